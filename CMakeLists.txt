@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.16)
+
+file(STRINGS include/cladist/version.h version_line REGEX "define CLD_VERSION")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(cladist VERSION ${version} LANGUAGES C)
+
+option(CLADIST_COMMAND "Build the cladist command" ON)
+option(CLADIST_EXAMPLES "Build the examples and benchmarks" OFF)
+option(CLADIST_TESTS "Build the tests" OFF)
+option(CLADIST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLADIST_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without contraction, the host rounds as the kernels do.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+    -Wstrict-prototypes -Wmissing-prototypes)
+add_compile_definitions(_GNU_SOURCE)
+if(CLADIST_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(CLADIST_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+    add_link_options(${sanitizers})
+endif()
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+# Makes the imported target NAME from a library and its header.
+function(cladist_find_library name header)
+    find_path(${name}_INCLUDE_DIR ${header})
+    find_library(${name}_LIBRARY ${name})
+    if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
+        message(FATAL_ERROR "The library ${name} and its header ${header} are needed")
+    endif()
+    add_library(${name} UNKNOWN IMPORTED)
+    set_target_properties(${name} PROPERTIES IMPORTED_LOCATION "${${name}_LIBRARY}"
+        INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
+endfunction()
+
+add_subdirectory(src)
+if(CLADIST_COMMAND)
+    add_subdirectory(cli)
+endif()
+if(CLADIST_EXAMPLES OR CLADIST_TESTS)
+    add_subdirectory(examples)
+    add_subdirectory(bench)
+endif()
+if(CLADIST_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

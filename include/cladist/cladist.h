@@ -1,0 +1,25 @@
+/* Cladist: stochastic search on any OpenCL device.
+ *
+ * Rules that hold for every call:
+ * - A call that can fail returns cld_status and leaves a message in cld_last_error().
+ * - A call that makes an object returns it through its first argument, NULL on failure. The caller
+ *   owns it and ends it with the matching release call. Releasing NULL does nothing.
+ * - Objects keep what they depend on alive, so they can be released in any order.
+ * - Arrays and strings passed in are copied.
+ * - A struct that starts with `size` may grow in later releases: set `size` to its sizeof.
+ * - Threads may share a context. Any other object serves one thread at a time.
+ *
+ * Sharing OpenCL handles needs <cladist/opencl.h>, which is not included here. */
+#ifndef CLADIST_CLADIST_H
+#define CLADIST_CLADIST_H
+
+#include <cladist/context.h>
+#include <cladist/objective.h>
+#include <cladist/search.h>
+#include <cladist/space.h>
+#include <cladist/status.h>
+#include <cladist/tensor.h>
+#include <cladist/tsp.h>
+#include <cladist/version.h>
+
+#endif

@@ -1,0 +1,40 @@
+/* Lets one text compile as C99, C++ and OpenCL C 1.2. */
+#ifndef CLADIST_MATH_PORTABLE_H
+#define CLADIST_MATH_PORTABLE_H
+
+#ifdef __OPENCL_VERSION__
+
+typedef int cld_i32;
+typedef long cld_i64;
+typedef uint cld_u32;
+typedef ulong cld_u64;
+
+/* Define CLD_NO_FLOAT64 to keep every double out of a program. */
+#if defined(cl_khr_fp64) && !defined(CLD_NO_FLOAT64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define CLD_HAS_FLOAT64 1
+#else
+#define CLD_HAS_FLOAT64 0
+#endif
+
+/* A function of the C library in single precision: OpenCL overloads where C adds a suffix. */
+#define CLD_F32(function) function
+
+#else
+
+#include <math.h>
+#include <stdint.h>
+
+typedef int32_t cld_i32;
+typedef int64_t cld_i64;
+typedef uint32_t cld_u32;
+typedef uint64_t cld_u64;
+
+#define CLD_HAS_FLOAT64 1
+#define CLD_F32(function) function##f
+
+#endif
+
+#define CLD_INLINE static inline
+
+#endif

@@ -1,0 +1,93 @@
+/* The function that a search minimises or maximises, with its space and data.
+ * docs/objectives.md describes what its source may contain. */
+#ifndef CLADIST_OBJECTIVE_H
+#define CLADIST_OBJECTIVE_H
+
+#include <cladist/space.h>
+#include <cladist/tensor.h>
+
+#define CLD_MAX_DATA 64    /* named tensors in an objective */
+#define CLD_MAX_SCRATCH 64 /* scratch arrays */
+#define CLD_MAX_GOALS 16
+
+typedef struct cld_objective cld_objective;
+
+typedef enum cld_direction {
+    CLD_MINIMIZE = 0,
+    CLD_MAXIMIZE = 1
+} cld_direction;
+
+/* How the work of scoring is spread over the device. */
+typedef enum cld_scoring {
+    CLD_BY_ITEM = 0,  /* A work item scores one candidate. */
+    CLD_BY_GROUP = 1, /* A work group scores one, and shares out its CLD_PARALLEL_FOR loops. */
+    CLD_BY_LANES = 2  /* A work item scores several in vector lanes, written with cld_vreal. */
+} cld_scoring;
+
+/* Where a candidate lies while it is bred and scored. It changes speed, never results. */
+typedef enum cld_placement {
+    CLD_PLACE_AUTO = 0,
+    CLD_PLACE_PRIVATE = 1,
+    CLD_PLACE_LOCAL = 2,
+    CLD_PLACE_GLOBAL = 3
+} cld_placement;
+
+/* Scores `count` candidates on the host. It writes one value for each goal of each candidate, and
+ * may write violations, which start at 0. Returning nonzero ends the call that asked for the
+ * scores with CLD_ERROR_FAULT. */
+typedef int (*cld_host_function)(double *values, double *violations, const double *candidates,
+                                 int64_t count, void *user);
+
+/* Makes an objective from OpenCL C source that defines
+ *
+ *     cld_real objective(cld_candidate c, cld_env env)
+ *
+ * `dtype` is the type of cld_real: CLD_FLOAT32, CLD_FLOAT64 or CLD_DEFAULT_FLOAT. The space is
+ * copied. The source is compiled when it is first used. */
+CLD_API cld_status cld_objective_create(cld_objective **objective, cld_context *context,
+                                        const cld_space *space, cld_dtype dtype,
+                                        const char *source);
+
+/* Makes an objective that hands each batch of candidates to a function on the host. */
+CLD_API cld_status cld_objective_create_host(cld_objective **objective, cld_context *context,
+                                             const cld_space *space, cld_dtype dtype,
+                                             cld_host_function function, void *user);
+
+CLD_API void cld_objective_release(cld_objective *objective);
+
+/* The type of cld_real: CLD_FLOAT32 or CLD_FLOAT64. */
+CLD_API cld_dtype cld_objective_dtype(const cld_objective *objective);
+
+/* Sets the direction of the value that the objective returns. The default is CLD_MINIMIZE. */
+CLD_API cld_status cld_objective_set_direction(cld_objective *objective, cld_direction direction);
+
+/* Adds a goal after the returned one. The source assigns it to `env->name`. */
+CLD_API cld_status cld_objective_add_goal(cld_objective *objective, const char *name,
+                                          cld_direction direction);
+
+/* Makes a snapshot of `tensor` available as `env->name`, in place of any data of that name: a
+ * row-major CLD_DATA array with its lengths in `env->shape.name`, or a number if the rank is 0.
+ * Floating-point data becomes cld_real. New values or lengths compile nothing. */
+CLD_API cld_status cld_objective_set_data(cld_objective *objective, const char *name,
+                                          cld_tensor *tensor);
+
+/* Gives each candidate a working array `env->name` in global memory, for arrays that are too large
+ * for private memory or whose length is only known at run time. Its contents start undefined.
+ * Either floating-point dtype means cld_real. */
+CLD_API cld_status cld_objective_add_scratch(cld_objective *objective, const char *name,
+                                             cld_dtype dtype, int64_t length);
+
+CLD_API cld_status cld_objective_set_scoring(cld_objective *objective, cld_scoring scoring);
+
+/* Overrides the engine's choice. A candidate too large for the place is CLD_ERROR_LIMIT when the
+ * objective is used. */
+CLD_API cld_status cld_objective_set_placement(cld_objective *objective, cld_placement placement);
+
+/* Scores `count` candidates: one value for each goal of each and, unless `violations` is NULL, the
+ * sum of its constraint violations. `seed` fixes the random streams. A candidate outside the space
+ * is CLD_ERROR_ARGUMENT. */
+CLD_API cld_status cld_objective_evaluate(double *values, double *violations,
+                                          cld_objective *objective, const double *candidates,
+                                          int64_t count, uint64_t seed);
+
+#endif

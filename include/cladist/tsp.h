@@ -1,0 +1,54 @@
+/* Travelling-salesman problems. Cities are numbered from 0. */
+#ifndef CLADIST_TSP_H
+#define CLADIST_TSP_H
+
+#include <cladist/metric.h>
+#include <cladist/search.h>
+
+#define CLD_MAX_CITIES 200000
+#define CLD_MAX_MATRIX_CITIES 10000 /* where the distances are given as a matrix */
+
+typedef struct cld_tsp cld_tsp;
+
+typedef struct cld_tsp_info {
+    size_t size;
+    const char *name; /* TSPLIB's NAME, or ""; lives as long as the problem */
+    int64_t cities;
+    int64_t fixed_edges;
+    bool symmetric;
+    bool whole_distances;
+    bool has_positions; /* cld_tsp_position() works */
+} cld_tsp_info;
+
+/* Makes a problem from two or three finite coordinates a city. Whole-number distances must fit an
+ * int32. */
+CLD_API cld_status cld_tsp_from_coordinates(cld_tsp **tsp, cld_metric metric, int64_t cities,
+                                            const double *coordinates);
+
+/* Makes a problem from a row-major matrix of finite distances, from row to column. It need not be
+ * symmetric, and its diagonal is ignored. */
+CLD_API cld_status cld_tsp_from_matrix(cld_tsp **tsp, int64_t cities, const double *distances);
+
+/* Reads a TSPLIB file of type TSP or ATSP. A message names the file and the line. */
+CLD_API cld_status cld_tsp_read(cld_tsp **tsp, const char *path);
+
+CLD_API void cld_tsp_release(cld_tsp *tsp);
+
+/* Requires every tour to hold this edge; in an asymmetric problem, in this direction. An edge that
+ * no tour could hold with the earlier ones is CLD_ERROR_ARGUMENT; while a search uses the problem,
+ * any edge is CLD_ERROR_STATE. */
+CLD_API cld_status cld_tsp_fix_edge(cld_tsp *tsp, int64_t from, int64_t to);
+
+CLD_API cld_status cld_tsp_describe(cld_tsp_info *info, const cld_tsp *tsp);
+
+CLD_API cld_status cld_tsp_distance(double *distance, const cld_tsp *tsp, int64_t from, int64_t to);
+
+/* Gives a city's place on a flat map, x to the right and y upwards, on one scale. */
+CLD_API cld_status cld_tsp_position(double position[2], const cld_tsp *tsp, int64_t city);
+
+/* Makes a search for the shortest closed tour. Its candidates are the cities in the order of the
+ * visit, and its value is the tour's length. `algorithm` is "ga", "auto" or NULL. */
+CLD_API cld_status cld_tsp_search_create(cld_search **search, cld_context *context, cld_tsp *tsp,
+                                         const char *algorithm);
+
+#endif

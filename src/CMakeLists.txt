@@ -1,0 +1,33 @@
+set(root ${PROJECT_SOURCE_DIR})
+
+# What kernels can include: every .cl file, the math headers, and the headers shared with the host.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${root} *.cl ${root}/include/cladist/math/*.h)
+list(APPEND embedded
+    include/cladist/metric.h
+    src/evolve/abi.h
+    src/evolve/algorithms/ga.h
+    src/evolve/operators/variation.h
+    src/tsp/metric.h)
+list(TRANSFORM embedded PREPEND ${root}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${root} "-DFILES=${embedded}" -DOUTPUT=embedded.c
+            -P ${root}/cmake/embed.cmake
+    DEPENDS ${embedded_paths} ${root}/cmake/embed.cmake
+    COMMENT "Embedding kernel sources"
+    VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(cladist_objects OBJECT ${sources} embedded.c)
+set_target_properties(cladist_objects PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    C_VISIBILITY_PRESET hidden)
+target_include_directories(cladist_objects PUBLIC ${root}/include ${root}/src)
+target_link_libraries(cladist_objects PUBLIC OpenCL::OpenCL Threads::Threads m)
+
+add_library(cladist SHARED)
+target_link_libraries(cladist PRIVATE cladist_objects)
+target_include_directories(cladist PUBLIC ${root}/include)
+set_target_properties(cladist PROPERTIES
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,116 @@
+/* The structs and codes that the host and the kernels of a search share. Every field has the same
+ * size and place on both sides. */
+#ifndef CLD_EVOLVE_ABI_H
+#define CLD_EVOLVE_ABI_H
+
+#include <cladist/math/portable.h>
+
+#define CLD_NO_SLOT 0xFFFFFFFFU
+
+/* A stream's name has 40 bits for the generation and 20 for the island. */
+#define CLD_MAX_GENERATIONS 0xFFFFFFFFFFL
+#define CLD_MAX_ISLANDS 0x100000
+
+/* A fault is stored as a negative violation, so its code must be exact in a float. */
+#define CLD_MAX_USER_FAULT 1000000
+#define CLD_FAULT_BAD_CROSSOVER (CLD_MAX_USER_FAULT + 1)
+#define CLD_FAULT_BAD_MUTATION (CLD_MAX_USER_FAULT + 2)
+#define CLD_FAULT_BAD_REPAIR (CLD_MAX_USER_FAULT + 3)
+
+/* Why the device stopped. */
+typedef enum cld_verdict {
+    CLD_GO_ON,
+    CLD_MET_FAULT,
+    CLD_MET_TARGET,
+    CLD_MET_GENERATIONS,
+    CLD_MET_EVALUATIONS,
+    CLD_MET_PATIENCE
+} cld_verdict;
+
+/* Holds one cld_value, the type of scores, which differs between programs. */
+typedef union cld_cell {
+    cld_i64 bits;
+#ifdef __OPENCL_VERSION__
+    cld_value value;
+#else
+    float f32;
+    double f64;
+#endif
+} cld_cell;
+
+/* The candidates of a launch. An island's slots are its kept candidates and then its tiles; it has
+ * a summary for each tile, and a last one for the kept. */
+typedef struct cld_batch {
+    cld_u64 seed;
+    cld_u64 generation;
+    cld_u32 islands;
+    cld_u32 population; /* of one island */
+    cld_u32 kept;       /* candidates that are carried over, and not scored again */
+    cld_u32 tile;       /* candidates that one work group takes */
+    cld_u32 tiles;      /* of one island */
+    cld_u32 given;      /* in generation 0, the first slots, which the user filled */
+} cld_batch;
+
+typedef struct cld_limits {
+    cld_u64 generations;
+    cld_u64 evaluations;
+    cld_u64 next_cost; /* the evaluations that one more generation takes */
+    cld_u64 patience;
+    cld_cell target;
+    cld_u64 first_record; /* the generation that goes first in cld_progress.records */
+    cld_u32 has_target;
+    cld_u32 resume; /* ignore an earlier halt, and test again */
+} cld_limits;
+
+typedef struct cld_raw_record {
+    cld_u64 evaluations;
+    cld_u64 feasible;
+    cld_cell best, violation, sum, worst;
+} cld_raw_record;
+
+#define CLD_MAX_BATCH 1024 /* generations queued before the host looks */
+
+typedef struct cld_tally {
+    cld_u64 counted; /* generations, the starting population included */
+    cld_u64 evaluations;
+    cld_u64 nan_count;
+    cld_u64 best_generation;
+    cld_cell best, violation;
+    cld_u32 verdict;
+    cld_u32 fault_slot;
+    /* Launch g reads halt[(g + 1) % 2] and writes halt[g % 2], so no group races the monitor. */
+    cld_u32 halt[2];
+} cld_tally;
+
+typedef struct cld_progress {
+    cld_tally tally;
+    cld_raw_record records[CLD_MAX_BATCH];
+} cld_progress;
+
+/* The values of an integer, a boolean or a choice: `count` of them, from `first` upwards or, for a
+ * choice, from that place in the table of options. */
+typedef struct cld_discrete {
+    cld_i64 first;
+    cld_i64 count;
+    cld_i64 is_choice;
+} cld_discrete;
+
+enum {
+    CLD_PERMUTATION,
+    CLD_SUBSET,
+    CLD_SIMPLEX
+};
+
+/* A variable whose numbers depend on each other. From `items` on, the table of items holds its
+ * `count` items sorted by value. For a subset there follow the position of each of those in the
+ * user's list, and that list. */
+typedef struct cld_compound {
+    cld_u32 kind;
+    cld_u32 first; /* gene */
+    cld_u32 size;
+    cld_u32 count;
+    cld_u32 items;
+    cld_u32 is_plain; /* the list is 0..count-1 */
+} cld_compound;
+
+#endif

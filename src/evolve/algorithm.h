@@ -1,0 +1,56 @@
+/* An algorithm is a constant descriptor plus private state.
+ *
+ * The search owns the population, twice over: generation g is written to the buffers of parity
+ * g % 2, from those of the other. An algorithm keeps to three rules:
+ * - It never writes what the previous generation left, so that the latest can be dropped and bred
+ *   again. State of its own that changes is held twice as well.
+ * - All device memory that outlives a generation comes from cld_search_add_state(), and its private
+ *   struct holds nothing that `open` cannot make again. A checkpoint then reaches everything.
+ * - It reads no clock and no limit, and takes random numbers from cld_stream() alone. */
+#ifndef CLD_EVOLVE_ALGORITHM_H
+#define CLD_EVOLVE_ALGORITHM_H
+
+#include "evolve/abi.h"
+#include "evolve/settings.h"
+#include "runtime/source.h"
+
+#include <cladist/search.h>
+
+/* What an algorithm decides before anything is allocated. */
+typedef struct cld_plan {
+    cld_batch batch; /* comes with the user's islands and population, which is 0 if not given */
+    int64_t group_size;
+    bool float64;       /* the program uses doubles */
+    double extra_bytes; /* beyond the search's own buffers */
+    int64_t patience;   /* generations without a new best that count as a stall */
+} cld_plan;
+
+typedef struct cld_algorithm {
+    const char *name;
+    int max_goals;
+    const cld_setting *settings;
+    int setting_count;
+    size_t private_size; /* of search->private_state, which starts zeroed */
+
+    cld_status (*plan)(cld_search *search, cld_plan *plan);
+    /* The program must include monitor.cl. */
+    void (*write_source)(cld_text *text, const cld_search *search);
+    /* Takes kernels from the program and allocates. */
+    cld_status (*open)(cld_search *search, const char *source);
+    /* Queues one generation: its rows, scores and summaries, and the monitor for the one before,
+     * as a work group or through cld_search_queue_review(). Generation 0 is the starting
+     * population, whose first `given` rows lie in the old rows. */
+    cld_status (*advance)(cld_search *search, const cld_batch *batch);
+    /* The evaluations that the next generation takes. */
+    int64_t (*cost)(const cld_search *search);
+    /* Undoes `open`, also one that failed or never ran. */
+    void (*close)(cld_search *search);
+} cld_algorithm;
+
+/* Finds `name` in a list that ends with NULL. "auto" and NULL mean its first entry. */
+cld_status cld_algorithm_find(const cld_algorithm **algorithm, const cld_algorithm *const *list,
+                              const char *name);
+
+extern const cld_algorithm cld_ga_algorithm;
+
+#endif

@@ -1,0 +1,260 @@
+/* The generational genetic algorithm. */
+#include "evolve/algorithms/ga.h"
+
+#include "evolve/evaluator.h"
+#include "evolve/search.h"
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    MAX_ELITES = 1024, /* One work group picks them, one after another. */
+    MAX_TOURNAMENT = 1024,
+    CPU_POPULATION = 256,
+    GPU_POPULATION = 4096,
+    DEFAULT_POPULATION_BYTES = 1 << 28,
+    LEAST_DEFAULT_POPULATION = 32,
+    STALL_GENERATIONS = 200
+};
+
+/* With few genes, one mutation a child would leave no child undisturbed. */
+static const double MOST_DEFAULT_MUTATION_RATE = 0.2;
+
+enum {
+    SELECTION,
+    TOURNAMENT_SIZE,
+    RANK_PRESSURE,
+    ELITES,
+    CROSSOVER_RATE,
+    REAL_CROSSOVER,
+    SBX_INDEX,
+    BLEND_ALPHA,
+    DISCRETE_CROSSOVER,
+    MUTATION_RATE,
+    REAL_MUTATION,
+    POLYNOMIAL_INDEX,
+    GAUSSIAN_SCALE,
+    PERMUTATION_MUTATION,
+    RESEED_FRACTION,
+    RESEED_AFTER,
+    COLLAPSE_DIVERSITY,
+    USER_CROSSOVER,
+    USER_MUTATE,
+    USER_REPAIR,
+    SETTING_COUNT
+};
+
+/* In the order of their enums. */
+static const char *const selections[] = {"tournament", "rank", "roulette", NULL};
+static const char *const real_crossovers[] = {"sbx", "blend", NULL};
+static const char *const discrete_crossovers[] = {"uniform", "segment", NULL};
+static const char *const real_mutations[] = {"polynomial", "gaussian", NULL};
+static const char *const moves[] = {"swap", "inversion", "insertion", "mixed", NULL};
+
+// clang-format off
+static const cld_setting settings[SETTING_COUNT] = {
+    [SELECTION] =            {"selection",            CLD_SETTING_WORD, CLD_FIXED, CLD_TOURNAMENT, 0, 0, selections},
+    [TOURNAMENT_SIZE] =      {"tournament_size",      CLD_SETTING_INT,  CLD_LIVE,  4, 1, MAX_TOURNAMENT, NULL},
+    [RANK_PRESSURE] =        {"rank_pressure",        CLD_SETTING_REAL, CLD_LIVE,  2, 1, 2, NULL},
+    [ELITES] =               {"elites",               CLD_SETTING_INT,  CLD_FIXED, 1, 0, MAX_ELITES, NULL},
+    [CROSSOVER_RATE] =       {"crossover_rate",       CLD_SETTING_REAL, CLD_LIVE,  0.9, 0, 1, NULL},
+    [REAL_CROSSOVER] =       {"real_crossover",       CLD_SETTING_WORD, CLD_FIXED, CLD_SBX, 0, 0, real_crossovers},
+    [SBX_INDEX] =            {"sbx_index",            CLD_SETTING_REAL, CLD_LIVE,  2, 0, 1000, NULL},
+    [BLEND_ALPHA] =          {"blend_alpha",          CLD_SETTING_REAL, CLD_LIVE,  0.5, 0, 10, NULL},
+    [DISCRETE_CROSSOVER] =   {"discrete_crossover",   CLD_SETTING_WORD, CLD_FIXED, CLD_UNIFORM, 0, 0, discrete_crossovers},
+    [MUTATION_RATE] =        {"mutation_rate",        CLD_SETTING_REAL, CLD_LIVE,  0, 0, 1, NULL},
+    [REAL_MUTATION] =        {"real_mutation",        CLD_SETTING_WORD, CLD_FIXED, CLD_POLYNOMIAL, 0, 0, real_mutations},
+    [POLYNOMIAL_INDEX] =     {"polynomial_index",     CLD_SETTING_REAL, CLD_LIVE,  20, 0, 1000, NULL},
+    [GAUSSIAN_SCALE] =       {"gaussian_scale",       CLD_SETTING_REAL, CLD_LIVE,  0.1, 0, 10, NULL},
+    [PERMUTATION_MUTATION] = {"permutation_mutation", CLD_SETTING_WORD, CLD_FIXED, CLD_MIXED, 0, 0, moves},
+    [RESEED_FRACTION] =      {"reseed_fraction",      CLD_SETTING_REAL, CLD_LIVE,  0.5, 0, 1, NULL},
+    [RESEED_AFTER] =         {"reseed_after",         CLD_SETTING_INT,  CLD_LIVE,  50, 1, INT32_MAX, NULL},
+    [COLLAPSE_DIVERSITY] =   {"collapse_diversity",   CLD_SETTING_REAL, CLD_LIVE,  0.25, 0, 1, NULL},
+    [USER_CROSSOVER] =       {"crossover",            CLD_SETTING_TEXT, CLD_FIXED, 0, 0, 0, NULL},
+    [USER_MUTATE] =          {"mutate",               CLD_SETTING_TEXT, CLD_FIXED, 0, 0, 0, NULL},
+    [USER_REPAIR] =          {"repair",               CLD_SETTING_TEXT, CLD_FIXED, 0, 0, 0, NULL},
+};
+// clang-format on
+
+/* The settings that shape the program, and the macros through which they do. */
+static const char *const macros[SETTING_COUNT] = {
+    [SELECTION] = "CLD_SELECTION",
+    [REAL_CROSSOVER] = "CLD_REAL_CROSSOVER",
+    [DISCRETE_CROSSOVER] = "CLD_DISCRETE_CROSSOVER",
+    [REAL_MUTATION] = "CLD_REAL_MUTATION",
+    [PERMUTATION_MUTATION] = "CLD_PERMUTATION_MUTATION",
+    [USER_CROSSOVER] = "CLD_USER_CROSSOVER",
+    [USER_MUTATE] = "CLD_USER_MUTATE",
+    [USER_REPAIR] = "CLD_USER_REPAIR",
+};
+
+enum {
+    BREEDING_PACE,
+    SCORING_PACE
+};
+
+typedef struct ga_state {
+    cld_evaluator evaluator;
+    cld_kernel generation, build_wheel;
+    cld_buffer *tables, *wheel;
+    cld_buffer *islands; /* the search's */
+} ga_state;
+
+static int64_t wheel_bytes(const cld_search *search) {
+    const bool has_wheel = search->specific.values[SELECTION].integer == CLD_ROULETTE;
+    return has_wheel ? cld_search_slots(search) * (int64_t)sizeof(cld_u64) : 0;
+}
+
+static cld_status plan(cld_search *search, cld_plan *plan) {
+    ga_state *ga = search->private_state;
+    const cld_layout *layout = search->problem.layout;
+    cld_batch *batch = &plan->batch;
+    CLD_TRY(cld_evaluator_plan(&ga->evaluator, search->problem.data));
+    if (batch->population == 0) {
+        const bool on_gpu = search->problem.context->device.info.is_gpu &&
+                            ga->evaluator.objective->host == NULL;
+        const int64_t total = cld_min(on_gpu ? GPU_POPULATION : CPU_POPULATION,
+                                      DEFAULT_POPULATION_BYTES / layout->row_bytes);
+        batch->population =
+            (cld_u32)cld_max(cld_divide_up(cld_max(total, batch->given), batch->islands),
+                             LEAST_DEFAULT_POPULATION);
+    }
+    batch->kept = (cld_u32)search->specific.values[ELITES].integer;
+    CLD_CHECK(batch->kept < batch->population, CLD_ERROR_ARGUMENT,
+              "%u elites leave no room for children in a population of %u", batch->kept,
+              batch->population);
+    cld_evaluator_tile(&ga->evaluator, batch);
+    plan->group_size = ga->evaluator.group_size;
+    plan->float64 = layout->real == CLD_FLOAT64;
+    plan->extra_bytes =
+        cld_evaluator_scratch_bytes(&ga->evaluator, batch) + (double)wheel_bytes(search);
+    plan->patience = STALL_GENERATIONS;
+    return CLD_OK;
+}
+
+static void write_source(cld_text *text, const cld_search *search) {
+    const ga_state *ga = search->private_state;
+    const cld_setting_value *values = search->specific.values;
+    for (int i = 0; i < SETTING_COUNT; i++)
+        if (macros[i] != NULL)
+            cld_text_define(text, macros[i],
+                            settings[i].type == CLD_SETTING_TEXT ? values[i].given : values[i].integer);
+    cld_evaluator_write_head(text, &ga->evaluator, ga->evaluator.fusible);
+    fputs("#include \"evolve/algorithms/ga.cl\"\n", text->out);
+    cld_evaluator_write_objective(text, &ga->evaluator);
+    for (int i = USER_CROSSOVER; i <= USER_REPAIR; i++) {
+        if (values[i].given) {
+            cld_text_add_user_source(text, settings[i].name, values[i].text);
+            fprintf(text->out, "%s_CALL\n", macros[i]);
+        }
+    }
+}
+
+static cld_status open_ga(cld_search *search, const char *source) {
+    ga_state *ga = search->private_state;
+    cld_context *context = search->problem.context;
+    const cld_plan *plan = &search->plan;
+    CLD_TRY(cld_kernel_create(&ga->generation, context, source, plan->float64, "cld_ga_generation",
+                              plan->group_size));
+    if (wheel_bytes(search) > 0)
+        CLD_TRY(cld_kernel_create(&ga->build_wheel, context, source, plan->float64,
+                                  "cld_ga_build_wheel", plan->group_size));
+    CLD_TRY(cld_evaluator_open(&ga->evaluator, &plan->batch, source, ga->evaluator.fusible));
+    CLD_TRY(cld_layout_upload_tables(&ga->tables, search->problem.layout, context));
+    CLD_TRY(cld_buffer_create(&ga->wheel, context, wheel_bytes(search), NULL));
+    return cld_search_add_state(&ga->islands, search, "islands",
+                                2 * (int64_t)(plan->batch.islands * sizeof(cld_ga_island)));
+}
+
+static double mutation_rate(const cld_search *search) {
+    const cld_setting_value *values = search->specific.values;
+    if (values[MUTATION_RATE].given)
+        return values[MUTATION_RATE].real;
+    if (values[USER_MUTATE].given)
+        return 1;
+    return fmin(1 / (double)search->problem.layout->space->dimension, MOST_DEFAULT_MUTATION_RATE);
+}
+
+static cld_ga_rates current_rates(const cld_search *search) {
+    const cld_setting_value *values = search->specific.values;
+    const cld_batch *batch = &search->plan.batch;
+    const double rate = mutation_rate(search);
+    const double crossover_shape = values[REAL_CROSSOVER].integer == CLD_SBX
+                                       ? 1 / (values[SBX_INDEX].real + 1)
+                                       : values[BLEND_ALPHA].real;
+    const double mutation_shape = values[REAL_MUTATION].integer == CLD_POLYNOMIAL
+                                      ? 1 / (values[POLYNOMIAL_INDEX].real + 1)
+                                      : values[GAUSSIAN_SCALE].real;
+    return (cld_ga_rates){
+        .variation = {.crossover_shape = (float)crossover_shape,
+                      .mutation_shape = (float)mutation_shape,
+                      .mutation_gap = rate > 0 ? (float)(1 / log1p(-rate)) : -INFINITY},
+        .crossover_rate = (float)values[CROSSOVER_RATE].real,
+        .mutation_rate = (float)rate,
+        .rank_chance = (float)(values[RANK_PRESSURE].real / 2),
+        .collapse_diversity = (float)values[COLLAPSE_DIVERSITY].real,
+        .tournament_size = (cld_u32)values[TOURNAMENT_SIZE].integer,
+        .reseeded = (cld_u32)lround(values[RESEED_FRACTION].real * (batch->population - batch->kept)),
+        .reseed_after = (cld_u32)values[RESEED_AFTER].integer};
+}
+
+static cld_status advance(cld_search *search, const cld_batch *batch) {
+    const ga_state *ga = search->private_state;
+    if (ga->build_wheel.handle != NULL) {
+        cld_call call = cld_search_call(search, &ga->build_wheel, batch);
+        cld_call_buffer(&call, ga->wheel);
+        CLD_TRY(cld_call_launch(&call, batch->islands));
+    }
+
+    const cld_ga_rates rates = current_rates(search);
+    cld_call call = cld_search_call(search, &ga->generation, batch);
+    cld_call_value(&call, &rates, sizeof rates);
+    cld_call_buffer(&call, ga->islands);
+    cld_call_buffer(&call, ga->wheel);
+    cld_call_buffer(&call, ga->tables);
+    cld_evaluator_pass(&call, &ga->evaluator);
+    const int64_t groups = 1 + (int64_t)batch->islands * (1 + batch->tiles);
+    CLD_TRY(cld_call_launch_paced(&call, groups, &search->paces[BREEDING_PACE], cld_search_abandons,
+                                  search));
+    if (ga->evaluator.fusible || search->abandoned)
+        return CLD_OK;
+
+    const size_t parity = batch->generation % 2;
+    const cld_scoring_job job = {.batch = *batch,
+                                 .rows = search->rows[parity],
+                                 .scores = search->scores[parity],
+                                 .summaries = search->summaries[parity],
+                                 .progress = search->progress,
+                                 .pace = &search->paces[SCORING_PACE],
+                                 .abandon = cld_search_abandons,
+                                 .user = search};
+    return cld_evaluator_run(&ga->evaluator, &job);
+}
+
+static int64_t cost(const cld_search *search) {
+    const cld_batch *batch = &search->plan.batch;
+    return (int64_t)batch->islands * (batch->population - batch->kept);
+}
+
+static void close_ga(cld_search *search) {
+    ga_state *ga = search->private_state;
+    cld_evaluator_release(&ga->evaluator);
+    cld_kernel_release(&ga->generation);
+    cld_kernel_release(&ga->build_wheel);
+    cld_buffer_release(ga->tables);
+    cld_buffer_release(ga->wheel);
+}
+
+const cld_algorithm cld_ga_algorithm = {.name = "ga",
+                                        .max_goals = 1,
+                                        .settings = settings,
+                                        .setting_count = SETTING_COUNT,
+                                        .private_size = sizeof(ga_state),
+                                        .plan = plan,
+                                        .write_source = write_source,
+                                        .open = open_ga,
+                                        .advance = advance,
+                                        .cost = cost,
+                                        .close = close_ga};

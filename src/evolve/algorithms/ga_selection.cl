@@ -1,0 +1,122 @@
+/* How the genetic algorithm picks parents. Part of ga.cl. */
+
+/* Two tournaments side by side, so that their loads overlap. */
+CLD_INLINE uint2 cld_by_tournament(global const cld_score *restrict scores, uint population,
+                                   uint size, cld_rng *rng) {
+    uint a = cld_rng_below(rng, population);
+    uint b = cld_rng_below(rng, population);
+    cld_score score_a = scores[a];
+    cld_score score_b = scores[b];
+    for (uint round = 1; round < size; round++) {
+        const uint rival_a = cld_rng_below(rng, population);
+        const uint rival_b = cld_rng_below(rng, population);
+        const cld_score rival_score_a = scores[rival_a];
+        const cld_score rival_score_b = scores[rival_b];
+        if (cld_is_better(rival_score_a, score_a)) {
+            a = rival_a;
+            score_a = rival_score_a;
+        }
+        if (cld_is_better(rival_score_b, score_b)) {
+            b = rival_b;
+            score_b = rival_score_b;
+        }
+    }
+    return (uint2)(a, b);
+}
+
+/* A duel that the better wins with a fixed chance picks with a probability linear in rank, so
+ * linear ranking needs no sort (Goldberg and Deb, 1991). */
+CLD_INLINE uint cld_by_rank(global const cld_score *restrict scores, uint population, float chance,
+                            cld_rng *rng) {
+    const uint a = cld_rng_below(rng, population);
+    const uint b = cld_rng_below(rng, population);
+    return cld_is_better(scores[a], scores[b]) == (cld_rng_uniform_f32(rng) < chance) ? a : b;
+}
+
+/* The wheel holds running sums of weights. */
+CLD_INLINE uint cld_by_roulette(global const ulong *restrict wheel, uint population, cld_rng *rng) {
+    const ulong total = wheel[population - 1];
+    if (total == 0)
+        return cld_rng_below(rng, population);
+    const ulong mark = cld_rng_below64(rng, total);
+    uint low = 0;
+    for (uint high = population - 1; low < high;) {
+        const uint middle = (low + high) / 2;
+        if (wheel[middle] <= mark)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Two candidates of the island whose scores and wheel these are. */
+CLD_INLINE uint2 cld_select(global const cld_score *restrict scores,
+                            global const ulong *restrict wheel, uint population,
+                            const cld_ga_rates *rates, cld_rng *rng) {
+    if (CLD_SELECTION == CLD_TOURNAMENT)
+        return cld_by_tournament(scores, population, rates->tournament_size, rng);
+    uint picks[2];
+    for (int i = 0; i < 2; i++)
+        picks[i] = CLD_SELECTION == CLD_RANK ? cld_by_rank(scores, population, rates->rank_chance, rng)
+                                             : cld_by_roulette(wheel, population, rng);
+    return (uint2)(picks[0], picks[1]);
+}
+
+/* What the wheel weighs: the value of a feasible candidate or, if there is none, the violation.
+ * Infinity for one that gets no share. */
+CLD_INLINE cld_real cld_wheel_key(cld_score score, bool any_feasible) {
+    if (!any_feasible)
+        return score.violation;
+    return score.violation == 0 ? fmax(score.goal[0], -CLD_REAL_MAX) : INFINITY;
+}
+
+/* In proportion to the lead over the worst, so that the objective's offset and sign do not matter.
+ * Whole numbers add up alike in any order. */
+CLD_INLINE ulong cld_wheel_weight(cld_real key, cld_summary keys) {
+    if (key == INFINITY)
+        return 0;
+    const cld_real span = keys.worst / 2 - keys.best / 2;
+    return 1 + (span > 0 ? (ulong)((keys.worst / 2 - key / 2) / span * 0x1p30F) : 0);
+}
+
+/* One work group an island. */
+CLD_KERNEL cld_ga_build_wheel(CLD_SEARCH_PARAMETERS, global ulong *wheel) {
+    if (CLD_SELECTION != CLD_ROULETTE)
+        return;
+    local cld_summary pad[CLD_GROUP];
+    local ulong sums[CLD_GROUP];
+    const uint island = first_group + get_group_id(0);
+    const uint count = CLD_HALTED || batch.generation == 0 ? 0 : batch.population;
+    old_scores += island * batch.population;
+    wheel += island * batch.population;
+
+    cld_summary all = cld_empty_summary();
+    CLD_EACH (i, count > 0 ? batch.tiles + 1 : 0)
+        all = cld_merge(all, old_summaries[island * (batch.tiles + 1) + i]);
+    const bool any_feasible = cld_merge_group(all, pad).feasible > 0;
+
+    cld_summary keys = cld_empty_summary();
+    CLD_EACH (i, count) {
+        const cld_score key = {{cld_wheel_key(old_scores[i], any_feasible)}, 0};
+        if (key.goal[0] != INFINITY)
+            keys = cld_merge(keys, cld_summary_of(key, i, 0));
+    }
+    keys = cld_merge_group(keys, pad);
+
+    const uint share = (count + CLD_GROUP - 1) / CLD_GROUP;
+    const uint begin = min(CLD_ITEM * share, count);
+    const uint end = min(begin + share, count);
+    ulong sum = 0;
+    for (uint i = begin; i < end; i++)
+        sum += cld_wheel_weight(cld_wheel_key(old_scores[i], any_feasible), keys);
+    sums[CLD_ITEM] = sum;
+    CLD_SYNC();
+    sum = 0;
+    for (uint item = 0; item < CLD_ITEM; item++)
+        sum += sums[item];
+    for (uint i = begin; i < end; i++) {
+        sum += cld_wheel_weight(cld_wheel_key(old_scores[i], any_feasible), keys);
+        wheel[i] = sum;
+    }
+}

@@ -1,0 +1,196 @@
+#include "evolve/evaluator.h"
+
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+#include <inttypes.h>
+
+/* Tuning, measured on an H100 and on PoCL. */
+enum {
+    GROUP_SIZE = 128,
+    SHARED_GROUP_SIZE = 256, /* when a whole group scores one candidate */
+    CPU_TILE = 64,
+    TILE_BYTES = 20 * 1024, /* of local memory; more leaves too few groups on a compute unit */
+    LEAST_LOCAL_TILE = 16,  /* below this, too few items have a candidate to score */
+    REGISTER_ROW_BYTES = 32,
+    TILES_PER_UNIT = 2 /* a small population is cut finer, to reach every compute unit */
+};
+
+enum {
+    /* A CPU keeps private memory on its threads' stacks, and PoCL crashes beyond 8 MiB. */
+    MAX_PRIVATE_BYTES = 1 << 20,
+    MAX_GPU_PRIVATE_BYTES = 1 << 14,
+    /* Besides the tile, an item's share of local memory holds a summary and an algorithm's notes. */
+    LOCAL_BYTES_PER_ITEM = 96,
+    MAX_LANES = 16,
+    SCRATCH_ALIGNMENT = 128
+};
+
+cld_score_format cld_objective_score_format(const cld_objective *objective) {
+    cld_score_format format = {.dtype = objective->layout.real, .goals = objective->goal_count};
+    for (int g = 0; g < format.goals; g++)
+        format.units[g] = objective->goals[g].direction == CLD_MAXIMIZE ? -1 : 1;
+    return format;
+}
+
+static int64_t private_budget(const cld_device *device) {
+    return device->info.is_gpu ? MAX_GPU_PRIVATE_BYTES : MAX_PRIVATE_BYTES;
+}
+
+static int64_t choose_lanes(const cld_objective *objective) {
+    const cld_device *device = &objective->context->device;
+    if (objective->scoring != CLD_BY_LANES || objective->host != NULL)
+        return 1;
+    const int64_t native = device->float_lanes / (objective->layout.real == CLD_FLOAT64 ? 2 : 1);
+    const int64_t fitting = private_budget(device) / 2 / objective->layout.row_bytes;
+    return cld_floor_power_of_two(cld_min(cld_min(native, fitting), MAX_LANES));
+}
+
+/* An odd number of words between rows puts the same gene of neighbours in different banks. */
+static int64_t padded_stride(const cld_layout *layout) {
+    const bool wide = layout->real == CLD_FLOAT64 ||
+                      layout->first_gene[CLD_SEGMENT_WORD] > layout->first_gene[CLD_SEGMENT_WIDE];
+    const int64_t word = wide ? sizeof(int64_t) : sizeof(int32_t);
+    return (cld_divide_up(layout->row_bytes, word) | 1) * word;
+}
+
+static cld_status place(cld_evaluator *evaluator) {
+    const cld_objective *objective = evaluator->objective;
+    const cld_device *device = &objective->context->device;
+    const int64_t row_bytes = objective->layout.row_bytes;
+    const int64_t stride = padded_stride(&objective->layout);
+    const int64_t full_tile = device->info.is_gpu ? evaluator->group_size : CPU_TILE;
+    const int64_t local_room = device->local_bytes - LOCAL_BYTES_PER_ITEM * full_tile;
+    const int64_t quick_rows = cld_min(local_room, TILE_BYTES) / stride;
+
+    cld_placement placement = objective->placement;
+    if (placement == CLD_PLACE_AUTO) {
+        if (device->info.is_gpu && row_bytes <= REGISTER_ROW_BYTES)
+            placement = CLD_PLACE_PRIVATE;
+        else if (device->info.is_gpu && quick_rows >= LEAST_LOCAL_TILE)
+            placement = CLD_PLACE_LOCAL;
+        else
+            placement = CLD_PLACE_GLOBAL;
+    }
+    int64_t rows = full_tile;
+    if (placement == CLD_PLACE_LOCAL)
+        rows = cld_max(quick_rows, cld_min(local_room / stride, evaluator->lanes));
+    else if (placement == CLD_PLACE_PRIVATE)
+        rows = private_budget(device) / 2 / row_bytes * evaluator->group_size;
+    CLD_CHECK(rows >= evaluator->lanes, CLD_ERROR_LIMIT,
+              "a candidate of %" PRId64 " bytes does not fit the %s memory of %s", row_bytes,
+              placement == CLD_PLACE_LOCAL ? "local" : "private", device->info.name);
+
+    evaluator->placement = placement;
+    evaluator->max_tile = cld_max(cld_floor_power_of_two(cld_min(rows, full_tile)), evaluator->lanes);
+    evaluator->tile_stride = placement == CLD_PLACE_LOCAL ? stride : row_bytes;
+    return CLD_OK;
+}
+
+cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *objective) {
+    const cld_context *context = objective->context;
+    const bool by_group = objective->scoring == CLD_BY_GROUP;
+    const int64_t wanted = cld_min(by_group ? SHARED_GROUP_SIZE : GROUP_SIZE,
+                                   context->device.local_bytes / LOCAL_BYTES_PER_ITEM);
+    *evaluator = (cld_evaluator){.objective = objective,
+                                 .format = cld_objective_score_format(objective),
+                                 .group_size = cld_group_size(context, wanted),
+                                 .lanes = choose_lanes(objective)};
+    evaluator->fusible = objective->host == NULL && (!by_group || evaluator->group_size == 1);
+    return place(evaluator);
+}
+
+void cld_evaluator_tile(const cld_evaluator *evaluator, cld_batch *batch) {
+    const int64_t units = evaluator->objective->context->device.info.compute_units;
+    const int64_t share = (int64_t)batch->population * batch->islands / (TILES_PER_UNIT * units);
+    const int64_t tile =
+        cld_clamp(cld_floor_power_of_two(share), evaluator->lanes, evaluator->max_tile);
+    batch->tile = (cld_u32)tile;
+    batch->tiles = (cld_u32)cld_divide_up(batch->population, tile);
+}
+
+/* Each place in each tile has scratch arrays of its own. */
+static double scratch_bytes(const cld_scratch *scratch, const cld_batch *batch) {
+    const double seats = (double)batch->islands * batch->tiles * batch->tile;
+    return seats * (double)scratch->length * (double)cld_dtype_size(scratch->dtype);
+}
+
+double cld_evaluator_scratch_bytes(const cld_evaluator *evaluator, const cld_batch *batch) {
+    double bytes = 0;
+    for (int i = 0; i < evaluator->objective->scratch_count; i++)
+        bytes += scratch_bytes(&evaluator->objective->scratch[i], batch) + SCRATCH_ALIGNMENT;
+    return bytes;
+}
+
+cld_status cld_evaluator_open(cld_evaluator *evaluator, const cld_batch *batch, const char *source,
+                              bool fused) {
+    const cld_objective *objective = evaluator->objective;
+    cld_context *context = objective->context;
+    /* In the order that evaluator_source.c numbers them. */
+    int64_t shapes[CLD_MAX_DATA * CLD_MAX_RANK + 2 * CLD_MAX_SCRATCH];
+    int64_t count = 0;
+    int64_t bytes = 0;
+    for (int i = 0; i < objective->data_count; i++)
+        for (int axis = 0; axis < objective->data[i].rank; axis++)
+            shapes[count++] = objective->data[i].shape[axis];
+    for (int i = 0; i < objective->scratch_count; i++) {
+        shapes[count++] = objective->scratch[i].length;
+        shapes[count++] = bytes;
+        bytes +=
+            cld_round_up((int64_t)scratch_bytes(&objective->scratch[i], batch), SCRATCH_ALIGNMENT);
+    }
+    CLD_TRY(cld_buffer_create(&evaluator->shapes, context, count * (int64_t)sizeof *shapes, shapes));
+    CLD_TRY(cld_buffer_create(&evaluator->scratch, context, bytes, NULL));
+    if (fused)
+        return CLD_OK;
+
+    const bool float64 = objective->layout.real == CLD_FLOAT64;
+    if (objective->host == NULL)
+        CLD_TRY(cld_kernel_create(&evaluator->evaluate, context, source, float64, "cld_evaluate",
+                                  evaluator->group_size));
+    return cld_kernel_create(&evaluator->summarize, context, source, float64, "cld_summarize",
+                             evaluator->group_size);
+}
+
+void cld_evaluator_release(cld_evaluator *evaluator) {
+    cld_kernel_release(&evaluator->evaluate);
+    cld_kernel_release(&evaluator->summarize);
+    cld_buffer_release(evaluator->shapes);
+    cld_buffer_release(evaluator->scratch);
+    evaluator->shapes = evaluator->scratch = NULL;
+}
+
+void cld_evaluator_pass(cld_call *call, const cld_evaluator *evaluator) {
+    cld_call_buffer(call, evaluator->shapes);
+    cld_call_buffer(call, evaluator->scratch);
+    for (int i = 0; i < evaluator->objective->data_count; i++)
+        cld_call_buffer(call, evaluator->objective->data[i].buffer);
+}
+
+static cld_call begin_call(const cld_kernel *kernel, const cld_scoring_job *job) {
+    cld_call call = cld_call_begin(kernel);
+    cld_call_value(&call, &job->batch, sizeof job->batch);
+    cld_call_buffer(&call, job->progress);
+    cld_call_buffer(&call, job->scores);
+    return call;
+}
+
+cld_status cld_evaluator_run(const cld_evaluator *evaluator, const cld_scoring_job *job) {
+    const cld_batch *batch = &job->batch;
+    const int64_t tiles = (int64_t)batch->islands * batch->tiles;
+    if (evaluator->objective->host != NULL) {
+        CLD_TRY(cld_evaluator_run_host(evaluator, job));
+    } else {
+        cld_call call = begin_call(&evaluator->evaluate, job);
+        cld_call_buffer(&call, job->rows);
+        cld_evaluator_pass(&call, evaluator);
+        const int64_t groups =
+            evaluator->fusible ? tiles : (int64_t)batch->islands * (batch->population - batch->kept);
+        CLD_TRY(cld_call_launch_paced(&call, groups, job->pace, job->abandon, job->user));
+    }
+    if (job->summaries == NULL)
+        return CLD_OK;
+    cld_call call = begin_call(&evaluator->summarize, job);
+    cld_call_buffer(&call, job->summaries);
+    return cld_call_launch(&call, tiles);
+}

@@ -1,0 +1,52 @@
+/* Writes the source text that turns an objective into part of a program. */
+#include "evolve/evaluator.h"
+
+/* Lists the members of `env` as X-macros, with each one's place in the buffer of shapes. */
+static void write_env_lists(FILE *out, const cld_objective *objective) {
+    int shape_at = 0;
+    fputs("#define CLD_DATA_LIST(ARRAY, NUMBER)", out);
+    for (int i = 0; i < objective->data_count; i++) {
+        const cld_data *data = &objective->data[i];
+        fprintf(out, " \\\n    %s(%s, %s, %d, %d)", data->rank > 0 ? "ARRAY" : "NUMBER",
+                cld_dtype_device_name(data->dtype), data->name, data->rank, shape_at);
+        shape_at += data->rank;
+    }
+    fputs("\n#define CLD_SCRATCH_LIST(X)", out);
+    for (int i = 0; i < objective->scratch_count; i++, shape_at += 2)
+        fprintf(out, " \\\n    X(%s, %s, 1, %d)", cld_dtype_device_name(objective->scratch[i].dtype),
+                objective->scratch[i].name, shape_at);
+    fputs("\n#define CLD_GOAL_LIST(X)", out);
+    for (int g = 1; g < objective->goal_count; g++)
+        fprintf(out, " \\\n    X(%s, %d)", objective->goals[g].name, g);
+    fputc('\n', out);
+}
+
+void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bool fused) {
+    static const char *const placements[] = {
+        [CLD_PLACE_PRIVATE] = "PRIVATE", [CLD_PLACE_LOCAL] = "LOCAL", [CLD_PLACE_GLOBAL] = "GLOBAL"};
+    const cld_objective *objective = evaluator->objective;
+    int64_t maximized = 0;
+    for (int g = 0; g < objective->goal_count; g++)
+        maximized |= (int64_t)(objective->goals[g].direction == CLD_MAXIMIZE) << g;
+
+    cld_scores_write_source(text, &evaluator->format, &objective->layout, evaluator->group_size);
+    cld_layout_write_source(text, &objective->layout);
+    write_env_lists(text->out, objective);
+    fprintf(text->out, "#define CLD_IN_%s 1\n", placements[evaluator->placement]);
+    cld_text_define(text, "CLD_MAX_TILE", evaluator->max_tile);
+    cld_text_define(text, "CLD_TILE_STRIDE", evaluator->tile_stride);
+    cld_text_define(text, "CLD_LANES", evaluator->lanes);
+    cld_text_define(text, "CLD_MAXIMIZED", maximized);
+    cld_text_define(text, "CLD_FUSED", fused);
+    cld_text_define(text, "CLD_ON_HOST", objective->host != NULL);
+    cld_text_define(text, "CLD_BY_GROUP", objective->host == NULL && !evaluator->fusible);
+    fputs("#include \"evolve/evaluator.cl\"\n", text->out);
+}
+
+void cld_evaluator_write_objective(cld_text *text, const cld_evaluator *evaluator) {
+    if (evaluator->objective->host != NULL)
+        return;
+    cld_text_add_user_source(text, "objective", evaluator->objective->source);
+    /* With no #line of its own, a missing or misdeclared function is reported at the user's end. */
+    fputs("CLD_CALL_OBJECTIVE\n", text->out);
+}

@@ -1,0 +1,34 @@
+#include "evolve/history.h"
+
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+enum {
+    FIRST_CAPACITY = 256
+};
+
+cld_status cld_history_append(cld_history *history, const cld_record *record) {
+    const int64_t stride = INT64_C(1) << history->thinning;
+    if (history->count > 0 && history->records[history->count - 1].generation % stride != 0)
+        history->count--;
+    if (history->count == CLD_MAX_HISTORY) {
+        history->thinning++;
+        history->count /= 2;
+        for (int64_t i = 1; i < history->count; i++)
+            history->records[i] = history->records[2 * i];
+    }
+    if (history->count == history->capacity) {
+        const int64_t capacity = cld_max(2 * history->capacity, FIRST_CAPACITY);
+        cld_record *records = realloc(history->records, (size_t)capacity * sizeof *records);
+        CLD_CHECK_ALLOCATED(records);
+        history->records = records;
+        history->capacity = capacity;
+    }
+    history->records[history->count++] = *record;
+    return CLD_OK;
+}
+
+void cld_history_release(cld_history *history) {
+    free(history->records);
+    *history = (cld_history){0};
+}

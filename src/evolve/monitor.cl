@@ -1,0 +1,113 @@
+/* The monitor counts a finished generation, keeps the best so far and tests the limits.
+ *
+ * It runs as one work group of the launch that breeds the next generation, from the summaries that
+ * the last launch left. If it finds a limit met, that next generation is ignored, later launches
+ * do nothing, and a resumed search breeds it again. */
+#ifndef CLD_EVOLVE_MONITOR_CL
+#define CLD_EVOLVE_MONITOR_CL
+
+#include "evolve/summary.cl"
+
+/* Every algorithm's generation kernel starts with these; cld_search_call() passes them. */
+#define CLD_SEARCH_PARAMETERS                                                                      \
+    uint first_group, cld_batch batch, cld_limits limits, global cld_progress *progress,           \
+        global uchar *best_row, global const uchar *restrict old_rows,                             \
+        global const cld_score *restrict old_scores,                                               \
+        global const cld_summary *restrict old_summaries, global uchar *rows,                      \
+        global cld_score *scores, global cld_summary *summaries
+
+#define CLD_HALTED (progress->tally.halt[(batch.generation + 1) % 2] != 0)
+
+#define CLD_MONITOR(pad)                                                                           \
+    cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, CLD_HALTED, pad)
+
+CLD_INLINE cld_verdict cld_test_limits(const cld_tally *tally, const cld_limits *limits) {
+    if (tally->counted == 0)
+        return CLD_GO_ON;
+    const ulong generation = tally->counted - 1;
+    if (tally->fault_slot != CLD_NO_SLOT)
+        return CLD_MET_FAULT;
+    if (limits->has_target && tally->violation.value == 0 &&
+        tally->best.value <= limits->target.value)
+        return CLD_MET_TARGET;
+    if (generation >= limits->generations)
+        return CLD_MET_GENERATIONS;
+    if (tally->evaluations + limits->next_cost > limits->evaluations)
+        return CLD_MET_EVALUATIONS;
+    if (generation - tally->best_generation >= limits->patience)
+        return CLD_MET_PATIENCE;
+    return CLD_GO_ON;
+}
+
+/* Adds the generation to the tally and the records, and says whether it holds a new best. */
+CLD_INLINE bool cld_count_generation(cld_tally *tally, cld_summary all,
+                                     global cld_raw_record *record) {
+    const bool improved = tally->counted == 0 || cld_beats(all.best, all.violation,
+                                                           tally->best.value, tally->violation.value);
+    if (improved) {
+        tally->best.value = all.best;
+        tally->violation.value = all.violation;
+        tally->best_generation = tally->counted;
+    }
+    tally->counted++;
+    tally->evaluations += all.evaluations;
+    tally->nan_count += all.nan_count;
+    tally->fault_slot = all.fault_slot;
+    if (CLD_ITEM == 0) {
+        record->evaluations = tally->evaluations;
+        record->feasible = all.feasible;
+        record->best.value = all.best;
+        record->violation.value = all.violation;
+        record->sum.value = all.sum;
+        record->worst.value = all.worst;
+    }
+    return improved;
+}
+
+CLD_INLINE void cld_monitor(const cld_batch *batch, const cld_limits *limits,
+                            global cld_progress *progress, global uchar *best_row,
+                            global const uchar *old_rows, global const cld_summary *old_summaries,
+                            bool halted, local cld_summary *pad) {
+    cld_tally tally = progress->tally;
+    halted = halted && !limits->resume;
+    const bool is_due = !halted && tally.counted + 1 == batch->generation;
+
+    cld_summary all = cld_empty_summary();
+    const uint count = is_due ? batch->islands * (batch->tiles + 1) : 0;
+#pragma unroll 4
+    CLD_EACH (i, count)
+        all = cld_merge(all, old_summaries[i]);
+    all = cld_merge_group(all, pad);
+
+    if (is_due) {
+        global cld_raw_record *record = &progress->records[tally.counted - limits->first_record];
+        if (cld_count_generation(&tally, all, record))
+            cld_copy_row(best_row, CLD_ROW(old_rows, all.best_slot != CLD_NO_SLOT ? all.best_slot : 0));
+    }
+    if (CLD_ITEM != 0)
+        return;
+    global cld_tally *shared = &progress->tally;
+    if (!halted) {
+        /* Field by field, because other groups are reading one of the halt flags. */
+        shared->counted = tally.counted;
+        shared->evaluations = tally.evaluations;
+        shared->nan_count = tally.nan_count;
+        shared->best_generation = tally.best_generation;
+        shared->best = tally.best;
+        shared->violation = tally.violation;
+        shared->fault_slot = tally.fault_slot;
+        shared->verdict = cld_test_limits(&tally, limits);
+        halted = shared->verdict != CLD_GO_ON;
+    }
+    shared->halt[batch->generation % 2] = halted;
+    if (limits->resume)
+        shared->halt[(batch->generation + 1) % 2] = halted;
+}
+
+/* The monitor alone, for the end of a batch and for when the limits have changed. */
+CLD_KERNEL cld_review(CLD_SEARCH_PARAMETERS) {
+    local cld_summary pad[CLD_GROUP];
+    CLD_MONITOR(pad);
+}
+
+#endif

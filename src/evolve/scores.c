@@ -1,0 +1,111 @@
+#include "evolve/scores.h"
+
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+#include <math.h>
+
+enum {
+    SUMMARY_VALUES = 4, /* as in summary.cl */
+    SUMMARY_COUNTERS = 6,
+    CANDIDATE_TEXT = 1024
+};
+
+int64_t cld_score_bytes(const cld_score_format *format) {
+    return (format->goals + 1) * (int64_t)cld_dtype_size(format->dtype);
+}
+
+int64_t cld_summary_bytes(const cld_score_format *format) {
+    return (int64_t)(SUMMARY_VALUES * cld_dtype_size(format->dtype) +
+                     SUMMARY_COUNTERS * sizeof(cld_u32));
+}
+
+void cld_scores_write_source(cld_text *text, const cld_score_format *format,
+                             const cld_layout *layout, int64_t group_size) {
+    cld_text_define(text, "CLD_GROUP", group_size);
+    cld_text_define(text, "CLD_GOALS", format->goals);
+    cld_text_define(text, "CLD_ROW_BYTES", layout->row_bytes);
+    cld_text_define(text, "CLD_ROW_ALIGNMENT", layout->alignment);
+    cld_text_define(text, "CLD_SUMMARY_BYTES", cld_summary_bytes(format));
+    fprintf(text->out, "#define CLD_VALUE %s\n#define CLD_NO_VALUE %s\n",
+            cld_dtype_device_name(format->dtype),
+            format->dtype == CLD_INT64 ? "LONG_MAX" : "INFINITY");
+}
+
+/* The caller frees the result, also after a failure. */
+static cld_status fetch(void **raw, const cld_score_format *format, const cld_buffer *scores,
+                        int64_t first, int64_t count) {
+    const int64_t bytes = cld_score_bytes(format);
+    *raw = cld_allocate(count, (size_t)bytes);
+    CLD_CHECK_ALLOCATED(*raw);
+    return cld_buffer_read(*raw, scores, first * bytes, count * bytes);
+}
+
+cld_status cld_scores_read(double *values, double *violations, const cld_score_format *format,
+                           const cld_buffer *scores, int64_t count) {
+    void *raw;
+    const cld_status status = fetch(&raw, format, scores, 0, count);
+    const int goals = format->goals;
+    for (int64_t i = 0; status == CLD_OK && i < count; i++) {
+        const double violation = cld_dtype_load(format->dtype, raw, i * (goals + 1) + goals);
+        const bool valid = violation >= 0 && isfinite(violation);
+        if (violations != NULL)
+            violations[i] = valid ? violation : NAN;
+        for (int g = 0; values != NULL && g < goals; g++)
+            values[i * goals + g] =
+                valid ? format->units[g] * cld_dtype_load(format->dtype, raw, i * (goals + 1) + g)
+                      : NAN;
+    }
+    free(raw);
+    return status;
+}
+
+cld_status cld_scores_find_fault(int *code, int64_t *slot, const cld_score_format *format,
+                                 const cld_buffer *scores, int64_t first, int64_t count) {
+    void *raw;
+    const cld_status status = fetch(&raw, format, scores, first, count);
+    *code = 0;
+    for (int64_t i = 0; status == CLD_OK && *code == 0 && i < count; i++) {
+        const double violation =
+            cld_dtype_load(format->dtype, raw, i * (format->goals + 1) + format->goals);
+        *code = violation < 0 ? (int)-violation : 0;
+        *slot = first + i;
+    }
+    free(raw);
+    return status;
+}
+
+cld_status cld_report_fault(int code, const cld_layout *layout, const cld_buffer *rows,
+                            int64_t slot) {
+    static const char *const operators[] = {"crossover", "mutate", "repair"};
+    CLD_CHECK(code <= CLD_MAX_USER_FAULT, CLD_ERROR_FAULT,
+              "%s() left a choice, a permutation or a subset with values that its space forbids",
+              operators[code - CLD_FAULT_BAD_CROSSOVER]);
+    double *candidate = cld_allocate(layout->space->dimension, sizeof(double));
+    CLD_CHECK_ALLOCATED(candidate);
+    cld_status status = cld_layout_read(candidate, layout, rows, slot, 1);
+    if (status == CLD_OK) {
+        char text[CANDIDATE_TEXT];
+        cld_candidate_format(text, sizeof text, layout->space, candidate);
+        status = CLD_FAIL(CLD_ERROR_FAULT, "fault %d was reported for the candidate %s", code, text);
+    }
+    free(candidate);
+    return status;
+}
+
+double cld_cell_load(const cld_score_format *format, cld_cell cell) {
+    if (format->dtype == CLD_INT64)
+        return (double)cell.bits;
+    return format->dtype == CLD_FLOAT32 ? cell.f32 : cell.f64;
+}
+
+cld_cell cld_cell_make(const cld_score_format *format, double score) {
+    cld_cell cell = {0};
+    if (format->dtype == CLD_INT64)
+        cell.bits = (int64_t)fmax(fmin(floor(score), 0x1p62), -0x1p62);
+    else if (format->dtype == CLD_FLOAT32)
+        cell.f32 = (float)score;
+    else
+        cell.f64 = score;
+    return cell;
+}

@@ -1,0 +1,133 @@
+/* Making a search and setting it up. */
+#include "evolve/search.h"
+
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sys/random.h>
+
+static const cld_setting common_settings[] = {
+    [CLD_SET_SEED] = {"seed", CLD_SETTING_INT, CLD_FIXED, 0, 0, INFINITY, NULL},
+    [CLD_SET_POPULATION] = {"population", CLD_SETTING_INT, CLD_FIXED, 0, 2, CLD_MAX_POPULATION, NULL},
+    [CLD_SET_ISLANDS] = {"islands", CLD_SETTING_INT, CLD_FIXED, 1, 1, CLD_MAX_ISLANDS, NULL},
+    [CLD_SET_MAX_GENERATIONS] = {"max_generations", CLD_SETTING_INT, CLD_LIVE, 0, 0, INFINITY, NULL},
+    [CLD_SET_MAX_EVALUATIONS] = {"max_evaluations", CLD_SETTING_INT, CLD_LIVE, 0, 1, INFINITY, NULL},
+    [CLD_SET_MAX_TIME] = {"max_time", CLD_SETTING_REAL, CLD_LIVE, 0, 0, INFINITY, NULL},
+    [CLD_SET_TARGET] = {"target", CLD_SETTING_REAL, CLD_LIVE, 0, -INFINITY, INFINITY, NULL},
+    [CLD_SET_PATIENCE] = {"patience", CLD_SETTING_INT, CLD_LIVE, 0, 1, INFINITY, NULL},
+};
+
+static cld_status initialize(cld_search *search) {
+    const cld_algorithm *algorithm = search->algorithm;
+    search->private_state = cld_allocate(1, algorithm->private_size);
+    CLD_CHECK_ALLOCATED(search->private_state);
+    CLD_TRY(cld_settings_create(&search->common, common_settings, CLD_COUNT(common_settings)));
+    CLD_TRY(cld_settings_create(&search->specific, algorithm->settings, algorithm->setting_count));
+    uint32_t seed; /* short enough to type back in */
+    CLD_CHECK(getentropy(&seed, sizeof seed) == 0, CLD_ERROR_STATE, "the system gave no random seed");
+    search->common.values[CLD_SET_SEED].integer = seed;
+    return CLD_OK;
+}
+
+cld_status cld_search_for_problem(cld_search **result, const cld_problem *problem,
+                                  const cld_algorithm *algorithm) {
+    cld_search *search = cld_allocate(1, sizeof *search);
+    if (search == NULL)
+        problem->release(problem->data);
+    CLD_CHECK_ALLOCATED(search);
+    search->problem = *problem;
+    search->algorithm = algorithm;
+    const cld_status status = initialize(search);
+    if (status == CLD_OK)
+        *result = search;
+    else
+        cld_search_release(search);
+    return status;
+}
+
+void cld_search_release(cld_search *search) {
+    if (search == NULL)
+        return;
+    if (search->private_state != NULL)
+        cld_search_close(search);
+    cld_history_release(&search->history);
+    cld_settings_release(&search->common);
+    cld_settings_release(&search->specific);
+    search->problem.release(search->problem.data);
+    free(search->private_state);
+    free(search->start_rows);
+    free(search);
+}
+
+static cld_status refuse_name(const cld_search *search, const char *name) {
+    cld_set_error("there is no setting '%s'; this search has:", name);
+    const cld_settings *const both[] = {&search->common, &search->specific};
+    for (size_t s = 0; s < CLD_COUNT(both); s++)
+        for (int i = 0; i < both[s]->count; i++)
+            cld_set_error("%s %s", cld_last_error(), both[s]->table[i].name);
+    return CLD_ERROR_ARGUMENT;
+}
+
+static cld_status set(cld_search *search, const char *name, cld_setting_type type,
+                      cld_setting_value value) {
+    CLD_CHECK(search != NULL && name != NULL, CLD_ERROR_ARGUMENT, "the search or the name is NULL");
+    cld_settings *settings =
+        cld_settings_find(&search->common, name) >= 0 ? &search->common : &search->specific;
+    const int index = cld_settings_find(settings, name);
+    if (index < 0)
+        return refuse_name(search, name);
+    CLD_CHECK(!search->is_open || settings->table[index].life == CLD_LIVE, CLD_ERROR_STATE,
+              "%s cannot change once the search has started", name);
+    search->has_new_settings = true;
+    return cld_settings_assign(settings, index, type, value);
+}
+
+cld_status cld_search_set_int(cld_search *search, const char *name, int64_t value) {
+    return set(search, name, CLD_SETTING_INT, (cld_setting_value){.integer = value});
+}
+
+cld_status cld_search_set_real(cld_search *search, const char *name, double value) {
+    return set(search, name, CLD_SETTING_REAL, (cld_setting_value){.real = value});
+}
+
+cld_status cld_search_set_text(cld_search *search, const char *name, const char *value) {
+    CLD_CHECK_GIVEN(value);
+    return set(search, name, CLD_SETTING_TEXT, (cld_setting_value){.text = (char *)value});
+}
+
+cld_status cld_search_set_start(cld_search *search, const double *candidates, int64_t count) {
+    CLD_CHECK_GIVEN(search);
+    CLD_CHECK(!search->is_open, CLD_ERROR_STATE, "the search has started already");
+    CLD_CHECK(count >= 0 && count <= CLD_MAX_POPULATION, CLD_ERROR_ARGUMENT,
+              "the count of starting candidates, %" PRId64 ", is outside 0..%d", count,
+              CLD_MAX_POPULATION);
+    CLD_CHECK(count == 0 || candidates != NULL, CLD_ERROR_ARGUMENT, "the candidates are NULL");
+    const cld_problem *problem = &search->problem;
+    void *rows;
+    CLD_TRY(cld_layout_pack(&rows, problem->layout, candidates, count, "starting candidate"));
+    for (int64_t i = 0; problem->admit != NULL && i < count; i++) {
+        const cld_status status =
+            problem->admit(problem->data, candidates + i * problem->layout->space->dimension);
+        if (status != CLD_OK) {
+            free(rows);
+            return CLD_FAIL(status, "starting candidate %" PRId64 ": %s", i, cld_last_error());
+        }
+    }
+    free(search->start_rows);
+    search->start_rows = rows;
+    search->start_count = count;
+    return CLD_OK;
+}
+
+cld_status cld_search_set_callback(cld_search *search, cld_callback callback, int64_t every,
+                                   void *user) {
+    CLD_CHECK_GIVEN(search);
+    CLD_CHECK(every >= 0, CLD_ERROR_ARGUMENT, "a callback cannot run every %" PRId64 " generations",
+              every);
+    search->callback = callback;
+    search->callback_every = callback != NULL ? every : 0;
+    search->callback_user = user;
+    return CLD_OK;
+}

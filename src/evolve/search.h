@@ -1,0 +1,115 @@
+/* A search, as its algorithm sees it. */
+#ifndef CLD_EVOLVE_SEARCH_H
+#define CLD_EVOLVE_SEARCH_H
+
+#include "evolve/algorithm.h"
+#include "evolve/history.h"
+#include "evolve/scores.h"
+#include "runtime/launch.h"
+
+enum {
+    CLD_MAX_STATE_BUFFERS = 32,
+    CLD_MAX_PACES = 4
+};
+
+/* What is searched: an objective, or a problem with kernels of its own, such as a tour. */
+typedef struct cld_problem {
+    cld_context *context;     /* kept alive by `data` */
+    const cld_layout *layout; /* likewise */
+    cld_score_format format;
+    void *data;
+    void (*release)(void *data);
+    /* Optional: refuses a starting candidate that the space alone would admit. */
+    cld_status (*admit)(const void *data, const double *candidate);
+    /* Optional, where scores are rounded: a candidate's true value, and the most that its score can
+     * lie above that. */
+    double (*measure)(const void *data, const double *candidate);
+    double rounding;
+} cld_problem;
+
+/* The settings of every search, in the order of their table. */
+enum {
+    CLD_SET_SEED,
+    CLD_SET_POPULATION,
+    CLD_SET_ISLANDS,
+    CLD_SET_MAX_GENERATIONS,
+    CLD_SET_MAX_EVALUATIONS,
+    CLD_SET_MAX_TIME,
+    CLD_SET_TARGET,
+    CLD_SET_PATIENCE
+};
+
+typedef struct cld_state_buffer {
+    const char *name;
+    cld_buffer *buffer;
+} cld_state_buffer;
+
+/* The host's share of a search's state. With the settings, the history and the state buffers, it is
+ * all that the search needs to go on. */
+typedef struct cld_standing {
+    cld_tally tally;
+    double best_value;
+    double seconds;
+} cld_standing;
+
+struct cld_search {
+    cld_problem problem;
+    const cld_algorithm *algorithm;
+    void *private_state;
+    cld_settings common, specific;
+    void *start_rows;
+    int64_t start_count;
+    cld_callback callback;
+    int64_t callback_every;
+    void *callback_user;
+
+    /* Made by the first step or run. */
+    bool is_open;
+    cld_plan plan;
+    cld_kernel review;
+    cld_state_buffer state[CLD_MAX_STATE_BUFFERS];
+    int state_count;
+    cld_buffer *progress, *best_row, *rows[2], *scores[2], *summaries[2]; /* held by `state` */
+    cld_progress *seen; /* the host's copy of `progress` */
+    cld_standing standing;
+    cld_history history;
+
+    /* These decide when the host looks, and never what the search finds. */
+    cld_pace paces[CLD_MAX_PACES]; /* one for each of the algorithm's paced kernels */
+    double generation_seconds;
+    int64_t last_batch;
+    cld_limits limits;
+    cld_reason reason;
+    double deadline;
+    bool is_running, has_new_settings, may_abandon, abandoned;
+    atomic_bool interrupted;
+};
+
+/* Takes over the problem's data, also on failure. */
+cld_status cld_search_for_problem(cld_search **search, const cld_problem *problem,
+                                  const cld_algorithm *algorithm);
+
+/* Plans, allocates and compiles. After a failure the search is as it was before. */
+cld_status cld_search_open(cld_search *search);
+void cld_search_close(cld_search *search);
+
+/* Makes a zeroed buffer that the search owns and that is part of its state. `name` is constant. */
+cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const char *name,
+                                int64_t bytes);
+
+/* Begins a call with CLD_SEARCH_PARAMETERS. */
+cld_call cld_search_call(const cld_search *search, const cld_kernel *kernel,
+                         const cld_batch *batch);
+
+/* Queues the monitor, as a launch of its own, for the generation before the batch's. */
+cld_status cld_search_queue_review(const cld_search *search, const cld_batch *batch);
+
+/* A cld_abandon for paced launches. Once it is true, `abandoned` is set and the algorithm queues
+ * nothing more for this generation. */
+bool cld_search_abandons(void *search);
+
+static inline int64_t cld_search_slots(const cld_search *search) {
+    return (int64_t)search->plan.batch.population * search->plan.batch.islands;
+}
+
+#endif

@@ -1,0 +1,137 @@
+/* A search's device side: its buffers and its program. */
+#include "evolve/search.h"
+
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const char *name,
+                                int64_t bytes) {
+    CLD_CHECK(search->state_count < CLD_MAX_STATE_BUFFERS, CLD_ERROR_LIMIT,
+              "a search has at most %d buffers of state", CLD_MAX_STATE_BUFFERS);
+    CLD_TRY(cld_buffer_create(buffer, search->problem.context, bytes, NULL));
+    search->state[search->state_count++] = (cld_state_buffer){name, *buffer};
+    return cld_buffer_zero(*buffer);
+}
+
+cld_call cld_search_call(const cld_search *search, const cld_kernel *kernel,
+                         const cld_batch *batch) {
+    cld_call call = cld_call_begin(kernel);
+    cld_call_value(&call, batch, sizeof *batch);
+    cld_call_value(&call, &search->limits, sizeof search->limits);
+    cld_call_buffer(&call, search->progress);
+    cld_call_buffer(&call, search->best_row);
+    for (cld_u64 age = 1; age <= 2; age++) {
+        const cld_u64 parity = (batch->generation + age) % 2;
+        cld_call_buffer(&call, search->rows[parity]);
+        cld_call_buffer(&call, search->scores[parity]);
+        cld_call_buffer(&call, search->summaries[parity]);
+    }
+    return call;
+}
+
+cld_status cld_search_queue_review(const cld_search *search, const cld_batch *batch) {
+    const cld_call call = cld_search_call(search, &search->review, batch);
+    return cld_call_launch(&call, 1);
+}
+
+static cld_status make_plan(cld_search *search) {
+    const cld_setting_value *common = search->common.values;
+    search->plan = (cld_plan){.batch = {.seed = (cld_u64)common[CLD_SET_SEED].integer,
+                                        .islands = (cld_u32)common[CLD_SET_ISLANDS].integer,
+                                        .population = (cld_u32)common[CLD_SET_POPULATION].integer,
+                                        .given = (cld_u32)search->start_count}};
+    CLD_TRY(search->algorithm->plan(search, &search->plan));
+    const int64_t slots = cld_search_slots(search);
+    CLD_CHECK(slots <= CLD_MAX_POPULATION, CLD_ERROR_LIMIT,
+              "the islands hold %" PRId64 " candidates in all, and the limit is %d", slots,
+              CLD_MAX_POPULATION);
+    CLD_CHECK(search->start_count <= slots, CLD_ERROR_ARGUMENT,
+              "%" PRId64 " starting candidates do not fit a population of %" PRId64,
+              search->start_count, slots);
+    return CLD_OK;
+}
+
+static cld_status allocate(cld_search *search) {
+    static const char *const names[2][3] = {{"even rows", "even scores", "even summaries"},
+                                            {"odd rows", "odd scores", "odd summaries"}};
+    const cld_problem *problem = &search->problem;
+    const cld_batch *batch = &search->plan.batch;
+    const int64_t row_bytes = problem->layout->row_bytes;
+    const int64_t rows = cld_search_slots(search) * row_bytes;
+    const int64_t scores = cld_search_slots(search) * cld_score_bytes(&problem->format);
+    const int64_t summaries =
+        (int64_t)batch->islands * (batch->tiles + 1) * cld_summary_bytes(&problem->format);
+
+    char what[96];
+    snprintf(what, sizeof what, "a population of %" PRId64 " with %" PRId64 " bytes a candidate",
+             cld_search_slots(search), row_bytes);
+    const double extra = search->plan.extra_bytes;
+    CLD_TRY(cld_check_room(problem->context, 2 * (double)(rows + scores + summaries) + extra,
+                           fmax((double)cld_max(rows, scores), extra), what));
+
+    search->seen = cld_allocate(1, sizeof *search->seen);
+    CLD_CHECK_ALLOCATED(search->seen);
+    CLD_TRY(cld_search_add_state(&search->progress, search, "progress", sizeof(cld_progress)));
+    CLD_TRY(cld_search_add_state(&search->best_row, search, "best row", row_bytes));
+    for (int p = 0; p < 2; p++) {
+        CLD_TRY(cld_search_add_state(&search->rows[p], search, names[p][0], rows));
+        CLD_TRY(cld_search_add_state(&search->scores[p], search, names[p][1], scores));
+        CLD_TRY(cld_search_add_state(&search->summaries[p], search, names[p][2], summaries));
+    }
+    return cld_buffer_write(search->rows[1], 0, search->start_rows, search->start_count * row_bytes);
+}
+
+static cld_status compile(cld_search *search) {
+    cld_text text;
+    CLD_TRY(cld_text_open(&text));
+    search->algorithm->write_source(&text, search);
+    CLD_TRY(cld_text_close(&text));
+    cld_status status = cld_kernel_create(&search->review, search->problem.context, text.data,
+                                          search->plan.float64, "cld_review", search->plan.group_size);
+    if (status == CLD_OK)
+        status = search->algorithm->open(search, text.data);
+    free(text.data);
+    return status;
+}
+
+/* Some drivers finish compiling at a kernel's first launch. Launching each once while halted keeps
+ * that out of the search's time. */
+static cld_status warm_up(cld_search *search) {
+    const cld_tally halted = {.fault_slot = CLD_NO_SLOT, .halt = {true, true}};
+    CLD_TRY(cld_buffer_write(search->progress, 0, &halted, sizeof halted));
+    for (int i = 0; i < CLD_MAX_PACES; i++)
+        search->paces[i].groups = INT64_MAX;
+    CLD_TRY(cld_search_queue_review(search, &search->plan.batch));
+    CLD_TRY(search->algorithm->advance(search, &search->plan.batch));
+    memset(search->paces, 0, sizeof search->paces);
+    return cld_context_finish(search->problem.context);
+}
+
+static cld_status open_in_steps(cld_search *search) {
+    CLD_TRY(make_plan(search));
+    CLD_TRY(allocate(search));
+    CLD_TRY(compile(search));
+    return warm_up(search);
+}
+
+cld_status cld_search_open(cld_search *search) {
+    const cld_status status = open_in_steps(search);
+    if (status == CLD_OK)
+        search->is_open = true;
+    else
+        cld_search_close(search);
+    return status;
+}
+
+void cld_search_close(cld_search *search) {
+    search->algorithm->close(search);
+    memset(search->private_state, 0, search->algorithm->private_size);
+    cld_kernel_release(&search->review);
+    while (search->state_count > 0)
+        cld_buffer_release(search->state[--search->state_count].buffer);
+    free(search->seen);
+    search->seen = NULL;
+}

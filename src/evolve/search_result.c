@@ -1,0 +1,91 @@
+/* Reading what a search has found. */
+#include "evolve/search.h"
+
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static cld_status check_started(const cld_search *search) {
+    CLD_CHECK(search != NULL, CLD_ERROR_ARGUMENT, "the search is NULL");
+    CLD_CHECK(search->standing.tally.counted > 0, CLD_ERROR_STATE,
+              "the search has scored nothing yet: step or run it first");
+    return CLD_OK;
+}
+
+static size_t latest(const cld_search *search) {
+    return (search->standing.tally.counted - 1) % 2;
+}
+
+cld_status cld_search_get_result(cld_result *result, const cld_search *search) {
+    CLD_TRY(check_started(search));
+    const cld_tally *tally = &search->standing.tally;
+    const double violation = cld_cell_load(&search->problem.format, tally->violation);
+    const cld_result now = {.value = search->standing.best_value,
+                            .violation = isfinite(violation) ? violation : NAN,
+                            .feasible = violation == 0,
+                            .reason = search->reason,
+                            .generations = (int64_t)tally->counted - 1,
+                            .evaluations = (int64_t)tally->evaluations,
+                            .nan_count = (int64_t)tally->nan_count,
+                            .best_generation = (int64_t)tally->best_generation,
+                            .seconds = search->standing.seconds,
+                            .seed = (int64_t)search->plan.batch.seed,
+                            .population = cld_search_slots(search),
+                            .dtype = search->problem.format.dtype,
+                            .algorithm = search->algorithm->name};
+    return cld_fill_sized(result, &now, sizeof now);
+}
+
+cld_status cld_search_get_best(double *candidate, cld_search *search) {
+    CLD_CHECK_GIVEN(candidate);
+    CLD_TRY(check_started(search));
+    CLD_CHECK(!isnan(search->standing.best_value), CLD_ERROR_ALL_NAN,
+              "there is no best candidate: none has had a value");
+    return cld_layout_read(candidate, search->problem.layout, search->best_row, 0, 1);
+}
+
+cld_status cld_search_get_population(double *candidates, double *values, double *violations,
+                                     cld_search *search) {
+    CLD_TRY(check_started(search));
+    const cld_problem *problem = &search->problem;
+    const int64_t slots = cld_search_slots(search);
+    if (candidates != NULL)
+        CLD_TRY(cld_layout_read(candidates, problem->layout, search->rows[latest(search)], 0, slots));
+    return cld_scores_read(values, violations, &problem->format, search->scores[latest(search)],
+                           slots);
+}
+
+cld_status cld_search_get_fault(int *code, double *candidate, cld_search *search) {
+    CLD_TRY(check_started(search));
+    int64_t slot = search->standing.tally.fault_slot;
+    CLD_CHECK(slot != CLD_NO_SLOT, CLD_ERROR_STATE, "no candidate has caused a fault");
+    if (code != NULL)
+        CLD_TRY(cld_scores_find_fault(code, &slot, &search->problem.format,
+                                      search->scores[latest(search)], slot, 1));
+    if (candidate == NULL)
+        return CLD_OK;
+    return cld_layout_read(candidate, search->problem.layout, search->rows[latest(search)], slot, 1);
+}
+
+int64_t cld_search_history_length(const cld_search *search) {
+    return search != NULL ? search->history.count : 0;
+}
+
+cld_status cld_search_get_record(cld_record *record, const cld_search *search, int64_t index) {
+    CLD_TRY(check_started(search));
+    CLD_CHECK(index >= 0 && index < search->history.count, CLD_ERROR_ARGUMENT,
+              "record %" PRId64 " is outside 0..%" PRId64, index, search->history.count - 1);
+    return cld_fill_sized(record, &search->history.records[index], sizeof(cld_record));
+}
+
+const char *cld_reason_name(cld_reason reason) {
+    static const char *const names[] = {
+        [CLD_RUNNING] = "running",           [CLD_STOP_GENERATIONS] = "generations",
+        [CLD_STOP_EVALUATIONS] = "evaluations", [CLD_STOP_TIME] = "time",
+        [CLD_STOP_TARGET] = "target",        [CLD_STOP_STAGNATION] = "stagnation",
+        [CLD_STOP_CALLBACK] = "callback",    [CLD_STOP_INTERRUPTED] = "interrupted",
+        [CLD_STOP_FAULT] = "fault"};
+    return (size_t)reason < CLD_COUNT(names) ? names[reason] : "unknown";
+}

@@ -1,0 +1,96 @@
+/* The stage holds a tile's candidates while they are bred and scored: in private memory, in local
+ * memory, or in the population's own rows. CLD_VAR is its address space. */
+#ifndef CLD_EVOLVE_STAGE_CL
+#define CLD_EVOLVE_STAGE_CL
+
+#include "evolve/score.cl"
+
+/* An item owns whole packs of CLD_LANES neighbouring candidates. */
+#define CLD_EACH_PACK(t, count)                                                                    \
+    for (uint t = CLD_ITEM * CLD_LANES; t < (count); t += CLD_GROUP * CLD_LANES)
+
+#define CLD_EACH_OWN(t, count)                                                                     \
+    CLD_EACH_PACK (cld_pack, count)                                                                \
+        for (uint t = cld_pack; t < cld_pack + CLD_LANES && t < (count); t++)
+
+#if defined(CLD_IN_PRIVATE)
+
+#define CLD_VAR private
+#define CLD_OWN_PACKS ((CLD_MAX_TILE / CLD_LANES + CLD_GROUP - 1) / CLD_GROUP)
+#define CLD_DECLARE_STAGE(stage)                                                                   \
+    cld_piece stage##_memory[CLD_OWN_PACKS * CLD_LANES * CLD_ROW_PIECES]                           \
+        __attribute__((aligned(16)))
+#define CLD_OPEN_STAGE(stage, rows) ((private uchar *)stage##_memory)
+#define CLD_STAGE_INDEX(t)                                                                         \
+    ((CLD_OWN_PACKS > 1 ? (t) / (CLD_GROUP * CLD_LANES) * CLD_LANES : 0) + (t) % CLD_LANES)
+#define CLD_SYNC_STAGE()
+
+#elif defined(CLD_IN_LOCAL)
+
+#define CLD_VAR local
+#define CLD_DECLARE_STAGE(stage)                                                                   \
+    local cld_word stage##_memory[CLD_MAX_TILE * CLD_TILE_STRIDE / 4] __attribute__((aligned(16)))
+#define CLD_OPEN_STAGE(stage, rows) ((local uchar *)stage##_memory)
+#define CLD_STAGE_INDEX(t) (t)
+#define CLD_SYNC_STAGE() CLD_SYNC()
+
+#else
+
+#define CLD_VAR global
+#define CLD_DECLARE_STAGE(stage)
+#define CLD_OPEN_STAGE(stage, rows) (rows)
+#define CLD_STAGE_INDEX(t) ((size_t)(t))
+#define CLD_SYNC_STAGE() CLD_SYNC_GLOBAL()
+
+#endif
+
+#define CLD_STAGED(stage, t) ((stage) + CLD_STAGE_INDEX(t) * CLD_TILE_STRIDE)
+
+/* Visits part 0..parts-1 of each of `count` candidates. Where the stage is shared, neighbouring
+ * items take neighbouring parts, so that they read and write global memory together. */
+#if defined(CLD_IN_PRIVATE) || CLD_GROUP == 1
+#define CLD_EACH_PART(t, part, count, parts)                                                       \
+    CLD_EACH_OWN (t, count)                                                                        \
+        for (uint part = 0; part < (parts); part++)
+#else
+#define CLD_EACH_PART(t, part, count, parts)                                                       \
+    for (uint cld_at = CLD_ITEM, t, part;                                                          \
+         t = cld_at / (parts), part = cld_at % (parts), t < (count); cld_at += CLD_GROUP)
+#endif
+
+/* Padded rows are only aligned to words, so a piece crosses word by word. */
+typedef union cld_piece_words {
+    cld_piece piece;
+    uint words[CLD_ROW_ALIGNMENT / 4];
+} cld_piece_words;
+
+CLD_INLINE void cld_load_piece(CLD_VAR uchar *staged, global const uchar *row, uint index) {
+    cld_piece_words moved;
+    moved.piece = ((global const cld_piece *)row)[index];
+    for (uint w = 0; w < CLD_ROW_ALIGNMENT / 4; w++)
+        ((CLD_VAR cld_word *)staged)[index * (CLD_ROW_ALIGNMENT / 4) + w] = moved.words[w];
+}
+
+/* The next two are called by all items, with the tile's first row. */
+CLD_INLINE void cld_load_stage(CLD_VAR uchar *stage, global const uchar *rows, uint count) {
+#ifndef CLD_IN_GLOBAL
+    CLD_EACH_PART (t, piece, count, CLD_ROW_PIECES)
+        cld_load_piece(CLD_STAGED(stage, t), CLD_ROW(rows, t), piece);
+    CLD_SYNC_STAGE();
+#endif
+}
+
+CLD_INLINE void cld_store_stage(global uchar *rows, CLD_VAR const uchar *stage, uint count) {
+#ifndef CLD_IN_GLOBAL
+    CLD_SYNC_STAGE();
+    CLD_EACH_PART (t, piece, count, CLD_ROW_PIECES) {
+        CLD_VAR const cld_word *words = (CLD_VAR const cld_word *)CLD_STAGED(stage, t);
+        cld_piece_words moved;
+        for (uint w = 0; w < CLD_ROW_ALIGNMENT / 4; w++)
+            moved.words[w] = words[piece * (CLD_ROW_ALIGNMENT / 4) + w];
+        ((global cld_piece *)CLD_ROW(rows, t))[piece] = moved.piece;
+    }
+#endif
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* What a context holds. */
+#ifndef CLD_RUNTIME_CONTEXT_H
+#define CLD_RUNTIME_CONTEXT_H
+
+#include "runtime/device.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct cld_context {
+    atomic_int references;
+    cld_device device;
+    cl_context handle;
+    cl_command_queue queue; /* in order, which is what makes reusing a released buffer safe */
+
+    pthread_mutex_t pool_lock;
+    struct cld_buffer *pool;
+    uint64_t bytes_in_use, peak_bytes, pooled_bytes, allocations;
+
+    pthread_mutex_t program_lock;
+    struct cld_program *programs; /* the latest used first */
+
+    atomic_uint_fast64_t compilations, launches, reads;
+};
+
+cld_context *cld_context_retain(cld_context *context);
+
+/* The work-group size for a kernel that likes `wanted` items on a GPU. It is 1 on a CPU, where a
+ * kernel's loops over a group's work then run straight through, with no barriers. */
+int64_t cld_group_size(const cld_context *context, int64_t wanted);
+
+#endif

@@ -1,0 +1,172 @@
+#include "runtime/device.h"
+
+#include "runtime/driver.h"
+#include "runtime/util.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <strings.h>
+
+enum {
+    MAX_PLATFORMS = 16,
+    MAX_DEVICES = 64,
+    MAX_TEXT = 1024
+};
+
+typedef struct device_list {
+    cl_device_id ids[MAX_DEVICES];
+    int count;
+} device_list;
+
+/* Drivers start up during the first listing, and not all of them survive two threads doing that. */
+static pthread_mutex_t listing = PTHREAD_MUTEX_INITIALIZER;
+
+static cld_status list_devices(device_list *list) {
+    CLD_TRY(cld_driver_enter());
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    list->count = 0;
+    pthread_mutex_lock(&listing);
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
+    for (int i = 0; i < cld_min(platform_count, MAX_PLATFORMS) && list->count < MAX_DEVICES; i++) {
+        const cl_uint room = (cl_uint)(MAX_DEVICES - list->count);
+        cl_uint found = 0;
+        /* A driver installed without its hardware fails here, and must not hide the others. */
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, list->ids + list->count,
+                           &found) == CL_SUCCESS)
+            list->count += (int)cld_min(found, room);
+    }
+    pthread_mutex_unlock(&listing);
+    CLD_CHECK(list->count > 0, CLD_ERROR_NO_DEVICE,
+              "no OpenCL %s was found: install your GPU's OpenCL driver, or PoCL to run on the CPU "
+              "(on Debian and Ubuntu: apt install pocl-opencl-icd)",
+              platform_count == 0 ? "platform" : "device");
+    return CLD_OK;
+}
+
+cld_status cld_device_query(cld_device *device, cl_device_id id) {
+    char name[MAX_TEXT];
+    char platform_name[MAX_TEXT];
+    cl_platform_id platform;
+    cl_device_type type;
+    cl_device_fp_config float64;
+    cl_bool unified;
+    cl_uint units;
+    cl_uint megahertz;
+    cl_uint lanes;
+    cl_ulong memory;
+    cl_ulong allocation;
+    cl_ulong local;
+    size_t group_size;
+    const struct {
+        cl_device_info what;
+        size_t size;
+        void *value;
+    } queries[] = {
+        {CL_DEVICE_NAME, sizeof name, name},
+        {CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform},
+        {CL_DEVICE_TYPE, sizeof type, &type},
+        {CL_DEVICE_DOUBLE_FP_CONFIG, sizeof float64, &float64},
+        {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified},
+        {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units},
+        {CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof megahertz, &megahertz},
+        {CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof lanes, &lanes},
+        {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory},
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof allocation, &allocation},
+        {CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local},
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group_size, &group_size},
+    };
+    for (size_t i = 0; i < CLD_COUNT(queries); i++)
+        CLD_TRY_CL(clGetDeviceInfo(id, queries[i].what, queries[i].size, queries[i].value, NULL),
+                   "describe a device");
+    CLD_TRY_CL(
+        clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL),
+        "describe a platform");
+
+    const int64_t discrete = unified ? 0 : INT64_C(1) << 40;
+    *device = (cld_device){.id = id,
+                           .info = {.size = sizeof device->info,
+                                    .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
+                                    .has_float64 = float64 != 0,
+                                    .compute_units = (int)units,
+                                    .memory = memory,
+                                    .max_allocation = allocation},
+                           .local_bytes = (int64_t)local,
+                           .max_group_size = (int64_t)group_size,
+                           .float_lanes = lanes,
+                           .power = discrete + (int64_t)units * megahertz};
+    snprintf(device->info.name, sizeof device->info.name, "%.255s", name);
+    snprintf(device->info.platform, sizeof device->info.platform, "%.255s", platform_name);
+    return CLD_OK;
+}
+
+cld_status cld_device_get(cld_device *device, int index) {
+    device_list list;
+    CLD_TRY(list_devices(&list));
+    CLD_CHECK(index >= 0 && index < list.count, CLD_ERROR_ARGUMENT,
+              "there is no device %d: they are numbered 0 to %d", index, list.count - 1);
+    return cld_device_query(device, list.ids[index]);
+}
+
+cld_status cld_device_count(int *count) {
+    CLD_CHECK_GIVEN(count);
+    *count = 0;
+    device_list list;
+    CLD_TRY(list_devices(&list));
+    *count = list.count;
+    return CLD_OK;
+}
+
+cld_status cld_device_describe(cld_device_info *info, int index) {
+    cld_device device;
+    CLD_TRY(cld_device_get(&device, index));
+    return cld_fill_sized(info, &device.info, sizeof device.info);
+}
+
+static bool matches(const cld_device *device, int index, int count, const char *choice) {
+    if (*choice == '\0')
+        return true;
+    if (strcasecmp(choice, "gpu") == 0)
+        return device->info.is_gpu;
+    if (strcasecmp(choice, "cpu") == 0)
+        return !device->info.is_gpu;
+    /* A number that is clearly no index, such as 4090, is part of a name. */
+    char *end;
+    const long number = strtol(choice, &end, 10);
+    if (*end == '\0' && number < cld_max(count, MAX_DEVICES))
+        return number == index;
+    return strcasestr(device->info.name, choice) || strcasestr(device->info.platform, choice);
+}
+
+cld_status cld_device_find(int *index, const char *choice) {
+    CLD_CHECK_GIVEN(index);
+    const char *origin = "";
+    if (choice == NULL || *choice == '\0') {
+        const char *variable = getenv("CLADIST_DEVICE");
+        choice = variable != NULL ? variable : "";
+        origin = " (from CLADIST_DEVICE)";
+    }
+    device_list list;
+    CLD_TRY(list_devices(&list));
+
+    char names[MAX_TEXT] = "";
+    int64_t best_merit = -1;
+    for (int i = 0; i < list.count; i++) {
+        cld_device device;
+        CLD_TRY(cld_device_query(&device, list.ids[i]));
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%d: %s", i ? ", " : "", i, device.info.name);
+        const int64_t merit = device.info.is_gpu ? 1 + device.power : 0;
+        if (merit > best_merit && matches(&device, i, list.count, choice)) {
+            best_merit = merit;
+            *index = i;
+        }
+    }
+    CLD_CHECK(best_merit >= 0, CLD_ERROR_ARGUMENT, "no device matches '%s'%s; there is %s%s",
+              choice, origin, names,
+              strcasecmp(choice, "gpu") == 0
+                  ? " (a GPU needs its OpenCL driver, named in /etc/OpenCL/vendors)"
+                  : "");
+    return CLD_OK;
+}

@@ -1,0 +1,21 @@
+/* Finding devices and asking what they can do. */
+#ifndef CLD_RUNTIME_DEVICE_H
+#define CLD_RUNTIME_DEVICE_H
+
+#include <cladist/opencl.h>
+
+/* Kernels are shaped by these alone, so tests can pose as another device by changing them. */
+typedef struct cld_device {
+    cl_device_id id;
+    cld_device_info info;
+    int64_t local_bytes;
+    int64_t max_group_size;
+    int64_t float_lanes; /* in a vector register */
+    int64_t power;       /* orders GPUs from worst to best */
+} cld_device;
+
+cld_status cld_device_query(cld_device *device, cl_device_id id);
+
+cld_status cld_device_get(cld_device *device, int index);
+
+#endif

@@ -1,0 +1,118 @@
+#include "runtime/program.h"
+
+#include "runtime/driver.h"
+#include "runtime/source.h"
+#include "runtime/util.h"
+
+enum {
+    MAX_PROGRAMS = 256
+};
+
+typedef struct cld_program {
+    char *source; /* before includes are expanded */
+    bool float64;
+    cl_program handle;
+    struct cld_program *next;
+} cld_program;
+
+static void free_programs(cld_program *program) {
+    while (program != NULL) {
+        cld_program *next = program->next;
+        if (program->handle != NULL)
+            clReleaseProgram(program->handle);
+        free(program->source);
+        free(program);
+        program = next;
+    }
+}
+
+void cld_programs_empty(cld_context *context) {
+    free_programs(context->programs);
+    context->programs = NULL;
+}
+
+static cld_status report_log(const cld_context *context, cl_program handle) {
+    size_t size = 0;
+    clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = cld_allocate((int64_t)size + 1, 1);
+    CLD_CHECK_ALLOCATED(log);
+    clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    cld_set_error("the source does not compile for %s:\n%s", context->device.info.name, log);
+    free(log);
+    return CLD_ERROR_COMPILE;
+}
+
+static cld_status compile(cld_program *program, cld_context *context) {
+    char *expanded;
+    CLD_TRY(cld_source_expand(&expanded, program->source));
+    const char *text = expanded;
+    cl_int code;
+    program->handle = clCreateProgramWithSource(context->handle, 1, &text, NULL, &code);
+    free(expanded);
+    CLD_TRY_CL(code, "load kernel source");
+
+    /* Without -w, PoCL prints its count of warnings on standard error. */
+    const char *options = program->float64
+                              ? "-cl-std=CL1.2 -w"
+                              : "-cl-std=CL1.2 -w -cl-single-precision-constant -DCLD_NO_FLOAT64";
+    context->compilations++;
+    code = clBuildProgram(program->handle, 1, &context->device.id, options, NULL, NULL);
+    if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY)
+        return report_log(context, program->handle);
+    return cld_driver_status(code, "compile kernels");
+}
+
+/* Puts the program for `source` first in the cache. Needs the cache's lock. */
+static cld_status bring_to_front(cld_context *context, const char *source, bool float64) {
+    cld_program **link = &context->programs;
+    for (int seen = 1; *link != NULL; seen++) {
+        if ((*link)->float64 == float64 && strcmp((*link)->source, source) == 0)
+            break;
+        if (seen == MAX_PROGRAMS) {
+            free_programs(*link); /* Kernels keep their programs alive. */
+            *link = NULL;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+    cld_program *program = *link;
+    if (program != NULL) {
+        *link = program->next;
+    } else {
+        program = cld_allocate(1, sizeof *program);
+        CLD_CHECK_ALLOCATED(program);
+        program->source = strdup(source);
+        program->float64 = float64;
+        const cld_status status = program->source != NULL
+                                      ? compile(program, context)
+                                      : CLD_OUT_OF_MEMORY();
+        if (status != CLD_OK) {
+            free_programs(program);
+            return status;
+        }
+    }
+    program->next = context->programs;
+    context->programs = program;
+    return CLD_OK;
+}
+
+cld_status cld_kernel_create(cld_kernel *kernel, cld_context *context, const char *source,
+                             bool float64, const char *name, int64_t group_size) {
+    *kernel = (cld_kernel){.context = context, .group_size = group_size};
+    CLD_TRY(cld_driver_enter());
+    pthread_mutex_lock(&context->program_lock);
+    cld_status status = bring_to_front(context, source, float64);
+    if (status == CLD_OK) {
+        cl_int code;
+        kernel->handle = clCreateKernel(context->programs->handle, name, &code);
+        status = cld_driver_status(code, "make a kernel");
+    }
+    pthread_mutex_unlock(&context->program_lock);
+    return status;
+}
+
+void cld_kernel_release(cld_kernel *kernel) {
+    if (kernel->handle != NULL && cld_driver_usable())
+        clReleaseKernel(kernel->handle);
+    kernel->handle = NULL;
+}

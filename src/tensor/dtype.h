@@ -1,0 +1,21 @@
+/* The table of element types. */
+#ifndef CLD_TENSOR_DTYPE_H
+#define CLD_TENSOR_DTYPE_H
+
+#include <cladist/tensor.h>
+
+/* Turns CLD_DEFAULT_FLOAT into the context's type, and refuses what is no type. */
+cld_status cld_dtype_resolve(cld_dtype *dtype, const cld_context *context);
+
+const char *cld_dtype_device_name(cld_dtype dtype);
+
+static inline bool cld_dtype_is_float(cld_dtype dtype) {
+    return dtype == CLD_FLOAT32 || dtype == CLD_FLOAT64;
+}
+
+/* Read and write element `index` of an array in host memory, for the types in which candidates and
+ * scores are held: bool, int32, int64, float32 and float64. */
+double cld_dtype_load(cld_dtype dtype, const void *array, int64_t index);
+void cld_dtype_store(cld_dtype dtype, void *array, int64_t index, double value);
+
+#endif

@@ -1,0 +1,81 @@
+/* Builds a starting tour by going to a near unvisited city, again and again. The visited cities are
+ * the front of the tour's array. */
+#ifndef CLD_TSP_CONSTRUCT_CL
+#define CLD_TSP_CONSTRUCT_CL
+
+#include "tsp/tour.cl"
+
+#include <cladist/math/rng.h>
+
+/* With no neighbour left, the nearest of this many unvisited cities is taken. */
+#define CLD_WINDOW_BITS 11
+#define CLD_WINDOW (1U << CLD_WINDOW_BITS)
+
+/* A neighbour is passed over one time in this many, so that tours differ. */
+#define CLD_SKIP_ODDS 16
+
+/* A chain of fixed edges is entered at its end. */
+CLD_INLINE bool cld_can_enter(const cld_map *map, uint city) {
+    return !CLD_HAS_FIXED_EDGES || map->links[city].y < 0;
+}
+
+CLD_INLINE uint cld_nearest_unvisited(const cld_tour *tour, const cld_map *map, uint from,
+                                      uint visited) {
+    uint bid = 0;
+    uint first = visited - CLD_WINDOW;
+    do {
+        first += CLD_WINDOW;
+        CLD_EACH (i, min(CLD_WINDOW, CLD_CITIES - first)) {
+            const uint city = tour->at->order[first + i];
+            const uint nearness = ~as_uint((float)max(cld_cost(map, from, city), 0));
+            if (cld_can_enter(map, city))
+                bid = max(bid, nearness >> CLD_WINDOW_BITS << CLD_WINDOW_BITS | i);
+        }
+        bid = cld_highest_bid(tour, bid);
+    } while (bid == 0);
+    return tour->at->order[first + bid % CLD_WINDOW];
+}
+
+CLD_INLINE uint cld_choose_next(const cld_tour *tour, const cld_map *map, uint from, uint visited,
+                                cld_rng *rng) {
+    if (CLD_HAS_FIXED_EDGES) {
+        const int2 links = map->links[from];
+        if (links.x >= 0 && tour->at->position[links.x] >= visited)
+            return links.x;
+        if (CLD_SYMMETRIC && links.y >= 0 && tour->at->position[links.y] >= visited)
+            return links.y;
+    }
+    for (uint i = 0; i < CLD_NEIGHBORS; i++) {
+        const uint city = cld_neighbors(map, from, false)[i].x;
+        if (tour->at->position[city] >= visited && cld_can_enter(map, city) &&
+            cld_rng_u32(rng) % CLD_SKIP_ODDS != 0)
+            return city;
+    }
+    return CLD_CITIES;
+}
+
+CLD_INLINE void cld_construct(cld_tour *tour, const cld_map *map, cld_rng *rng) {
+    uint city = cld_rng_below(rng, CLD_CITIES);
+    /* If every edge is fixed, there is no end to find and any city serves. */
+    for (uint tries = 0; tries < CLD_CITIES && !cld_can_enter(map, city); tries++)
+        city = cld_wrap(city + 1);
+
+    for (uint visited = 1;; visited++) {
+        CLD_SYNC_TOUR();
+        if (CLD_ITEM == 0) {
+            const uint displaced = tour->at->order[visited - 1];
+            const uint vacated = tour->at->position[city];
+            tour->at->order[vacated] = displaced;
+            tour->at->position[displaced] = vacated;
+            tour->at->order[visited - 1] = city;
+            tour->at->position[city] = visited - 1;
+        }
+        CLD_SYNC_TOUR();
+        if (visited == CLD_CITIES)
+            break;
+        const uint next = cld_choose_next(tour, map, city, visited, rng);
+        city = next < CLD_CITIES ? next : cld_nearest_unvisited(tour, map, city, visited);
+    }
+}
+
+#endif

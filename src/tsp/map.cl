@@ -1,0 +1,50 @@
+/* The one distance function that tour kernels call, with neighbour lists and fixed edges. */
+#ifndef CLD_TSP_MAP_CL
+#define CLD_TSP_MAP_CL
+
+#include "runtime/group.cl"
+
+#ifdef CLD_METRIC
+#include "tsp/metric.h"
+typedef cld_point cld_cost_source;
+#else
+typedef int cld_cost_source;
+#endif
+
+#define CLD_MAP_PARAMETERS                                                                         \
+    global const cld_cost_source *restrict costs, global const int2 *restrict neighbors,           \
+        global const int2 *restrict links
+
+typedef struct cld_map {
+    global const cld_cost_source *costs;
+    global const int2 *neighbors; /* city and cost */
+    global const int2 *links;     /* as cld_links on the host */
+} cld_map;
+
+/* The cost of going from one city to another, which differ. */
+CLD_INLINE int cld_cost(const cld_map *map, uint from, uint to) {
+#ifdef CLD_METRIC
+    const double distance = cld_metric_distance(CLD_METRIC, map->costs[from], map->costs[to]);
+    if (CLD_METRIC > CLD_METRIC_EARTH)
+        return (int)distance;
+    return (int)cld_nearest_whole(distance * *(global const double *)(map->costs + CLD_CITIES));
+#else
+    return map->costs[from * CLD_CITIES + to];
+#endif
+}
+
+/* The same for an edge met while walking a tour forwards or `backward`. */
+CLD_INLINE long cld_step_cost(const cld_map *map, uint from, uint to, bool backward) {
+    return !CLD_SYMMETRIC && backward ? cld_cost(map, to, from) : cld_cost(map, from, to);
+}
+
+CLD_INLINE global const int2 *cld_neighbors(const cld_map *map, uint city, bool arriving) {
+    return map->neighbors + ((!CLD_SYMMETRIC && arriving ? CLD_CITIES : 0) + city) * CLD_NEIGHBORS;
+}
+
+/* For two cities that are adjacent in a tour. */
+CLD_INLINE bool cld_is_fixed(const cld_map *map, uint a, uint b) {
+    return CLD_HAS_FIXED_EDGES && (map->links[a].x == (int)b || map->links[a].y == (int)b);
+}
+
+#endif

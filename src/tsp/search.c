@@ -1,0 +1,67 @@
+#include "tsp/search.h"
+
+#include "evolve/search.h"
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+static const cld_algorithm *const algorithms[] = {&cld_memetic_algorithm, NULL};
+
+static void release(void *data) {
+    cld_tour_problem *problem = data;
+    cld_layout_release(&problem->layout);
+    cld_space_release(problem->space);
+    cld_tsp_release(problem->tsp);
+    cld_context_release(problem->context);
+    free(problem);
+}
+
+static double measure(const void *data, const double *tour) {
+    const cld_tsp *tsp = ((const cld_tour_problem *)data)->tsp;
+    double length = 0;
+    for (int64_t i = 0; i < tsp->cities; i++)
+        length += cld_tsp_between(tsp, (int64_t)tour[i], (int64_t)tour[(i + 1) % tsp->cities]);
+    return length;
+}
+
+static cld_status admit(const void *data, const double *tour) {
+    const cld_tsp *tsp = ((const cld_tour_problem *)data)->tsp;
+    int64_t fixed = 0;
+    for (int64_t i = 0; i < tsp->cities; i++)
+        fixed += cld_tsp_is_fixed(tsp, (int64_t)tour[i], (int64_t)tour[(i + 1) % tsp->cities]);
+    CLD_CHECK(fixed >= tsp->fixed_edges, CLD_ERROR_ARGUMENT, "the tour lacks a fixed edge");
+    return CLD_OK;
+}
+
+static cld_status make_space(cld_tour_problem *problem) {
+    CLD_TRY(cld_space_create(&problem->space));
+    CLD_TRY(cld_space_add_permutation(problem->space, "tour", problem->tsp->cities, NULL));
+    return cld_layout_create(&problem->layout, problem->space, CLD_FLOAT32);
+}
+
+cld_status cld_tsp_search_create(cld_search **search, cld_context *context, cld_tsp *tsp,
+                                 const char *algorithm) {
+    CLD_CLEAR_RESULT(search);
+    CLD_CHECK_GIVEN(context);
+    CLD_CHECK_GIVEN(tsp);
+    const cld_algorithm *found;
+    CLD_TRY(cld_algorithm_find(&found, algorithms, algorithm));
+    cld_tour_problem *data = cld_allocate(1, sizeof *data);
+    CLD_CHECK_ALLOCATED(data);
+    data->context = cld_context_retain(context);
+    data->tsp = tsp;
+    tsp->references++;
+    const cld_status status = make_space(data);
+    if (status != CLD_OK) {
+        release(data);
+        return status;
+    }
+    const cld_problem problem = {.context = context,
+                                 .layout = &data->layout,
+                                 .format = {.dtype = CLD_INT64, .goals = 1, .units = {1 / tsp->scale}},
+                                 .data = data,
+                                 .release = release,
+                                 .admit = admit,
+                                 .measure = tsp->whole ? NULL : measure,
+                                 .rounding = tsp->whole ? 0 : (double)tsp->cities / 2};
+    return cld_search_for_problem(search, &problem, found);
+}
