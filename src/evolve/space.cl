@@ -4,7 +4,7 @@
 
 #include "evolve/env.cl"
 
-typedef global const uchar *restrict cld_tables;
+typedef global const uchar *cld_tables;
 
 #define CLD_REALS (CLD_REAL_COUNT + CLD_LOG_COUNT)
 #define CLD_DISCRETES (CLD_WIDE_COUNT + CLD_WORD_COUNT + CLD_BYTE_COUNT)

@@ -48,8 +48,8 @@ typedef struct cld_parents {
 
 CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, const cld_tile *tile, uint t,
                                           bool collapsed, const cld_ga_rates *rates,
-                                          global const cld_score *restrict old_scores,
-                                          global const ulong *restrict wheel) {
+                                          global const cld_score *old_scores,
+                                          global const ulong *wheel) {
     cld_parents parents = {CLD_NO_SLOT, CLD_NO_SLOT};
     if (batch->generation == 0) {
         if (tile->slot + t < batch->given)
@@ -72,7 +72,7 @@ CLD_INLINE uint cld_crossed_with(cld_parents parents) {
 
 CLD_INLINE void cld_cross_tile(CLD_VAR uchar *stage, local const cld_parents *families,
                                const cld_batch *batch, const cld_tile *tile,
-                               const cld_ga_rates *rates, global const uchar *restrict old_rows,
+                               const cld_ga_rates *rates, global const uchar *old_rows,
                                cld_tables tables) {
 #if CLD_REAL_PARTS > 0
     CLD_EACH_PART (t, part, tile->count, CLD_REAL_PARTS) {
@@ -106,7 +106,7 @@ CLD_INLINE void cld_check_child(CLD_VAR uchar *child, cld_tables tables, cld_env
 }
 
 CLD_INLINE void cld_finish_child(CLD_VAR uchar *child, cld_parents parents, bool is_bred,
-                                 const cld_ga_rates *rates, global const uchar *restrict old_rows,
+                                 const cld_ga_rates *rates, global const uchar *old_rows,
                                  cld_tables tables, cld_env env, cld_rng *rng) {
     if (parents.mother == CLD_NO_SLOT) {
         cld_draw_candidate(child, tables, rng);
@@ -140,7 +140,7 @@ CLD_INLINE void cld_finish_child(CLD_VAR uchar *child, cld_parents parents, bool
 
 CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
                              global cld_ga_island *islands, global const ulong *restrict wheel,
-                             cld_tables tables, CLD_ENV_PARAMETERS) {
+                             cld_tables restrict tables, CLD_ENV_PARAMETERS) {
     local cld_summary pad[CLD_GROUP];
     local cld_parents families[CLD_MAX_TILE];
     CLD_DECLARE_STAGE(stage);

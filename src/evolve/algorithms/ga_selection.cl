@@ -1,7 +1,7 @@
 /* How the genetic algorithm picks parents. Part of ga.cl. */
 
 /* Two tournaments side by side, so that their loads overlap. */
-CLD_INLINE uint2 cld_by_tournament(global const cld_score *restrict scores, uint population,
+CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint population,
                                    uint size, cld_rng *rng) {
     uint a = cld_rng_below(rng, population);
     uint b = cld_rng_below(rng, population);
@@ -26,7 +26,7 @@ CLD_INLINE uint2 cld_by_tournament(global const cld_score *restrict scores, uint
 
 /* A duel that the better wins with a fixed chance picks with a probability linear in rank, so
  * linear ranking needs no sort (Goldberg and Deb, 1991). */
-CLD_INLINE uint cld_by_rank(global const cld_score *restrict scores, uint population, float chance,
+CLD_INLINE uint cld_by_rank(global const cld_score *scores, uint population, float chance,
                             cld_rng *rng) {
     const uint a = cld_rng_below(rng, population);
     const uint b = cld_rng_below(rng, population);
@@ -34,7 +34,7 @@ CLD_INLINE uint cld_by_rank(global const cld_score *restrict scores, uint popula
 }
 
 /* The wheel holds running sums of weights. */
-CLD_INLINE uint cld_by_roulette(global const ulong *restrict wheel, uint population, cld_rng *rng) {
+CLD_INLINE uint cld_by_roulette(global const ulong *wheel, uint population, cld_rng *rng) {
     const ulong total = wheel[population - 1];
     if (total == 0)
         return cld_rng_below(rng, population);
@@ -51,8 +51,8 @@ CLD_INLINE uint cld_by_roulette(global const ulong *restrict wheel, uint populat
 }
 
 /* Two candidates of the island whose scores and wheel these are. */
-CLD_INLINE uint2 cld_select(global const cld_score *restrict scores,
-                            global const ulong *restrict wheel, uint population,
+CLD_INLINE uint2 cld_select(global const cld_score *scores,
+                            global const ulong *wheel, uint population,
                             const cld_ga_rates *rates, cld_rng *rng) {
     if (CLD_SELECTION == CLD_TOURNAMENT)
         return cld_by_tournament(scores, population, rates->tournament_size, rng);
