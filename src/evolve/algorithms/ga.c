@@ -19,8 +19,9 @@ enum {
     STALL_GENERATIONS = 200
 };
 
-/* With few genes, one mutation a child would leave no child undisturbed. */
-static const double MOST_DEFAULT_MUTATION_RATE = 0.2;
+/* Children replace their parents, so at the usual one mutation a child too few stay undisturbed for
+ * the population to close in on an optimum. */
+static const double DEFAULT_MUTATIONS_PER_CHILD = 0.4;
 
 enum {
     SELECTION,
@@ -174,7 +175,7 @@ static double mutation_rate(const cld_search *search) {
         return values[MUTATION_RATE].real;
     if (values[USER_MUTATE].given)
         return 1;
-    return fmin(1 / (double)search->problem.layout->space->dimension, MOST_DEFAULT_MUTATION_RATE);
+    return DEFAULT_MUTATIONS_PER_CHILD / (double)search->problem.layout->space->dimension;
 }
 
 static cld_ga_rates current_rates(const cld_search *search) {
