@@ -13,6 +13,7 @@ enum {
     TILE_BYTES = 20 * 1024, /* of local memory; more leaves too few groups on a compute unit */
     LEAST_LOCAL_TILE = 16,  /* below this, too few items have a candidate to score */
     REGISTER_ROW_BYTES = 32,
+    PIECE_BYTES = 16,       /* that an item moves at once */
     TILES_PER_UNIT = 2 /* a small population is cut finer, to reach every compute unit */
 };
 
@@ -101,10 +102,13 @@ cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *obj
 }
 
 void cld_evaluator_tile(const cld_evaluator *evaluator, cld_batch *batch) {
-    const int64_t units = evaluator->objective->context->device.info.compute_units;
+    const cld_objective *objective = evaluator->objective;
+    const int64_t units = objective->context->device.info.compute_units;
     const int64_t share = (int64_t)batch->population * batch->islands / (TILES_PER_UNIT * units);
-    const int64_t tile =
-        cld_clamp(cld_floor_power_of_two(share), evaluator->lanes, evaluator->max_tile);
+    /* Finer than this, items have nothing to move and the monitor has more to merge. */
+    const int64_t busy = evaluator->group_size * PIECE_BYTES / objective->layout.row_bytes;
+    const int64_t tile = cld_clamp(cld_floor_power_of_two(cld_max(share, busy)), evaluator->lanes,
+                                   evaluator->max_tile);
     batch->tile = (cld_u32)tile;
     batch->tiles = (cld_u32)cld_divide_up(batch->population, tile);
 }

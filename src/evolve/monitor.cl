@@ -72,12 +72,8 @@ CLD_INLINE void cld_monitor(const cld_batch *batch, const cld_limits *limits,
     halted = halted && !limits->resume;
     const bool is_due = !halted && tally.counted + 1 == batch->generation;
 
-    cld_summary all = cld_empty_summary();
     const uint count = is_due ? batch->islands * (batch->tiles + 1) : 0;
-#pragma unroll 4
-    CLD_EACH (i, count)
-        all = cld_merge(all, old_summaries[i]);
-    all = cld_merge_group(all, pad);
+    const cld_summary all = cld_merge_group(cld_merge_share(old_summaries, count), count, pad);
 
     if (is_due) {
         global cld_raw_record *record = &progress->records[tally.counted - limits->first_record];

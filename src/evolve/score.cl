@@ -17,10 +17,11 @@ typedef struct cld_score {
     cld_value violation;
 } __attribute__((aligned(CLD_GOALS == 1 ? 2 * sizeof(cld_value) : sizeof(cld_value)))) cld_score;
 
-/* Feasible beats infeasible, then lower violation wins, then lower value. */
+/* Feasible beats infeasible, then lower violation wins, then lower value. Bitwise operators keep
+ * this free of branches. */
 CLD_INLINE bool cld_beats(cld_value value, cld_value violation, cld_value other_value,
                           cld_value other_violation) {
-    return violation < other_violation || (violation == other_violation && value < other_value);
+    return (violation < other_violation) | ((violation == other_violation) & (value < other_value));
 }
 
 CLD_INLINE bool cld_is_better(cld_score a, cld_score b) {
@@ -51,6 +52,7 @@ typedef cld_word cld_piece;
 
 /* The whole group copies one row. */
 CLD_INLINE void cld_copy_row(global uchar *target, global const uchar *source) {
+#pragma unroll 1
     CLD_EACH (i, CLD_ROW_PIECES)
         ((global cld_piece *)target)[i] = ((global const cld_piece *)source)[i];
 }

@@ -6,8 +6,13 @@
 #include "evolve/score.cl"
 
 /* An item owns whole packs of CLD_LANES neighbouring candidates. */
+#if CLD_MAX_TILE > CLD_GROUP * CLD_LANES
+#define CLD_NEXT_PACK(t, count) ((t) + CLD_GROUP * CLD_LANES)
+#else
+#define CLD_NEXT_PACK(t, count) (count) /* which shows the compiler that there is no loop */
+#endif
 #define CLD_EACH_PACK(t, count)                                                                    \
-    for (uint t = CLD_ITEM * CLD_LANES; t < (count); t += CLD_GROUP * CLD_LANES)
+    for (uint t = CLD_ITEM * CLD_LANES; t < (count); t = CLD_NEXT_PACK(t, count))
 
 #define CLD_EACH_OWN(t, count)                                                                     \
     CLD_EACH_PACK (cld_pack, count)                                                                \

@@ -44,8 +44,8 @@ CLD_INLINE cld_summary cld_summary_of(cld_score score, uint slot, uint evaluatio
 
 /* A strict order on the summaries' best candidates: the lower slot breaks a tie. */
 CLD_INLINE bool cld_ranks_before(cld_summary a, cld_summary b) {
-    return cld_beats(a.best, a.violation, b.best, b.violation) ||
-           (!cld_beats(b.best, b.violation, a.best, a.violation) && a.best_slot < b.best_slot);
+    return cld_beats(a.best, a.violation, b.best, b.violation) |
+           (!cld_beats(b.best, b.violation, a.best, a.violation) & (a.best_slot < b.best_slot));
 }
 
 CLD_INLINE cld_summary cld_merge(cld_summary a, cld_summary b) {
@@ -63,17 +63,29 @@ CLD_INLINE cld_summary cld_merge(cld_summary a, cld_summary b) {
     return a;
 }
 
+/* The item's share of a list of summaries. */
+CLD_INLINE cld_summary cld_merge_share(global const cld_summary *summaries, uint count) {
+    cld_summary mine = cld_empty_summary();
+#pragma unroll 1
+    CLD_EACH (i, count)
+        mine = cld_merge(mine, summaries[i]);
+    return mine;
+}
+
 /* Merges what the first `holders` items hold, through `pad`, which has an entry for each item. All
  * items call it, and item 0 gets the result. */
 CLD_INLINE cld_summary cld_merge_to_first(cld_summary mine, uint holders, local cld_summary *pad) {
 #if CLD_GROUP > 1
+    holders = min(holders, (uint)CLD_GROUP);
     /* Four at a time takes few barriers. PoCL compiles a do-loop around them far faster. */
+#pragma unroll 1
     do {
         const uint next = (holders + 3) / 4;
         if (CLD_ITEM >= next && CLD_ITEM < holders)
             pad[CLD_ITEM] = mine;
         CLD_SYNC();
-        for (uint i = CLD_ITEM + next; CLD_ITEM < next && i < holders; i += next)
+#pragma unroll 1
+        for (uint i = CLD_ITEM < next ? CLD_ITEM + next : holders; i < holders; i += next)
             mine = cld_merge(mine, pad[i]);
         holders = next;
     } while (holders > 1);
@@ -81,10 +93,10 @@ CLD_INLINE cld_summary cld_merge_to_first(cld_summary mine, uint holders, local 
     return mine;
 }
 
-/* The same over all items, each of which gets the result. */
-CLD_INLINE cld_summary cld_merge_group(cld_summary mine, local cld_summary *pad) {
+/* The same, but every item gets the result. */
+CLD_INLINE cld_summary cld_merge_group(cld_summary mine, uint holders, local cld_summary *pad) {
 #if CLD_GROUP > 1
-    mine = cld_merge_to_first(mine, CLD_GROUP, pad);
+    mine = cld_merge_to_first(mine, holders, pad);
     if (CLD_ITEM == 0)
         pad[0] = mine;
     CLD_SYNC_GLOBAL();
@@ -97,7 +109,7 @@ CLD_INLINE cld_summary cld_merge_group(cld_summary mine, local cld_summary *pad)
 /* All items call it with their share of the tile. */
 CLD_INLINE void cld_publish_summary(global cld_summary *summaries, const cld_tile *tile,
                                     cld_summary mine, local cld_summary *pad) {
-    mine = cld_merge_to_first(mine, min(tile->count, (uint)CLD_GROUP), pad);
+    mine = cld_merge_to_first(mine, tile->count, pad);
     if (CLD_ITEM == 0)
         summaries[tile->summary] = mine;
 }

@@ -155,9 +155,10 @@ CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
         const uint island = group - 1;
         global cld_summary *summary = &summaries[island * (batch.tiles + 1) + batch.tiles];
         if (batch.generation > 0) {
+            const cld_ga_island before = old_islands[island];
             const cld_summary best = cld_keep_elites(&batch, island, old_rows, old_scores,
                                                      old_summaries, rows, scores, summary, pad);
-            const cld_ga_island state = cld_watch_island(old_islands[island], best, &batch, island,
+            const cld_ga_island state = cld_watch_island(before, best, &batch, island,
                                                          &rates, old_rows, tables, pad);
             if (CLD_ITEM == 0)
                 islands[batch.generation % 2 * batch.islands + island] = state;

@@ -13,7 +13,7 @@ CLD_INLINE cld_summary cld_next_best(cld_summary last, bool is_first, const cld_
                                      global const cld_summary *old_summaries,
                                      local cld_summary *pad) {
     cld_summary mine = cld_empty_summary();
-#pragma unroll 4
+#pragma unroll 1
     CLD_EACH (i, old_batch->tiles + 1) {
         const cld_summary summary = old_summaries[island * (old_batch->tiles + 1) + i];
         if (is_first || cld_ranks_before(last, summary)) {
@@ -23,13 +23,14 @@ CLD_INLINE cld_summary cld_next_best(cld_summary last, bool is_first, const cld_
         const cld_tile tile = cld_tile_at(old_batch, island * old_batch->tiles + i);
         const bool is_tile = i < old_batch->tiles;
         const uint first = is_tile ? tile.slot : island * old_batch->population;
+#pragma unroll 1
         for (uint slot = first; slot < first + (is_tile ? tile.count : old_batch->kept); slot++) {
             const cld_summary one = cld_summary_of(old_scores[slot], slot, 0);
             if (cld_ranks_before(last, one))
                 mine = cld_merge(mine, one);
         }
     }
-    return cld_merge_group(mine, pad);
+    return cld_merge_group(mine, old_batch->tiles + 1, pad);
 }
 
 CLD_INLINE bool cld_genes_differ(global const uchar *a, global const uchar *b, cld_tables tables,
@@ -49,20 +50,22 @@ CLD_INLINE bool cld_genes_differ(global const uchar *a, global const uchar *b, c
     return fabs(x - y) > CLD_SAME_REAL * (high - low);
 }
 
-/* Counts how often two random candidates differ in a random gene. */
-CLD_INLINE uint cld_count_differences(uint samples, const cld_batch *batch, uint island,
-                                      global const uchar *old_rows, cld_tables tables,
-                                      local cld_summary *pad) {
+/* Estimates the chance that two candidates differ in a gene. */
+CLD_INLINE float cld_diversity(const cld_batch *batch, uint island, global const uchar *old_rows,
+                               cld_tables tables, local cld_summary *pad) {
     global const uchar *rows = CLD_ROW(old_rows, island * batch->population);
+    const cld_rng stream = cld_stream(batch, island, 0, CLD_FOR_ISLAND);
     cld_summary counter = cld_empty_summary();
-    CLD_EACH (sample, samples) {
-        cld_rng rng = cld_stream(batch, island, sample, CLD_FOR_ISLAND);
-        const uint a = cld_rng_below(&rng, batch->population);
-        const uint b = cld_rng_below(&rng, batch->population - 1);
+#pragma unroll 1
+    CLD_EACH (sample, CLD_DIVERSITY_SAMPLES) {
+        const cld_philox_block random = cld_rng_block(&stream, sample);
+        const uint a = mul_hi(random.word[0], batch->population);
+        const uint b = mul_hi(random.word[1], batch->population - 1);
         counter.evaluations += cld_genes_differ(CLD_ROW(rows, a), CLD_ROW(rows, b + (b >= a)), tables,
-                                                cld_rng_below(&rng, CLD_GENES));
+                                                mul_hi(random.word[2], (uint)CLD_GENES));
     }
-    return cld_merge_group(counter, pad).evaluations;
+    counter = cld_merge_group(counter, CLD_DIVERSITY_SAMPLES, pad);
+    return (float)counter.evaluations / CLD_DIVERSITY_SAMPLES;
 }
 
 /* An island has collapsed if it has stalled and its candidates have grown alike. */
@@ -78,9 +81,8 @@ CLD_INLINE cld_ga_island cld_watch_island(cld_ga_island state, cld_summary best,
     } else {
         state.stalled = min(state.stalled + 1, rates->reseed_after);
     }
-    const uint samples = state.stalled == rates->reseed_after ? CLD_DIVERSITY_SAMPLES : 0;
-    const uint differences = cld_count_differences(samples, batch, island, old_rows, tables, pad);
-    state.collapsed = samples > 0 && differences <= rates->collapse_diversity * samples;
+    state.collapsed = state.stalled == rates->reseed_after &&
+                      cld_diversity(batch, island, old_rows, tables, pad) <= rates->collapse_diversity;
     if (state.collapsed)
         state.stalled = 0;
     return state;

@@ -1,27 +1,37 @@
 /* How the genetic algorithm picks parents. Part of ga.cl. */
 
-/* Two tournaments side by side, so that their loads overlap. */
-CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint population,
-                                   uint size, cld_rng *rng) {
-    uint a = cld_rng_below(rng, population);
-    uint b = cld_rng_below(rng, population);
-    cld_score score_a = scores[a];
-    cld_score score_b = scores[b];
-    for (uint round = 1; round < size; round++) {
-        const uint rival_a = cld_rng_below(rng, population);
-        const uint rival_b = cld_rng_below(rng, population);
-        const cld_score rival_score_a = scores[rival_a];
-        const cld_score rival_score_b = scores[rival_b];
-        if (cld_is_better(rival_score_a, score_a)) {
-            a = rival_a;
-            score_a = rival_score_a;
-        }
-        if (cld_is_better(rival_score_b, score_b)) {
-            b = rival_b;
-            score_b = rival_score_b;
-        }
+typedef struct cld_entrant {
+    uint index;
+    cld_score score;
+} cld_entrant;
+
+/* Scaling random bits favours some candidates by at most population / 2^32. */
+CLD_INLINE cld_entrant cld_enter(global const cld_score *scores, uint population, uint bits) {
+    const uint index = mul_hi(bits, population);
+    const cld_entrant entrant = {index, scores[index]};
+    return entrant;
+}
+
+CLD_INLINE cld_entrant cld_duel(cld_entrant holder, cld_entrant rival) {
+    return cld_is_better(rival.score, holder.score) ? rival : holder;
+}
+
+/* Both tournaments take two entrants at a time, so that four loads overlap. */
+CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint population, uint size,
+                                   const cld_rng *stream) {
+    cld_entrant a, b;
+#pragma unroll 1
+    for (uint met = 0; met < size; met += 2) {
+        const cld_philox_block random = cld_rng_block(stream, 1 + met / 2);
+        const bool has_two = met + 1 < size;
+        const cld_entrant new_a = cld_duel(cld_enter(scores, population, random.word[0]),
+                                           cld_enter(scores, population, has_two ? random.word[1] : random.word[0]));
+        const cld_entrant new_b = cld_duel(cld_enter(scores, population, random.word[2]),
+                                           cld_enter(scores, population, has_two ? random.word[3] : random.word[2]));
+        a = met == 0 ? new_a : cld_duel(a, new_a);
+        b = met == 0 ? new_b : cld_duel(b, new_b);
     }
-    return (uint2)(a, b);
+    return (uint2)(a.index, b.index);
 }
 
 /* A duel that the better wins with a fixed chance picks with a probability linear in rank, so
@@ -50,7 +60,8 @@ CLD_INLINE uint cld_by_roulette(global const ulong *wheel, uint population, cld_
     return low;
 }
 
-/* Two candidates of the island whose scores and wheel these are. */
+/* Two candidates of the island whose scores and wheel these are. Tournaments leave the stream's
+ * first block to the caller. */
 CLD_INLINE uint2 cld_select(global const cld_score *scores,
                             global const ulong *wheel, uint population,
                             const cld_ga_rates *rates, cld_rng *rng) {
@@ -91,10 +102,9 @@ CLD_KERNEL cld_ga_build_wheel(CLD_SEARCH_PARAMETERS, global ulong *wheel) {
     old_scores += island * batch.population;
     wheel += island * batch.population;
 
-    cld_summary all = cld_empty_summary();
-    CLD_EACH (i, count > 0 ? batch.tiles + 1 : 0)
-        all = cld_merge(all, old_summaries[island * (batch.tiles + 1) + i]);
-    const bool any_feasible = cld_merge_group(all, pad).feasible > 0;
+    const uint parts = count > 0 ? batch.tiles + 1 : 0;
+    const bool any_feasible =
+        cld_merge_group(cld_merge_share(old_summaries + island * parts, parts), parts, pad).feasible > 0;
 
     cld_summary keys = cld_empty_summary();
     CLD_EACH (i, count) {
@@ -102,7 +112,7 @@ CLD_KERNEL cld_ga_build_wheel(CLD_SEARCH_PARAMETERS, global ulong *wheel) {
         if (key.goal[0] != INFINITY)
             keys = cld_merge(keys, cld_summary_of(key, i, 0));
     }
-    keys = cld_merge_group(keys, pad);
+    keys = cld_merge_group(keys, count, pad);
 
     const uint share = (count + CLD_GROUP - 1) / CLD_GROUP;
     const uint begin = min(CLD_ITEM * share, count);
