@@ -16,17 +16,25 @@ typedef struct cld_philox_block {
     cld_u32 word[4];
 } cld_philox_block;
 
+CLD_INLINE cld_u32 cld_high_product(cld_u32 a, cld_u32 b) {
+#ifdef __NV_CL_C_VERSION
+    return mul_hi(a, b); /* Otherwise NVIDIA's compiler carries whole rounds in 64 bits. */
+#else
+    return (cld_u32)((cld_u64)a * b >> 32);
+#endif
+}
+
 /* The low half of `key` is the paper's first key word. */
 CLD_INLINE cld_philox_block cld_philox(cld_philox_block block, cld_u64 key) {
     cld_u32 key0 = (cld_u32)key;
     cld_u32 key1 = (cld_u32)(key >> 32);
     for (int i = 0; i < CLD_PHILOX_ROUNDS; i++) {
-        const cld_u64 product0 = (cld_u64)block.word[0] * CLD_PHILOX_MULTIPLIER_0;
-        const cld_u64 product1 = (cld_u64)block.word[2] * CLD_PHILOX_MULTIPLIER_1;
-        block.word[0] = (cld_u32)(product1 >> 32) ^ block.word[1] ^ key0;
-        block.word[1] = (cld_u32)product1;
-        block.word[2] = (cld_u32)(product0 >> 32) ^ block.word[3] ^ key1;
-        block.word[3] = (cld_u32)product0;
+        const cld_u32 first = block.word[0];
+        const cld_u32 third = block.word[2];
+        block.word[0] = cld_high_product(third, CLD_PHILOX_MULTIPLIER_1) ^ block.word[1] ^ key0;
+        block.word[1] = third * CLD_PHILOX_MULTIPLIER_1;
+        block.word[2] = cld_high_product(first, CLD_PHILOX_MULTIPLIER_0) ^ block.word[3] ^ key1;
+        block.word[3] = first * CLD_PHILOX_MULTIPLIER_0;
         key0 += CLD_PHILOX_KEY_STEP_0;
         key1 += CLD_PHILOX_KEY_STEP_1;
     }

@@ -59,10 +59,10 @@ CLD_INLINE float cld_diversity(const cld_batch *batch, uint island, global const
 #pragma unroll 1
     CLD_EACH (sample, CLD_DIVERSITY_SAMPLES) {
         const cld_philox_block random = cld_rng_block(&stream, sample);
-        const uint a = mul_hi(random.word[0], batch->population);
-        const uint b = mul_hi(random.word[1], batch->population - 1);
+        const uint a = cld_high_product(random.word[0], batch->population);
+        const uint b = cld_high_product(random.word[1], batch->population - 1);
         counter.evaluations += cld_genes_differ(CLD_ROW(rows, a), CLD_ROW(rows, b + (b >= a)), tables,
-                                                mul_hi(random.word[2], (uint)CLD_GENES));
+                                                cld_high_product(random.word[2], (uint)CLD_GENES));
     }
     counter = cld_merge_group(counter, CLD_DIVERSITY_SAMPLES, pad);
     return (float)counter.evaluations / CLD_DIVERSITY_SAMPLES;

@@ -7,7 +7,7 @@ typedef struct cld_entrant {
 
 /* Scaling random bits favours some candidates by at most population / 2^32. */
 CLD_INLINE cld_entrant cld_enter(global const cld_score *scores, uint population, uint bits) {
-    const uint index = mul_hi(bits, population);
+    const uint index = cld_high_product(bits, population);
     const cld_entrant entrant = {index, scores[index]};
     return entrant;
 }

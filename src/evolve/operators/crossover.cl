@@ -68,8 +68,8 @@ CLD_INLINE void cld_cross_discretes(CLD_VAR uchar *child, global const uchar *mo
     /* Every part of a child draws the same segment. */
     const bool by_segment = CLD_DISCRETE_CROSSOVER == CLD_SEGMENT;
     const cld_philox_block random = cld_rng_block(stream, CLD_REAL_PARTS + (by_segment ? 0 : part));
-    const uint cut = mul_hi(random.word[0], CLD_DISCRETES + 1);
-    const uint other_cut = mul_hi(random.word[1], CLD_DISCRETES + 1);
+    const uint cut = cld_high_product(random.word[0], CLD_DISCRETES + 1);
+    const uint other_cut = cld_high_product(random.word[1], CLD_DISCRETES + 1);
     for (uint i = 0; i < CLD_DISCRETE_PART; i++) {
         const uint index = part * CLD_DISCRETE_PART + i;
         const bool from_father =

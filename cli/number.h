@@ -1,0 +1,12 @@
+/* Numbers as spreadsheets write them: with a decimal point or comma, and perhaps with the other
+ * between thousands. */
+#ifndef CLI_NUMBER_H
+#define CLI_NUMBER_H
+
+#include <stdbool.h>
+
+/* Reads `text` with `mark`, a point or a comma, as its decimal mark. False if it is no finite number
+ * under that convention. */
+bool read_number(double *value, const char *text, char mark);
+
+#endif

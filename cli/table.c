@@ -1,0 +1,149 @@
+#include "table.h"
+
+#include <csv.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_MEBIBYTES = 64,
+    MAX_BYTES = MAX_MEBIBYTES << 20,
+    MAX_TITLE_LINES = 100
+};
+
+/* libcsv's callbacks cannot fail, so they note a lack of memory here. */
+typedef struct table_builder {
+    csv_table *table;
+    size_t row_start; /* the first cell of the row being read */
+    long line;        /* on which that row began */
+    bool out_of_memory;
+} table_builder;
+
+/* Doubles an array whenever its length reaches a power of two. */
+static void *make_room(void *array, size_t count, size_t size) {
+    return (count & (count - 1)) == 0 ? realloc(array, (2 * count + 1) * size) : array;
+}
+
+static void add_cell(void *text, size_t length, void *user) {
+    table_builder *builder = user;
+    csv_table *table = builder->table;
+    char **cells = make_room(table->cells, table->cell_count, sizeof *cells);
+    char *cell = cells != NULL ? strndup(length > 0 ? text : "", length) : NULL;
+    if (cells != NULL)
+        table->cells = cells;
+    if (cell != NULL)
+        table->cells[table->cell_count++] = cell;
+    builder->out_of_memory |= cell == NULL;
+}
+
+static void end_row(int terminator, void *user) {
+    (void)terminator;
+    table_builder *builder = user;
+    csv_table *table = builder->table;
+    while (table->cell_count > builder->row_start && *table->cells[table->cell_count - 1] == '\0')
+        free(table->cells[--table->cell_count]);
+    if (table->cell_count > builder->row_start) {
+        table_row *rows = make_room(table->rows, table->row_count, sizeof *rows);
+        builder->out_of_memory |= rows == NULL;
+        if (rows != NULL) {
+            table->rows = rows;
+            rows[table->row_count++] =
+                (table_row){builder->line, builder->row_start, table->cell_count - builder->row_start};
+        }
+    }
+    builder->row_start = table->cell_count;
+    builder->line = 0;
+}
+
+static size_t line_length(const char *text) {
+    const size_t length = strcspn(text, "\r\n");
+    return length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0');
+}
+
+/* Adds the rows of `length` bytes that start on `line`. The parser is fed line by line, so that
+ * each row knows its own. */
+static outcome add_rows(csv_table *table, const char *text, size_t length, long line, bool strict) {
+    struct csv_parser parser;
+    csv_init(&parser, (unsigned char)(CSV_REPALL_NL | (strict ? CSV_STRICT | CSV_STRICT_FINI : 0)));
+    csv_set_delim(&parser, (unsigned char)table->delimiter);
+    table_builder builder = {.table = table, .row_start = table->cell_count};
+    bool parsed = true;
+    for (const char *end = text + length; parsed && text < end; line++) {
+        const size_t bytes = line_length(text);
+        if (builder.line == 0)
+            builder.line = line;
+        parsed = csv_parse(&parser, text, bytes, add_cell, end_row, &builder) == bytes;
+        text += bytes;
+    }
+    parsed = parsed && csv_fini(&parser, add_cell, end_row, &builder) == 0;
+    builder.out_of_memory |= csv_error(&parser) == CSV_ENOMEM;
+    csv_free(&parser);
+    REQUIRE(!builder.out_of_memory, FAILED, "out of memory");
+    REQUIRE(parsed, BAD_INPUT,
+            "%s:%ld: a quotation mark is unclosed or misplaced (put the whole cell in quotes, and "
+            "double those inside it)",
+            table->path, builder.line);
+    return DONE;
+}
+
+void free_table(csv_table *table) {
+    for (size_t i = 0; i < table->cell_count; i++)
+        free(table->cells[i]);
+    free(table->cells);
+    free(table->rows);
+    *table = (csv_table){.path = table->path};
+}
+
+/* A title is free text, so lines are read one by one and loosely until the header. */
+static outcome try_delimiter(bool *found, csv_table *table, const char *text,
+                             header_test is_header) {
+    for (long line = 1; *text != '\0' && line <= MAX_TITLE_LINES; line++) {
+        const size_t length = line_length(text);
+        table->header = table->row_count;
+        TRY(add_rows(table, text, length, line, false));
+        text += length;
+        *found = table->row_count > table->header && is_header(table, &table->rows[table->header]);
+        if (*found)
+            return add_rows(table, text, strlen(text), line + 1, true);
+    }
+    return DONE;
+}
+
+static outcome parse(csv_table *table, const char *text, size_t length, header_test is_header,
+                     const char *wanted) {
+    REQUIRE(length > 0, BAD_INPUT, "%s: the file is empty", table->path);
+    REQUIRE(length <= MAX_BYTES, BAD_INPUT, "%s: the file is past the limit of %d MiB", table->path,
+            MAX_MEBIBYTES);
+    REQUIRE(strlen(text) == length, BAD_INPUT, "%s: this is not plain text: save it as CSV UTF-8",
+            table->path);
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+        text += strlen(byte_order_mark);
+    bool found = false;
+    for (const char *delimiter = ",;\t|"; !found && *delimiter != '\0'; delimiter++) {
+        free_table(table);
+        table->delimiter = *delimiter;
+        TRY(try_delimiter(&found, table, text, is_header));
+    }
+    REQUIRE(found, BAD_INPUT, "%s: no header row names %s", table->path, wanted);
+    return DONE;
+}
+
+outcome read_table(csv_table *table, const char *path, header_test is_header, const char *wanted) {
+    table->path = path;
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file != NULL, BAD_INPUT, "%s: %s", path, strerror(errno));
+    char *text = calloc(MAX_BYTES + 2, 1); /* Pages that stay untouched cost nothing. */
+    const size_t length = text != NULL ? fread(text, 1, MAX_BYTES + 1, file) : 0;
+    const bool was_read = text != NULL && !ferror(file);
+    if (!was_read)
+        complain("%s: %s", path, strerror(errno));
+    fclose(file);
+    const outcome ending = was_read ? parse(table, text, length, is_header, wanted) : BAD_INPUT;
+    free(text);
+    return ending;
+}
+
+const char *table_cell(const csv_table *table, const table_row *row, size_t column) {
+    return column < row->count ? table->cells[row->first + column] : "";
+}
