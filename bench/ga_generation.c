@@ -18,13 +18,14 @@ enum {
 static const double ROUND_SECONDS = 0.5;
 static const int64_t MOST_GENERATIONS = 200;
 
-static const char rastrigin[] = "cld_real objective(cld_candidate c, cld_env env) {\n"
-                                "    const int n = sizeof c->x / sizeof c->x[0];\n"
-                                "    cld_real sum = 10 * n;\n"
-                                "    for (int i = 0; i < n; i++)\n"
-                                "        sum += c->x[i] * c->x[i] - 10 * cos(6.2831853 * c->x[i]);\n"
-                                "    return sum;\n"
-                                "}\n";
+static const char rastrigin[] =
+    "cld_real objective(cld_candidate c, cld_env env) {\n"
+    "    const int n = sizeof c->x / sizeof c->x[0];\n"
+    "    cld_real sum = 10 * n;\n"
+    "    for (int i = 0; i < n; i++)\n"
+    "        sum += c->x[i] * c->x[i] - 10 * cos(6.2831853 * c->x[i]);\n"
+    "    return sum;\n"
+    "}\n";
 
 static void check(cld_status status) {
     if (status != CLD_OK) {
@@ -74,8 +75,9 @@ static double time_copy(cld_context *context, int64_t floats) {
         check(cld_context_finish(context));
         const double start = now();
         for (int i = 0; i < COPIES; i++)
-            if (clEnqueueCopyBuffer(cld_context_queue(context), buffers[i % 2], buffers[1 - i % 2], 0, 0,
-                                    (size_t)floats * sizeof(float), 0, NULL, NULL) != CL_SUCCESS)
+            if (clEnqueueCopyBuffer(cld_context_queue(context), buffers[i % 2], buffers[1 - i % 2],
+                                    0, 0, (size_t)floats * sizeof(float), 0, NULL,
+                                    NULL) != CL_SUCCESS)
                 exit(EXIT_FAILURE);
         check(cld_context_finish(context));
         times[round] = (now() - start) / COPIES;

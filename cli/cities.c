@@ -97,8 +97,8 @@ static outcome study_header(city_table *t) {
     t->axes = &t->roles.column[first];
 
     REQUIRE(!t->on_earth || !has_pair(&t->roles, X), BAD_INPUT,
-            "%s:%ld: there are both x,y and latitude,longitude columns: rename one pair", table->path,
-            t->header->line);
+            "%s:%ld: there are both x,y and latitude,longitude columns: rename one pair",
+            table->path, t->header->line);
     for (size_t axis = 0; axis < 2; axis++)
         REQUIRE(t->roles.count[first + axis] == 1, BAD_INPUT,
                 "%s:%ld: more than one column means '%s': rename the others", table->path,
@@ -189,8 +189,9 @@ static outcome read_names(city_file *cities, const city_table *t) {
     cities->name_count = t->count;
     for (size_t i = 0; i < t->count; i++) {
         const char *name = table_cell(&t->table, &t->rows[i], t->roles.column[source]);
-        REQUIRE(is_utf8(name), BAD_INPUT, "%s:%ld: the name is not UTF-8: save the file as CSV UTF-8",
-                t->table.path, t->rows[i].line);
+        REQUIRE(is_utf8(name), BAD_INPUT,
+                "%s:%ld: the name is not UTF-8: save the file as CSV UTF-8", t->table.path,
+                t->rows[i].line);
         cities->names[i] = printable_copy(name);
         REQUIRE_MEMORY(cities->names[i]);
     }
@@ -208,8 +209,9 @@ static outcome read_csv(city_file *cities, city_table *t, const char *path) {
         TRY(read_point(&t->coordinates[2 * i], t, &t->rows[i], mark));
     TRY(read_names(cities, t));
     cities->unit = t->on_earth ? " km" : "";
-    const cld_status status = cld_tsp_from_coordinates(
-        &cities->tsp, t->on_earth ? CLD_METRIC_EARTH : CLD_METRIC_PLANE, (int64_t)t->count, t->coordinates);
+    const cld_status status =
+        cld_tsp_from_coordinates(&cities->tsp, t->on_earth ? CLD_METRIC_EARTH : CLD_METRIC_PLANE,
+                                 (int64_t)t->count, t->coordinates);
     REQUIRE(status == CLD_OK, status == CLD_ERROR_MEMORY ? FAILED : BAD_INPUT, "%s: %s", path,
             cld_last_error());
     return DONE;

@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-/* Reads `text` with `mark`, a point or a comma, as its decimal mark. False if it is no finite number
- * under that convention. */
+/* Reads `text` with `mark`, a point or a comma, as its decimal mark. False if it is no finite
+ * number under that convention. */
 bool read_number(double *value, const char *text, char mark);
 
 #endif

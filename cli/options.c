@@ -44,8 +44,9 @@ static outcome parse_number(numeric_option *number, int code, const char *text) 
         number->whole = strtoll(text, &end, 10);
     else
         number->real = strtod(text, &end);
-    REQUIRE(end != text && *end == '\0' && !isnan(number->real), BAD_INPUT, "--%s takes a %s, not '%s'",
-            table[code].name, settings[code].is_whole ? "whole number" : "number", text);
+    REQUIRE(end != text && *end == '\0' && !isnan(number->real), BAD_INPUT,
+            "--%s takes a %s, not '%s'", table[code].name,
+            settings[code].is_whole ? "whole number" : "number", text);
     REQUIRE(errno == 0, BAD_INPUT, "--%s %s is out of range", table[code].name, text);
     number->given = true;
     return DONE;
@@ -57,7 +58,8 @@ outcome parse_options(command_line *options, int argc, char **argv) {
                                   &options->plot};
     for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         REQUIRE(code != ':', BAD_INPUT, "%s needs a value", argv[optind - 1]);
-        REQUIRE(code != '?', BAD_INPUT, "unknown option '%s'; see cladist --help", argv[optind - 1]);
+        REQUIRE(code != '?', BAD_INPUT, "unknown option '%s'; see cladist --help",
+                argv[optind - 1]);
         if (code < NUMERIC_OPTIONS)
             TRY(parse_number(&options->numbers[code], code, optarg));
         else if (code <= PLOT)
@@ -81,9 +83,10 @@ outcome apply_options(cld_search *search, const command_line *options) {
         const numeric_option *number = &options->numbers[code];
         if (!number->given)
             continue;
-        const cld_status status = settings[code].is_whole
-                                      ? cld_search_set_int(search, settings[code].name, number->whole)
-                                      : cld_search_set_real(search, settings[code].name, number->real);
+        const cld_status status =
+            settings[code].is_whole
+                ? cld_search_set_int(search, settings[code].name, number->whole)
+                : cld_search_set_real(search, settings[code].name, number->real);
         REQUIRE(status == CLD_OK, BAD_INPUT, "--%s: %s", table[code].name, cld_last_error());
     }
     return DONE;

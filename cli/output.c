@@ -20,10 +20,12 @@ outcome write_text(FILE *out, const tour_answer *answer) {
             fprintf(out, "%s%" PRId64, i == 0 ? "" : cities->names != NULL ? " > " : " ", city + 1);
     }
     /* After the tour, so that a long one does not scroll these away. */
-    fprintf(out, "\nproblem  %s, %" PRId64 " cities\nlength   ", cities->title, cities->info.cities);
+    fprintf(out, "\nproblem  %s, %" PRId64 " cities\nlength   ", cities->title,
+            cities->info.cities);
     write_length(out, answer);
-    fprintf(out, "\nstopped  %s, after %" PRId64 " generations, %" PRId64 " evaluations and %.2f s\n",
-            cld_reason_name(result->reason), result->generations, result->evaluations, result->seconds);
+    fprintf(
+        out, "\nstopped  %s, after %" PRId64 " generations, %" PRId64 " evaluations and %.2f s\n",
+        cld_reason_name(result->reason), result->generations, result->evaluations, result->seconds);
     fprintf(out, "device   %s\nseed     %" PRId64 "\n", answer->device.name, result->seed);
     return DONE;
 }
@@ -44,8 +46,8 @@ outcome write_json(FILE *out, const tour_answer *answer) {
     json_t *object = json_pack(
         "{ss ss sI sI sI sI sf ss so so so*}", "device", answer->device.name, "algorithm",
         result->algorithm, "seed", (json_int_t)result->seed, "population",
-        (json_int_t)result->population, "generations", (json_int_t)result->generations, "evaluations",
-        (json_int_t)result->evaluations, "seconds", result->seconds, "reason",
+        (json_int_t)result->population, "generations", (json_int_t)result->generations,
+        "evaluations", (json_int_t)result->evaluations, "seconds", result->seconds, "reason",
         cld_reason_name(result->reason), "length", length, "tour", tour, "names", names);
     failed |= object == NULL;
     if (!failed) {

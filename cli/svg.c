@@ -97,8 +97,8 @@ static void write_cities(FILE *out, const city_file *cities, const point *points
         write_name(out, cities, city);
         fputs("</title></circle>\n", out);
         if (count <= MAX_LABELLED) {
-            fprintf(out, "<text x=\"%.2f\" y=\"%.2f\" font-size=\"11\" text-anchor=\"middle\">", at[0],
-                    at[1] - 7);
+            fprintf(out, "<text x=\"%.2f\" y=\"%.2f\" font-size=\"11\" text-anchor=\"middle\">",
+                    at[0], at[1] - 7);
             write_name(out, cities, city);
             fputs("</text>\n", out);
         }

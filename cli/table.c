@@ -47,8 +47,8 @@ static void end_row(int terminator, void *user) {
         builder->out_of_memory |= rows == NULL;
         if (rows != NULL) {
             table->rows = rows;
-            rows[table->row_count++] =
-                (table_row){builder->line, builder->row_start, table->cell_count - builder->row_start};
+            rows[table->row_count++] = (table_row){builder->line, builder->row_start,
+                                                   table->cell_count - builder->row_start};
         }
     }
     builder->row_start = table->cell_count;

@@ -36,7 +36,8 @@ static outcome check_output(const char *path, const char *input, const char *oth
     struct stat status;
     REQUIRE(created >= 0 || (errno == EEXIST && access(path, W_OK) == 0), BAD_INPUT, "%s: %s", path,
             strerror(errno));
-    REQUIRE(stat(path, &status) != 0 || !S_ISDIR(status.st_mode), BAD_INPUT, "%s is a folder", path);
+    REQUIRE(stat(path, &status) != 0 || !S_ISDIR(status.st_mode), BAD_INPUT, "%s is a folder",
+            path);
     const bool is_shared = other != NULL && is_same_file(path, other);
     if (created >= 0) {
         close(created);
@@ -85,7 +86,8 @@ static outcome solve(tsp_job *job) {
     TRY(check_output(options->tour, options->file, options->plot));
     TRY(check_output(options->plot, options->file, options->tour));
     TRY(library(cld_context_create(&job->context, options->device)));
-    TRY(library(cld_tsp_search_create(&job->search, job->context, job->cities.tsp, options->algorithm)));
+    TRY(library(
+        cld_tsp_search_create(&job->search, job->context, job->cities.tsp, options->algorithm)));
     TRY(apply_options(job->search, options));
     TRY(run_watched(job->search));
     TRY(collect_answer(job));

@@ -17,7 +17,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cld_search *running;
 static bool has_run;
 
-/* PoCL replaces signal handlers with its own, so SIGINT is blocked in every thread and taken here. */
+/* PoCL replaces signal handlers with its own, so SIGINT is blocked in every thread and taken here.
+ */
 static void *await_interrupts(void *unused) {
     int signal_number;
     sigwait(&interrupts, &signal_number);

@@ -13,7 +13,7 @@ enum {
     TILE_BYTES = 20 * 1024, /* of local memory; more leaves too few groups on a compute unit */
     LEAST_LOCAL_TILE = 16,  /* below this, too few items have a candidate to score */
     REGISTER_ROW_BYTES = 32,
-    PIECE_BYTES = 16,       /* that an item moves at once */
+    PIECE_BYTES = 16,  /* that an item moves at once */
     TILES_PER_UNIT = 2 /* a small population is cut finer, to reach every compute unit */
 };
 
@@ -21,7 +21,8 @@ enum {
     /* A CPU keeps private memory on its threads' stacks, and PoCL crashes beyond 8 MiB. */
     MAX_PRIVATE_BYTES = 1 << 20,
     MAX_GPU_PRIVATE_BYTES = 1 << 14,
-    /* Besides the tile, an item's share of local memory holds a summary and an algorithm's notes. */
+    /* Besides the tile, an item's share of local memory holds a summary and an algorithm's notes.
+     */
     LOCAL_BYTES_PER_ITEM = 96,
     MAX_LANES = 16,
     SCRATCH_ALIGNMENT = 128
@@ -83,7 +84,8 @@ static cld_status place(cld_evaluator *evaluator) {
               placement == CLD_PLACE_LOCAL ? "local" : "private", device->info.name);
 
     evaluator->placement = placement;
-    evaluator->max_tile = cld_max(cld_floor_power_of_two(cld_min(rows, full_tile)), evaluator->lanes);
+    evaluator->max_tile =
+        cld_max(cld_floor_power_of_two(cld_min(rows, full_tile)), evaluator->lanes);
     evaluator->tile_stride = placement == CLD_PLACE_LOCAL ? stride : row_bytes;
     return CLD_OK;
 }
@@ -143,7 +145,8 @@ cld_status cld_evaluator_open(cld_evaluator *evaluator, const cld_batch *batch, 
         bytes +=
             cld_round_up((int64_t)scratch_bytes(&objective->scratch[i], batch), SCRATCH_ALIGNMENT);
     }
-    CLD_TRY(cld_buffer_create(&evaluator->shapes, context, count * (int64_t)sizeof *shapes, shapes));
+    CLD_TRY(
+        cld_buffer_create(&evaluator->shapes, context, count * (int64_t)sizeof *shapes, shapes));
     CLD_TRY(cld_buffer_create(&evaluator->scratch, context, bytes, NULL));
     if (fused)
         return CLD_OK;
@@ -188,8 +191,9 @@ cld_status cld_evaluator_run(const cld_evaluator *evaluator, const cld_scoring_j
         cld_call call = begin_call(&evaluator->evaluate, job);
         cld_call_buffer(&call, job->rows);
         cld_evaluator_pass(&call, evaluator);
-        const int64_t groups =
-            evaluator->fusible ? tiles : (int64_t)batch->islands * (batch->population - batch->kept);
+        const int64_t groups = evaluator->fusible
+                                   ? tiles
+                                   : (int64_t)batch->islands * (batch->population - batch->kept);
         CLD_TRY(cld_call_launch_paced(&call, groups, job->pace, job->abandon, job->user));
     }
     if (job->summaries == NULL)

@@ -104,7 +104,7 @@ CLD_INLINE cld_summary cld_score_stage(global cld_score *scores, cld_env env,
                                        CLD_VAR const uchar *stage, const cld_batch *batch,
                                        const cld_tile *tile, bool keep_faults) {
     cld_summary mine = cld_empty_summary();
-    CLD_EACH_PACK (t, tile->count) {
+    CLD_EACH_PACK(t, tile->count) {
         cld_begin_candidate(env, batch, tile, t, CLD_FOR_OBJECTIVE);
         const cld_vreal value = cld_score_pack(env, stage, t, tile->count);
         for (uint lane = 0; lane < CLD_LANES && t + lane < tile->count; lane++) {

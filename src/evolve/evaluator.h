@@ -13,9 +13,9 @@ typedef struct cld_evaluator {
     cld_placement placement;
     int64_t group_size;
     int64_t lanes;
-    int64_t max_tile;   /* candidates that a group can hold */
+    int64_t max_tile;    /* candidates that a group can hold */
     int64_t tile_stride; /* bytes from one of them to the next */
-    bool fusible;       /* a group can score the tile that it has bred */
+    bool fusible;        /* a group can score the tile that it has bred */
 
     cld_buffer *shapes, *scratch;
     cld_kernel evaluate, summarize;

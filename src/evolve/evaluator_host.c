@@ -27,7 +27,8 @@ static void store_score(void *scores, int64_t slot, const cld_score_format *form
         cld_dtype_store(format->dtype, scores, first + g,
                         valid ? values[g] * format->units[g] : NAN);
     const bool single = format->dtype == CLD_FLOAT32;
-    const double kept = fmin(fmax(violation, single ? FLT_MIN : DBL_MIN), single ? FLT_MAX : DBL_MAX);
+    const double kept =
+        fmin(fmax(violation, single ? FLT_MIN : DBL_MIN), single ? FLT_MAX : DBL_MAX);
     cld_dtype_store(format->dtype, scores, first + format->goals,
                     valid ? (violation > 0 ? kept : 0) : INFINITY);
 }
@@ -38,10 +39,10 @@ static cld_status score(const host_batch *host, const cld_evaluator *evaluator,
     const cld_batch *batch = &job->batch;
     const int64_t count = host->per_island * batch->islands;
     for (int64_t island = 0; island < batch->islands; island++)
-        CLD_TRY(cld_layout_read(
-            host->candidates + island * host->per_island * objective->space->dimension,
-            &objective->layout, job->rows, island * batch->population + batch->kept,
-            host->per_island));
+        CLD_TRY(cld_layout_read(host->candidates +
+                                    island * host->per_island * objective->space->dimension,
+                                &objective->layout, job->rows,
+                                island * batch->population + batch->kept, host->per_island));
     CLD_TRY(cld_buffer_read(host->scores, job->scores, 0, job->scores->bytes));
 
     for (int64_t i = 0; i < count * objective->goal_count; i++)
@@ -68,12 +69,12 @@ cld_status cld_evaluator_run_host(const cld_evaluator *evaluator, const cld_scor
     const cld_objective *objective = evaluator->objective;
     const int64_t per_island = job->batch.population - job->batch.kept;
     const int64_t count = per_island * job->batch.islands;
-    const host_batch host = {
-        .per_island = per_island,
-        .candidates = cld_allocate(count * objective->space->dimension, sizeof(double)),
-        .values = cld_allocate(count * objective->goal_count, sizeof(double)),
-        .violations = cld_allocate(count, sizeof(double)),
-        .scores = cld_allocate(job->scores->bytes, 1)};
+    const host_batch host = {.per_island = per_island,
+                             .candidates =
+                                 cld_allocate(count * objective->space->dimension, sizeof(double)),
+                             .values = cld_allocate(count * objective->goal_count, sizeof(double)),
+                             .violations = cld_allocate(count, sizeof(double)),
+                             .scores = cld_allocate(job->scores->bytes, 1)};
     const cld_status status = host.candidates && host.values && host.violations && host.scores
                                   ? score(&host, evaluator, job)
                                   : CLD_OUT_OF_MEMORY();

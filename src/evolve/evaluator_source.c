@@ -13,8 +13,9 @@ static void write_env_lists(FILE *out, const cld_objective *objective) {
     }
     fputs("\n#define CLD_SCRATCH_LIST(X)", out);
     for (int i = 0; i < objective->scratch_count; i++, shape_at += 2)
-        fprintf(out, " \\\n    X(%s, %s, 1, %d)", cld_dtype_device_name(objective->scratch[i].dtype),
-                objective->scratch[i].name, shape_at);
+        fprintf(out, " \\\n    X(%s, %s, 1, %d)",
+                cld_dtype_device_name(objective->scratch[i].dtype), objective->scratch[i].name,
+                shape_at);
     fputs("\n#define CLD_GOAL_LIST(X)", out);
     for (int g = 1; g < objective->goal_count; g++)
         fprintf(out, " \\\n    X(%s, %d)", objective->goals[g].name, g);
@@ -22,8 +23,9 @@ static void write_env_lists(FILE *out, const cld_objective *objective) {
 }
 
 void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bool fused) {
-    static const char *const placements[] = {
-        [CLD_PLACE_PRIVATE] = "PRIVATE", [CLD_PLACE_LOCAL] = "LOCAL", [CLD_PLACE_GLOBAL] = "GLOBAL"};
+    static const char *const placements[] = {[CLD_PLACE_PRIVATE] = "PRIVATE",
+                                             [CLD_PLACE_LOCAL] = "LOCAL",
+                                             [CLD_PLACE_GLOBAL] = "GLOBAL"};
     const cld_objective *objective = evaluator->objective;
     int64_t maximized = 0;
     for (int g = 0; g < objective->goal_count; g++)

@@ -132,7 +132,8 @@ static void pack_row(char *row, const cld_layout *layout, const double *candidat
                 value = fmin(fmax(value, low), high);
             } else if (variable->kind == CLD_KIND_REAL_CHOICE) {
                 /* The device compares options bit by bit, and -0 equals 0 only as a number. */
-                value = space->options[domain->first + cld_domain_search(space, domain, value)].value;
+                value =
+                    space->options[domain->first + cld_domain_search(space, domain, value)].value;
             }
             cld_dtype_store(member->dtype, row + member->byte, i, value);
         }
@@ -144,9 +145,7 @@ cld_status cld_layout_pack(void **rows, const cld_layout *layout, const double *
     const int64_t dimension = layout->space->dimension;
     char *packed = cld_allocate(count, (size_t)layout->row_bytes);
     double *candidate = cld_allocate(dimension, sizeof(double));
-    cld_status status = packed != NULL && candidate != NULL
-                            ? CLD_OK
-                            : CLD_OUT_OF_MEMORY();
+    cld_status status = packed != NULL && candidate != NULL ? CLD_OK : CLD_OUT_OF_MEMORY();
     for (int64_t i = 0; status == CLD_OK && i < count; i++) {
         memcpy(candidate, candidates + i * dimension, (size_t)dimension * sizeof(double));
         status = cld_candidate_admit(candidate, layout->space);

@@ -42,8 +42,9 @@ CLD_INLINE cld_verdict cld_test_limits(const cld_tally *tally, const cld_limits 
 /* Adds the generation to the tally and the records, and says whether it holds a new best. */
 CLD_INLINE bool cld_count_generation(cld_tally *tally, cld_summary all,
                                      global cld_raw_record *record) {
-    const bool improved = tally->counted == 0 || cld_beats(all.best, all.violation,
-                                                           tally->best.value, tally->violation.value);
+    const bool improved =
+        tally->counted == 0 ||
+        cld_beats(all.best, all.violation, tally->best.value, tally->violation.value);
     if (improved) {
         tally->best.value = all.best;
         tally->violation.value = all.violation;
@@ -78,7 +79,8 @@ CLD_INLINE void cld_monitor(const cld_batch *batch, const cld_limits *limits,
     if (is_due) {
         global cld_raw_record *record = &progress->records[tally.counted - limits->first_record];
         if (cld_count_generation(&tally, all, record))
-            cld_copy_row(best_row, CLD_ROW(old_rows, all.best_slot != CLD_NO_SLOT ? all.best_slot : 0));
+            cld_copy_row(best_row,
+                         CLD_ROW(old_rows, all.best_slot != CLD_NO_SLOT ? all.best_slot : 0));
     }
     if (CLD_ITEM != 0)
         return;

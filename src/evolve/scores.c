@@ -87,7 +87,8 @@ cld_status cld_report_fault(int code, const cld_layout *layout, const cld_buffer
     if (status == CLD_OK) {
         char text[CANDIDATE_TEXT];
         cld_candidate_format(text, sizeof text, layout->space, candidate);
-        status = CLD_FAIL(CLD_ERROR_FAULT, "fault %d was reported for the candidate %s", code, text);
+        status =
+            CLD_FAIL(CLD_ERROR_FAULT, "fault %d was reported for the candidate %s", code, text);
     }
     free(candidate);
     return status;

@@ -10,10 +10,13 @@
 
 static const cld_setting common_settings[] = {
     [CLD_SET_SEED] = {"seed", CLD_SETTING_INT, CLD_FIXED, 0, 0, INFINITY, NULL},
-    [CLD_SET_POPULATION] = {"population", CLD_SETTING_INT, CLD_FIXED, 0, 2, CLD_MAX_POPULATION, NULL},
+    [CLD_SET_POPULATION] = {"population", CLD_SETTING_INT, CLD_FIXED, 0, 2, CLD_MAX_POPULATION,
+                            NULL},
     [CLD_SET_ISLANDS] = {"islands", CLD_SETTING_INT, CLD_FIXED, 1, 1, CLD_MAX_ISLANDS, NULL},
-    [CLD_SET_MAX_GENERATIONS] = {"max_generations", CLD_SETTING_INT, CLD_LIVE, 0, 0, INFINITY, NULL},
-    [CLD_SET_MAX_EVALUATIONS] = {"max_evaluations", CLD_SETTING_INT, CLD_LIVE, 0, 1, INFINITY, NULL},
+    [CLD_SET_MAX_GENERATIONS] = {"max_generations", CLD_SETTING_INT, CLD_LIVE, 0, 0, INFINITY,
+                                 NULL},
+    [CLD_SET_MAX_EVALUATIONS] = {"max_evaluations", CLD_SETTING_INT, CLD_LIVE, 0, 1, INFINITY,
+                                 NULL},
     [CLD_SET_MAX_TIME] = {"max_time", CLD_SETTING_REAL, CLD_LIVE, 0, 0, INFINITY, NULL},
     [CLD_SET_TARGET] = {"target", CLD_SETTING_REAL, CLD_LIVE, 0, -INFINITY, INFINITY, NULL},
     [CLD_SET_PATIENCE] = {"patience", CLD_SETTING_INT, CLD_LIVE, 0, 1, INFINITY, NULL},
@@ -26,7 +29,8 @@ static cld_status initialize(cld_search *search) {
     CLD_TRY(cld_settings_create(&search->common, common_settings, CLD_COUNT(common_settings)));
     CLD_TRY(cld_settings_create(&search->specific, algorithm->settings, algorithm->setting_count));
     uint32_t seed; /* short enough to type back in */
-    CLD_CHECK(getentropy(&seed, sizeof seed) == 0, CLD_ERROR_STATE, "the system gave no random seed");
+    CLD_CHECK(getentropy(&seed, sizeof seed) == 0, CLD_ERROR_STATE,
+              "the system gave no random seed");
     search->common.values[CLD_SET_SEED].integer = seed;
     return CLD_OK;
 }

@@ -77,7 +77,7 @@ struct cld_search {
     /* These decide when the host looks, and never what the search finds. */
     cld_pace paces[CLD_MAX_PACES]; /* one for each of the algorithm's paced kernels */
     double generation_seconds;
-    int64_t last_batch;
+    int64_t largest_batch;
     cld_limits limits;
     cld_reason reason;
     double deadline;

@@ -81,7 +81,8 @@ static cld_status allocate(cld_search *search) {
         CLD_TRY(cld_search_add_state(&search->scores[p], search, names[p][1], scores));
         CLD_TRY(cld_search_add_state(&search->summaries[p], search, names[p][2], summaries));
     }
-    return cld_buffer_write(search->rows[1], 0, search->start_rows, search->start_count * row_bytes);
+    return cld_buffer_write(search->rows[1], 0, search->start_rows,
+                            search->start_count * row_bytes);
 }
 
 static cld_status compile(cld_search *search) {
@@ -89,8 +90,9 @@ static cld_status compile(cld_search *search) {
     CLD_TRY(cld_text_open(&text));
     search->algorithm->write_source(&text, search);
     CLD_TRY(cld_text_close(&text));
-    cld_status status = cld_kernel_create(&search->review, search->problem.context, text.data,
-                                          search->plan.float64, "cld_review", search->plan.group_size);
+    cld_status status =
+        cld_kernel_create(&search->review, search->problem.context, text.data, search->plan.float64,
+                          "cld_review", search->plan.group_size);
     if (status == CLD_OK)
         status = search->algorithm->open(search, text.data);
     free(text.data);

@@ -52,7 +52,8 @@ cld_status cld_search_get_population(double *candidates, double *values, double 
     const cld_problem *problem = &search->problem;
     const int64_t slots = cld_search_slots(search);
     if (candidates != NULL)
-        CLD_TRY(cld_layout_read(candidates, problem->layout, search->rows[latest(search)], 0, slots));
+        CLD_TRY(
+            cld_layout_read(candidates, problem->layout, search->rows[latest(search)], 0, slots));
     return cld_scores_read(values, violations, &problem->format, search->scores[latest(search)],
                            slots);
 }
@@ -66,7 +67,8 @@ cld_status cld_search_get_fault(int *code, double *candidate, cld_search *search
                                       search->scores[latest(search)], slot, 1));
     if (candidate == NULL)
         return CLD_OK;
-    return cld_layout_read(candidate, search->problem.layout, search->rows[latest(search)], slot, 1);
+    return cld_layout_read(candidate, search->problem.layout, search->rows[latest(search)], slot,
+                           1);
 }
 
 int64_t cld_search_history_length(const cld_search *search) {
@@ -81,11 +83,14 @@ cld_status cld_search_get_record(cld_record *record, const cld_search *search, i
 }
 
 const char *cld_reason_name(cld_reason reason) {
-    static const char *const names[] = {
-        [CLD_RUNNING] = "running",           [CLD_STOP_GENERATIONS] = "generations",
-        [CLD_STOP_EVALUATIONS] = "evaluations", [CLD_STOP_TIME] = "time",
-        [CLD_STOP_TARGET] = "target",        [CLD_STOP_STAGNATION] = "stagnation",
-        [CLD_STOP_CALLBACK] = "callback",    [CLD_STOP_INTERRUPTED] = "interrupted",
-        [CLD_STOP_FAULT] = "fault"};
+    static const char *const names[] = {[CLD_RUNNING] = "running",
+                                        [CLD_STOP_GENERATIONS] = "generations",
+                                        [CLD_STOP_EVALUATIONS] = "evaluations",
+                                        [CLD_STOP_TIME] = "time",
+                                        [CLD_STOP_TARGET] = "target",
+                                        [CLD_STOP_STAGNATION] = "stagnation",
+                                        [CLD_STOP_CALLBACK] = "callback",
+                                        [CLD_STOP_INTERRUPTED] = "interrupted",
+                                        [CLD_STOP_FAULT] = "fault"};
     return (size_t)reason < CLD_COUNT(names) ? names[reason] : "unknown";
 }

@@ -46,10 +46,11 @@ static void take_limits(cld_search *search, const run_leg *leg) {
     const bool has_budget = common[CLD_SET_MAX_GENERATIONS].given ||
                             common[CLD_SET_MAX_EVALUATIONS].given || common[CLD_SET_MAX_TIME].given;
     const int64_t patience = leg->stops_at_stall && !has_budget ? search->plan.patience : INT64_MAX;
-    const double target = common[CLD_SET_TARGET].real / problem->format.units[0] + problem->rounding;
+    const double target =
+        common[CLD_SET_TARGET].real / problem->format.units[0] + problem->rounding;
     search->limits = (cld_limits){
-        .generations = (cld_u64)cld_min((int64_t)limit_or(search, CLD_SET_MAX_GENERATIONS, INT64_MAX),
-                                        CLD_MAX_GENERATIONS - 1),
+        .generations = (cld_u64)cld_min(
+            (int64_t)limit_or(search, CLD_SET_MAX_GENERATIONS, INT64_MAX), CLD_MAX_GENERATIONS - 1),
         .evaluations = limit_or(search, CLD_SET_MAX_EVALUATIONS, INT64_MAX),
         .next_cost = (cld_u64)search->algorithm->cost(search),
         .patience = limit_or(search, CLD_SET_PATIENCE, patience),
@@ -76,7 +77,8 @@ static cld_record make_record(const cld_score_format *format, const cld_raw_reco
     const double best = cld_cell_load(format, raw->best);
     const double worst = cld_cell_load(format, raw->worst);
     const double violation = cld_cell_load(format, raw->violation);
-    const double mean = cld_cell_load(format, raw->sum) / (double)cld_max((int64_t)raw->feasible, 1);
+    const double mean =
+        cld_cell_load(format, raw->sum) / (double)cld_max((int64_t)raw->feasible, 1);
     return (cld_record){.size = sizeof(cld_record),
                         .generation = generation,
                         .evaluations = (int64_t)raw->evaluations,
@@ -136,17 +138,18 @@ static cld_status resume(cld_search *search, const run_leg *leg) {
 
 bool cld_search_abandons(void *user) {
     cld_search *search = user;
-    search->abandoned |= search->may_abandon && (search->interrupted || cld_now() >= search->deadline);
+    search->abandoned |=
+        search->may_abandon && (search->interrupted || cld_now() >= search->deadline);
     return search->abandoned;
 }
 
 static int64_t choose_batch(const cld_search *search, const run_leg *leg) {
     const int64_t next = counted(search);
-    if (next <= 1)
+    if (next <= 1 || search->largest_batch == 0)
         return 1;
     const double seconds = fmin(BATCH_SECONDS, search->deadline - cld_now());
     const double fitting = fmin(fmax(seconds / search->generation_seconds, 1), CLD_MAX_BATCH);
-    int64_t last = next - 1 + cld_min((int64_t)fitting, MAX_BATCH_GROWTH * search->last_batch);
+    int64_t last = next - 1 + cld_min((int64_t)fitting, MAX_BATCH_GROWTH * search->largest_batch);
     last = cld_min(last, cld_min(leg->last_generation, (int64_t)search->limits.generations));
     if (search->callback_every > 0 && search->callback_every <= last)
         last = cld_min(last, cld_round_up(next, search->callback_every));
@@ -175,8 +178,9 @@ static cld_status run_batch(cld_search *search, const run_leg *leg) {
         search->reason = CLD_STOP_FAULT;
 
     if (next > first) {
-        search->last_batch = cld_max(next - first, search->last_batch);
-        search->generation_seconds = (cld_now() - start) / (double)cld_max(counted(search) - first, 1);
+        search->largest_batch = cld_max(next - first, search->largest_batch);
+        search->generation_seconds =
+            (cld_now() - start) / (double)cld_max(counted(search) - first, 1);
         for (int i = 0; i < CLD_MAX_PACES; i++)
             cld_pace_observe(&search->paces[i], search->generation_seconds);
     }
@@ -222,8 +226,8 @@ static cld_status report_outcome(cld_search *search) {
     if (search->reason == CLD_STOP_FAULT) {
         int code;
         CLD_TRY(cld_search_get_fault(&code, NULL, search));
-        return cld_report_fault(code, search->problem.layout, search->rows[(tally->counted - 1) % 2],
-                                tally->fault_slot);
+        return cld_report_fault(code, search->problem.layout,
+                                search->rows[(tally->counted - 1) % 2], tally->fault_slot);
     }
     CLD_CHECK(!isnan(search->standing.best_value), CLD_ERROR_ALL_NAN,
               "the objective or a constraint gave NaN for all %" PRIu64 " candidates",
@@ -235,10 +239,10 @@ static cld_status drive(cld_search *search, int64_t generations, bool stops_at_s
     CLD_CHECK(!search->is_running, CLD_ERROR_STATE, "a callback cannot step or run its search");
     if (!search->is_open)
         CLD_TRY(cld_search_open(search));
-    const run_leg leg = {.last_generation =
-                         cld_max(counted(search) - 1, 0) + cld_min(generations, CLD_MAX_GENERATIONS),
-                     .stops_at_stall = stops_at_stall,
-                     .origin = cld_now() - search->standing.seconds};
+    const run_leg leg = {.last_generation = cld_max(counted(search) - 1, 0) +
+                                            cld_min(generations, CLD_MAX_GENERATIONS),
+                         .stops_at_stall = stops_at_stall,
+                         .origin = cld_now() - search->standing.seconds};
     search->is_running = true;
     const cld_status status = loop(search, &leg);
     search->is_running = false;

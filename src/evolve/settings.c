@@ -6,7 +6,8 @@
 #include <inttypes.h>
 
 cld_status cld_settings_create(cld_settings *settings, const cld_setting *table, int count) {
-    *settings = (cld_settings){.table = table, .values = cld_allocate(count, sizeof(cld_setting_value))};
+    *settings =
+        (cld_settings){.table = table, .values = cld_allocate(count, sizeof(cld_setting_value))};
     CLD_CHECK_ALLOCATED(settings->values);
     settings->count = count;
     for (int i = 0; i < count; i++)

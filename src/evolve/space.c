@@ -116,8 +116,8 @@ static cld_status make_list(cld_domain *domain, cld_space *space, cld_kind kind,
         CLD_CHECK(isfinite(value), CLD_ERROR_ARGUMENT, "'%s' has the option %g", label, value);
         CLD_CHECK(kind == CLD_KIND_REAL_CHOICE ||
                       (value == floor(value) && value >= INT32_MIN && value <= INT32_MAX),
-                  CLD_ERROR_ARGUMENT, "'%s' has the option %.15g, which is no int: use a real choice",
-                  label, value);
+                  CLD_ERROR_ARGUMENT,
+                  "'%s' has the option %.15g, which is no int: use a real choice", label, value);
         list[i] = (cld_option){value, i};
     }
     qsort(list, (size_t)count, sizeof *list, compare_options);

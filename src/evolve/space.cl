@@ -25,9 +25,11 @@ typedef int __attribute__((may_alias)) cld_word_bits;
 #define CLD_IS_LOG(gene) (CLD_LOG_COUNT > 0 && (gene) >= CLD_LOG_FIRST)
 
 #define CLD_GET_DISCRETE(space, row, gene)                                                         \
-    (CLD_IS_WIDE(gene)   ? ((space const cld_wide_bits *)((row) + CLD_WIDE_AT))[(gene)-CLD_WIDE_FIRST] \
-     : CLD_IS_WORD(gene) ? ((space const cld_word_bits *)((row) + CLD_WORD_AT))[(gene)-CLD_WORD_FIRST] \
-                         : (row)[CLD_BYTE_AT + (gene)-CLD_BYTE_FIRST])
+    (CLD_IS_WIDE(gene)                                                                             \
+         ? ((space const cld_wide_bits *)((row) + CLD_WIDE_AT))[(gene)-CLD_WIDE_FIRST]             \
+     : CLD_IS_WORD(gene)                                                                           \
+         ? ((space const cld_word_bits *)((row) + CLD_WORD_AT))[(gene)-CLD_WORD_FIRST]             \
+         : (row)[CLD_BYTE_AT + (gene)-CLD_BYTE_FIRST])
 
 CLD_INLINE void cld_set_discrete(CLD_VAR uchar *row, uint gene, long bits) {
     if (CLD_IS_WIDE(gene))

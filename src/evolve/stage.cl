@@ -15,8 +15,8 @@
     for (uint t = CLD_ITEM * CLD_LANES; t < (count); t = CLD_NEXT_PACK(t, count))
 
 #define CLD_EACH_OWN(t, count)                                                                     \
-    CLD_EACH_PACK (cld_pack, count)                                                                \
-        for (uint t = cld_pack; t < cld_pack + CLD_LANES && t < (count); t++)
+    CLD_EACH_PACK(cld_pack, count)                                                                 \
+    for (uint t = cld_pack; t < cld_pack + CLD_LANES && t < (count); t++)
 
 #if defined(CLD_IN_PRIVATE)
 
@@ -55,8 +55,8 @@
  * items take neighbouring parts, so that they read and write global memory together. */
 #if defined(CLD_IN_PRIVATE) || CLD_GROUP == 1
 #define CLD_EACH_PART(t, part, count, parts)                                                       \
-    CLD_EACH_OWN (t, count)                                                                        \
-        for (uint part = 0; part < (parts); part++)
+    CLD_EACH_OWN(t, count)                                                                         \
+    for (uint part = 0; part < (parts); part++)
 #else
 #define CLD_EACH_PART(t, part, count, parts)                                                       \
     for (uint cld_at = CLD_ITEM, t, part;                                                          \

@@ -19,7 +19,8 @@ typedef struct cld_summary {
 typedef char cld_summary_has_the_hosts_size[sizeof(cld_summary) == CLD_SUMMARY_BYTES ? 1 : -1];
 
 CLD_INLINE cld_summary cld_empty_summary(void) {
-    const cld_summary summary = {0, CLD_NO_VALUE, -CLD_NO_VALUE, 0, CLD_NO_SLOT, 0, 0, 0, CLD_NO_SLOT};
+    const cld_summary summary = {0, CLD_NO_VALUE, -CLD_NO_VALUE, 0, CLD_NO_SLOT, 0, 0,
+                                 0, CLD_NO_SLOT};
     return summary;
 }
 

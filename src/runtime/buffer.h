@@ -15,7 +15,8 @@ typedef struct cld_buffer {
 } cld_buffer;
 
 /* Checks, before anything is allocated, that `total` more bytes fit the device and that `largest`
- * fit one buffer. `what` is the subject of the message. Doubles, because the sizes may be absurd. */
+ * fit one buffer. `what` is the subject of the message. Doubles, because the sizes may be absurd.
+ */
 cld_status cld_check_room(cld_context *context, double total, double largest, const char *what);
 
 /* Makes a buffer, with a copy of `contents` unless that is NULL. 0 bytes is allowed. */

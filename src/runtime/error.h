@@ -29,8 +29,7 @@ void cld_set_error(const char *format, ...) __attribute__((format(printf, 1, 2))
 #define CLD_CHECK_GIVEN(pointer)                                                                   \
     CLD_CHECK((pointer) != NULL, CLD_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #pointer)
 
-#define CLD_CHECK_ALLOCATED(pointer)                                                               \
-    CLD_TRY((pointer) != NULL ? CLD_OK : CLD_OUT_OF_MEMORY())
+#define CLD_CHECK_ALLOCATED(pointer) CLD_TRY((pointer) != NULL ? CLD_OK : CLD_OUT_OF_MEMORY())
 
 /* Starts a call that makes an object. */
 #define CLD_CLEAR_RESULT(result)                                                                   \

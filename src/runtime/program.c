@@ -83,9 +83,8 @@ static cld_status bring_to_front(cld_context *context, const char *source, bool 
         CLD_CHECK_ALLOCATED(program);
         program->source = strdup(source);
         program->float64 = float64;
-        const cld_status status = program->source != NULL
-                                      ? compile(program, context)
-                                      : CLD_OUT_OF_MEMORY();
+        const cld_status status =
+            program->source != NULL ? compile(program, context) : CLD_OUT_OF_MEMORY();
         if (status != CLD_OK) {
             free_programs(program);
             return status;

@@ -7,11 +7,9 @@
 
 #include <cladist/math/rng.h>
 
-#ifndef CLD_STRETCH
-#define CLD_STRETCH 200  /* the most cities of a mate's path that a child takes */
-#define CLD_IMPORTS 8 /* and the most new edges */
-#define CLD_WALK 8 /* steps over neighbour lists between a mutation's cuts */
-#endif
+#define CLD_STRETCH 200 /* the most cities of a mate's path that a child takes */
+#define CLD_IMPORTS 8   /* and the most new edges */
+#define CLD_WALK 8      /* steps over neighbour lists between a mutation's cuts */
 
 /* Makes t1 [t2..t5] [t6..t3] t4 into t1 [t6..t3] [t2..t5] t4, or without `keep_direction` into
  * t1 [t6..t2] and on. False if that would cut a fixed edge. */
@@ -53,9 +51,11 @@ CLD_INLINE bool cld_cross_tours(cld_tour *tour, const cld_map *map, global const
         if (cld_next(tour, city, backward) == wanted)
             continue;
         uint last = wanted;
-        while (i + 1 < stretch && cld_next(tour, last, backward) == (uint)mate[cld_wrap(start + i + 2)])
+        while (i + 1 < stretch &&
+               cld_next(tour, last, backward) == (uint)mate[cld_wrap(start + i + 2)])
             last = mate[cld_wrap(start + ++i + 1)];
-        if (!cld_bring_next(tour, map, city, wanted, last, backward, !CLD_SYMMETRIC || last != wanted))
+        if (!cld_bring_next(tour, map, city, wanted, last, backward,
+                            !CLD_SYMMETRIC || last != wanted))
             break;
         imports--;
     }

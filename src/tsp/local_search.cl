@@ -49,7 +49,8 @@ CLD_INLINE void cld_close_move(cld_move *best, cld_move move, bool t4_follows, l
             const uint t6 = cld_next(tour, move.t5, backward == inside);
             cld_consider(best, move, CLD_TWO_OPT_TWICE, t6, open_gain, tour, map);
         } else if (inside) {
-            cld_consider(best, move, CLD_OR_OPT, cld_next(tour, move.t5, backward), open_gain, tour, map);
+            cld_consider(best, move, CLD_OR_OPT, cld_next(tour, move.t5, backward), open_gain, tour,
+                         map);
             if (CLD_SYMMETRIC)
                 cld_consider(best, move, CLD_OR_OPT_TURNED, cld_next(tour, move.t5, !backward),
                              open_gain, tour, map);
@@ -71,15 +72,17 @@ CLD_INLINE bool cld_find_move(cld_move *best, uint t1, const cld_tour *tour, con
             continue;
         move.t3 = neighbor.x;
         move.t4 = cld_next(tour, move.t3, move.backward == t4_follows);
-        if (move.t4 == move.t2 || cld_is_fixed(map, t1, move.t2) || cld_is_fixed(map, move.t3, move.t4))
+        if (move.t4 == move.t2 || cld_is_fixed(map, t1, move.t2) ||
+            cld_is_fixed(map, move.t3, move.t4))
             continue;
 
         cld_move found = {0};
         cld_close_move(&found, move, t4_follows,
                        gain + cld_step_cost(map, move.t3, move.t4, move.backward), tour, map);
-        /* Positive floats order as their bits do. The opening makes a bid unique, so the winner does
-         * not depend on the group's size. */
-        const uint offer = as_uint((float)found.gain) >> CLD_OPENING_BITS << CLD_OPENING_BITS | opening;
+        /* Positive floats order as their bits do. The opening makes a bid unique, so the winner
+         * does not depend on the group's size. */
+        const uint offer =
+            as_uint((float)found.gain) >> CLD_OPENING_BITS << CLD_OPENING_BITS | opening;
         if (found.gain > 0 && offer > bid) {
             bid = offer;
             *best = found;

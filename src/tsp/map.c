@@ -22,17 +22,18 @@ cld_status cld_map_plan(cld_map *map, const cld_tsp *tsp, cld_context *context) 
     const cld_device_info *device = &context->device.info;
     const bool on_globe = tsp->metric == CLD_METRIC_EARTH || tsp->metric == CLD_METRIC_GEO;
     const int wanted = tsp->matrix != NULL ? MATRIX_NEIGHBORS : POINT_NEIGHBORS;
+    const double bytes = (double)(tsp->cities * tsp->cities) * sizeof(int32_t);
+    const bool pays = tsp->cities <= (on_globe ? CACHED_GLOBE_CITIES : CACHED_CITIES) &&
+                      bytes <= (double)device->max_allocation;
     *map = (cld_map){.tsp = tsp,
                      .context = context,
-                     .by_matrix = tsp->matrix != NULL || !device->has_float64 ||
-                                  tsp->cities <= (on_globe ? CACHED_GLOBE_CITIES : CACHED_CITIES),
+                     .by_matrix = tsp->matrix != NULL || !device->has_float64 || pays,
                      .neighbor_count = (int)cld_min(wanted, tsp->cities - 1)};
     if (!map->by_matrix)
         return CLD_OK;
     CLD_CHECK(tsp->cities <= MAX_COMPUTED_MATRIX_CITIES, CLD_ERROR_LIMIT,
               "%s has no float64, so it needs a matrix of distances, which is limited to %d cities",
               device->name, MAX_COMPUTED_MATRIX_CITIES);
-    const double bytes = (double)(tsp->cities * tsp->cities) * sizeof(int32_t);
     return cld_check_room(context, bytes, bytes, "the matrix of distances");
 }
 
@@ -84,7 +85,8 @@ static cld_status upload_neighbors(cld_map *map) {
     if (status == CLD_OK && !tsp->symmetric)
         status = cld_find_neighbors(lists + entries, tsp, map->neighbor_count, true);
     if (status == CLD_OK)
-        status = cld_buffer_create(&map->neighbors, map->context, total * (int64_t)sizeof *lists, lists);
+        status =
+            cld_buffer_create(&map->neighbors, map->context, total * (int64_t)sizeof *lists, lists);
     free(lists);
     return status;
 }

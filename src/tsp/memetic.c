@@ -7,10 +7,10 @@
 
 enum {
     GROUP_SIZE = 32,
-    NOTES_BYTES = 4096,    /* at least sizeof(cld_tour_notes) */
-    SWEEP_WORK = 1 << 27,  /* over the cities, the most that a generation's first search covers */
+    NOTES_BYTES = 4096,   /* at least sizeof(cld_tour_notes) */
+    SWEEP_WORK = 1 << 27, /* over the cities, the most that a generation's first search covers */
     CPU_POPULATION = 32,
-    TOURS_PER_UNIT = 8,    /* of a GPU */
+    TOURS_PER_UNIT = 8, /* of a GPU */
     LEAST_STALL = 100,
     MAX_CHILDREN = 1024
 };
@@ -77,7 +77,6 @@ static void write_source(cld_text *text, const cld_search *search) {
                             search->plan.group_size);
     cld_map_write_source(text, &state->map);
     cld_text_define(text, "CLD_TOUR_IS_LOCAL", state->tour_is_local);
-    if (getenv("XDEF")) fprintf(text->out, "%s\n", getenv("XDEF"));
     fputs("#include \"tsp/memetic.cl\"\n", text->out);
 }
 

@@ -30,8 +30,8 @@ CLD_INLINE double cld_geo_distance(cld_point a, cld_point b) {
 /* The time that the slowest of a diffractometer's three motors takes. The first turns both ways. */
 CLD_INLINE double cld_xray_distance(cld_point angles, cld_point speeds) {
     const double turn = fmin(angles.x, fabs(angles.x - 360.0));
-    return cld_nearest_whole(
-        100.0 * fmax(turn / speeds.x, fmax(angles.y / speeds.y, angles.z / speeds.z)));
+    return cld_nearest_whole(100.0 *
+                             fmax(turn / speeds.x, fmax(angles.y / speeds.y, angles.z / speeds.z)));
 }
 
 CLD_INLINE double cld_metric_distance(cld_metric metric, cld_point a, cld_point b) {

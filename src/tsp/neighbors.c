@@ -92,7 +92,8 @@ static void build(const kd_tree *tree, int64_t node, site *sites, int64_t count)
 }
 
 /* The squared distance to a box; infinite if none of it lies in the query's quadrant. */
-static double reach(const kd_tree *tree, const kd_query *query, const double *low, const double *high) {
+static double reach(const kd_tree *tree, const kd_query *query, const double *low,
+                    const double *high) {
     double sum = 0;
     for (int axis = 0, side = query->quadrant; axis < AXES; axis++) {
         const double from = query->from->at[axis];
@@ -101,14 +102,17 @@ static double reach(const kd_tree *tree, const kd_query *query, const double *lo
                 return INFINITY;
             side /= 2;
         }
-        const double gap = from < low[axis] ? low[axis] - from : from > high[axis] ? from - high[axis] : 0;
+        const double gap = from < low[axis]    ? low[axis] - from
+                           : from > high[axis] ? from - high[axis]
+                                               : 0;
         sum += gap * gap;
     }
     return sum;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the sites
-static void visit(const kd_tree *tree, kd_query *query, int64_t node, const site *sites, int64_t count) {
+static void visit(const kd_tree *tree, kd_query *query, int64_t node, const site *sites,
+                  int64_t count) {
     if (count <= LEAF_SIZE) {
         for (const site *other = sites; other < sites + count; other++) {
             const double key = reach(tree, query, other->at, other->at);
@@ -156,7 +160,8 @@ static void search_tree(cld_neighbor *lists, kd_tree *tree, const cld_tsp *tsp, 
     for (const site *from = tree->sites; from < tree->sites + tsp->cities; from++) {
         shortlist list = {.wanted = count};
         for (int quadrant = QUADRANTS - 1; quadrant >= ANY_QUADRANT; quadrant--) {
-            kd_query query = {from, quadrant, {.wanted = quadrant == ANY_QUADRANT ? count : count / QUADRANTS}};
+            kd_query query = {
+                from, quadrant, {.wanted = quadrant == ANY_QUADRANT ? count : count / QUADRANTS}};
             visit(tree, &query, 1, tree->sites, tsp->cities);
             offer_new(&list, &query.found, tsp, from->city);
         }
@@ -183,7 +188,7 @@ cld_status cld_find_neighbors(cld_neighbor *lists, const cld_tsp *tsp, int count
         return CLD_OK;
     }
     kd_tree tree = {.sites = cld_allocate(tsp->cities, sizeof(site)),
-                 .boxes = cld_allocate(4 * cld_divide_up(tsp->cities, LEAF_SIZE), sizeof(box))};
+                    .boxes = cld_allocate(4 * cld_divide_up(tsp->cities, LEAF_SIZE), sizeof(box))};
     const bool allocated = tree.sites != NULL && tree.boxes != NULL;
     if (allocated)
         search_tree(lists, &tree, tsp, count);

@@ -28,8 +28,8 @@ void cld_tsp_release(cld_tsp *tsp) {
 
 static cld_status check_count(int64_t cities, int limit, const char *kind) {
     CLD_CHECK(cities >= 1, CLD_ERROR_ARGUMENT, "a tour needs at least one city");
-    CLD_CHECK(cities <= limit, CLD_ERROR_LIMIT, "%" PRId64 " cities are past the limit of %d for %s",
-              cities, limit, kind);
+    CLD_CHECK(cities <= limit, CLD_ERROR_LIMIT,
+              "%" PRId64 " cities are past the limit of %d for %s", cities, limit, kind);
     return CLD_OK;
 }
 
@@ -249,7 +249,8 @@ cld_status cld_tsp_distance(double *distance, const cld_tsp *tsp, int64_t from, 
 cld_status cld_tsp_position(double position[2], const cld_tsp *tsp, int64_t city) {
     CLD_CHECK_GIVEN(position);
     CLD_TRY(check_city(tsp, city));
-    CLD_CHECK(tsp->positions != NULL, CLD_ERROR_STATE, "the problem has distances but no positions");
+    CLD_CHECK(tsp->positions != NULL, CLD_ERROR_STATE,
+              "the problem has distances but no positions");
     memcpy(position, &tsp->positions[2 * city], 2 * sizeof(double));
     return CLD_OK;
 }

@@ -52,8 +52,9 @@ cld_point cld_tsp_embed(const cld_tsp *tsp, int64_t city);
 static inline double cld_tsp_between(const cld_tsp *tsp, int64_t from, int64_t to) {
     if (from == to)
         return 0;
-    return tsp->matrix != NULL ? tsp->matrix[from * tsp->cities + to]
-                               : cld_metric_distance(tsp->metric, tsp->points[from], tsp->points[to]);
+    return tsp->matrix != NULL
+               ? tsp->matrix[from * tsp->cities + to]
+               : cld_metric_distance(tsp->metric, tsp->points[from], tsp->points[to]);
 }
 
 static inline int32_t cld_tsp_cost(const cld_tsp *tsp, int64_t from, int64_t to) {

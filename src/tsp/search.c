@@ -55,13 +55,14 @@ cld_status cld_tsp_search_create(cld_search **search, cld_context *context, cld_
         release(data);
         return status;
     }
-    const cld_problem problem = {.context = context,
-                                 .layout = &data->layout,
-                                 .format = {.dtype = CLD_INT64, .goals = 1, .units = {1 / tsp->scale}},
-                                 .data = data,
-                                 .release = release,
-                                 .admit = admit,
-                                 .measure = tsp->whole ? NULL : measure,
-                                 .rounding = tsp->whole ? 0 : (double)tsp->cities / 2};
+    const cld_problem problem = {
+        .context = context,
+        .layout = &data->layout,
+        .format = {.dtype = CLD_INT64, .goals = 1, .units = {1 / tsp->scale}},
+        .data = data,
+        .release = release,
+        .admit = admit,
+        .measure = tsp->whole ? NULL : measure,
+        .rounding = tsp->whole ? 0 : (double)tsp->cities / 2};
     return cld_search_for_problem(search, &problem, found);
 }

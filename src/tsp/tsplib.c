@@ -64,9 +64,9 @@ static cld_status read_dimension(reader *r, const char *value) {
                "DIMENSION is '%s', and must be a whole number from 1", value);
     CLD_EXPECT(&r->in, r->line, r->cities == 0 || r->cities == cities, "DIMENSION is given twice");
     if (cities > CLD_MAX_CITIES)
-        return cld_scanner_blame(&r->in, r->line,
-                                 CLD_FAIL(CLD_ERROR_LIMIT, "%s cities are past the limit of %d",
-                                          value, CLD_MAX_CITIES));
+        return cld_scanner_blame(
+            &r->in, r->line,
+            CLD_FAIL(CLD_ERROR_LIMIT, "%s cities are past the limit of %d", value, CLD_MAX_CITIES));
     r->cities = cities;
     return CLD_OK;
 }
@@ -138,7 +138,8 @@ static cld_status read_point(double *points, int dimensions, reader *r) {
     CLD_EXPECT(in, line, isnan(*point), "city %" PRId64 " is listed twice", city + 1);
     for (int axis = 0; axis < dimensions; axis++) {
         CLD_EXPECT(in, line, in->line == line && in->word[0] != '\0',
-                   "city %" PRId64 " has only %d of its %d coordinates", city + 1, axis, dimensions);
+                   "city %" PRId64 " has only %d of its %d coordinates", city + 1, axis,
+                   dimensions);
         CLD_TRY(cld_scanner_take_number(&point[axis], in));
     }
     CLD_EXPECT(in, line, in->line != line || !cld_scanner_at_number(in),
@@ -170,8 +171,9 @@ static cld_status read_matrix_row(reader *r, int64_t row) {
         const long line = r->in.line;
         double *entry = &r->matrix[row * n + column];
         double *mirror = &r->matrix[column * n + row];
-        CLD_EXPECT(&r->in, line, r->in.word[0] != '\0' && !is(r->in.word, "EOF") &&
-                                     strcasestr(r->in.word, "_SECTION") == NULL,
+        CLD_EXPECT(&r->in, line,
+                   r->in.word[0] != '\0' && !is(r->in.word, "EOF") &&
+                       strcasestr(r->in.word, "_SECTION") == NULL,
                    "EDGE_WEIGHT_SECTION ends in row %" PRId64 " of a %s of %" PRId64
                    " cities (is the file cut short?)",
                    row + 1, format->name, n);
@@ -179,7 +181,8 @@ static cld_status read_matrix_row(reader *r, int64_t row) {
         if (!is_full)
             *mirror = *entry;
         CLD_EXPECT(&r->in, line, !r->claims_symmetry || column >= row || *entry == *mirror,
-                   "cities %" PRId64 " and %" PRId64 " are %.15g apart one way and %.15g the other, "
+                   "cities %" PRId64 " and %" PRId64
+                   " are %.15g apart one way and %.15g the other, "
                    "but TYPE is TSP (should it be ATSP?)",
                    column + 1, row + 1, *mirror, *entry);
     }
@@ -193,10 +196,10 @@ static cld_status read_matrix(reader *r) {
     CLD_EXPECT(&r->in, r->line, r->format != NULL,
                "EDGE_WEIGHT_SECTION needs an EDGE_WEIGHT_FORMAT before it, such as FULL_MATRIX");
     if (r->cities > CLD_MAX_MATRIX_CITIES)
-        return cld_scanner_blame(&r->in, r->line,
-                                 CLD_FAIL(CLD_ERROR_LIMIT,
-                                          "%" PRId64 " cities are past the limit of %d for a matrix",
-                                          r->cities, CLD_MAX_MATRIX_CITIES));
+        return cld_scanner_blame(
+            &r->in, r->line,
+            CLD_FAIL(CLD_ERROR_LIMIT, "%" PRId64 " cities are past the limit of %d for a matrix",
+                     r->cities, CLD_MAX_MATRIX_CITIES));
     r->matrix = cld_allocate(r->cities * r->cities, sizeof(double));
     CLD_CHECK_ALLOCATED(r->matrix);
     for (int64_t row = 0; row < r->cities; row++)
@@ -255,8 +258,9 @@ static cld_status read_entries(reader *r) {
         char key[sizeof in->word];
         memcpy(key, in->word, sizeof key);
         r->line = in->line;
-        CLD_EXPECT(in, r->line, !cld_scanner_at_number(in), "expected a TSPLIB keyword, found '%s'%s",
-                   key, r->cities > 0 ? " (is there more data than DIMENSION says?)" : "");
+        CLD_EXPECT(in, r->line, !cld_scanner_at_number(in),
+                   "expected a TSPLIB keyword, found '%s'%s", key,
+                   r->cities > 0 ? " (is there more data than DIMENSION says?)" : "");
         CLD_TRY(strcasestr(key, "_SECTION") ? read_section(r, key) : read_header_line(r, key));
     }
     CLD_CHECK(r->cities > 0, CLD_ERROR_FILE, "%s: there is no DIMENSION (is this a TSPLIB file?)",

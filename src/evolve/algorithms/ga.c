@@ -114,13 +114,12 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     cld_batch *batch = &plan->batch;
     CLD_TRY(cld_evaluator_plan(&ga->evaluator, search->problem.data));
     if (batch->population == 0) {
-        const bool on_gpu = search->problem.context->device.info.is_gpu &&
-                            ga->evaluator.objective->host == NULL;
+        const bool on_gpu =
+            search->problem.context->device.info.is_gpu && ga->evaluator.objective->host == NULL;
         const int64_t total = cld_min(on_gpu ? GPU_POPULATION : CPU_POPULATION,
                                       DEFAULT_POPULATION_BYTES / layout->row_bytes);
-        batch->population =
-            (cld_u32)cld_max(cld_divide_up(cld_max(total, batch->given), batch->islands),
-                             LEAST_DEFAULT_POPULATION);
+        batch->population = (cld_u32)cld_max(
+            cld_divide_up(cld_max(total, batch->given), batch->islands), LEAST_DEFAULT_POPULATION);
     }
     batch->kept = (cld_u32)search->specific.values[ELITES].integer;
     CLD_CHECK(batch->kept < batch->population, CLD_ERROR_ARGUMENT,
@@ -141,7 +140,8 @@ static void write_source(cld_text *text, const cld_search *search) {
     for (int i = 0; i < SETTING_COUNT; i++)
         if (macros[i] != NULL)
             cld_text_define(text, macros[i],
-                            settings[i].type == CLD_SETTING_TEXT ? values[i].given : values[i].integer);
+                            settings[i].type == CLD_SETTING_TEXT ? values[i].given
+                                                                 : values[i].integer);
     cld_evaluator_write_head(text, &ga->evaluator, ga->evaluator.fusible);
     fputs("#include \"evolve/algorithms/ga.cl\"\n", text->out);
     cld_evaluator_write_objective(text, &ga->evaluator);
@@ -197,7 +197,8 @@ static cld_ga_rates current_rates(const cld_search *search) {
         .rank_chance = (float)(values[RANK_PRESSURE].real / 2),
         .collapse_diversity = (float)values[COLLAPSE_DIVERSITY].real,
         .tournament_size = (cld_u32)values[TOURNAMENT_SIZE].integer,
-        .reseeded = (cld_u32)lround(values[RESEED_FRACTION].real * (batch->population - batch->kept)),
+        .reseeded =
+            (cld_u32)lround(values[RESEED_FRACTION].real * (batch->population - batch->kept)),
         .reseed_after = (cld_u32)values[RESEED_AFTER].integer};
 }
 

@@ -57,7 +57,8 @@ CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, const cld_tile
     } else if (!collapsed || tile->candidate + t < batch->population - rates->reseeded) {
         cld_rng rng = cld_stream(batch, tile->island, tile->candidate + t, CLD_FOR_SELECTION);
         const uint first = tile->island * batch->population;
-        const uint2 picks = cld_select(old_scores + first, wheel + first, batch->population, rates, &rng);
+        const uint2 picks =
+            cld_select(old_scores + first, wheel + first, batch->population, rates, &rng);
         parents.mother = first + picks.x;
         if (cld_rng_uniform_f32(&rng) < rates->crossover_rate)
             parents.father = first + picks.y;
@@ -77,7 +78,8 @@ CLD_INLINE void cld_cross_tile(CLD_VAR uchar *stage, local const cld_parents *fa
 #if CLD_REAL_PARTS > 0
     CLD_EACH_PART (t, part, tile->count, CLD_REAL_PARTS) {
         const cld_parents parents = families[t];
-        const cld_rng stream = cld_stream(batch, tile->island, tile->candidate + t, CLD_FOR_CROSSOVER);
+        const cld_rng stream =
+            cld_stream(batch, tile->island, tile->candidate + t, CLD_FOR_CROSSOVER);
         if (parents.mother != CLD_NO_SLOT)
             cld_cross_reals(CLD_STAGED(stage, t), CLD_ROW(old_rows, parents.mother),
                             CLD_ROW(old_rows, cld_crossed_with(parents)), tables, part, &stream,
@@ -87,7 +89,8 @@ CLD_INLINE void cld_cross_tile(CLD_VAR uchar *stage, local const cld_parents *fa
 #if CLD_DISCRETE_PARTS > 0
     CLD_EACH_PART (t, part, tile->count, CLD_DISCRETE_PARTS) {
         const cld_parents parents = families[t];
-        const cld_rng stream = cld_stream(batch, tile->island, tile->candidate + t, CLD_FOR_CROSSOVER);
+        const cld_rng stream =
+            cld_stream(batch, tile->island, tile->candidate + t, CLD_FOR_CROSSOVER);
         if (parents.mother != CLD_NO_SLOT)
             cld_cross_discretes(CLD_STAGED(stage, t), CLD_ROW(old_rows, parents.mother),
                                 CLD_ROW(old_rows, cld_crossed_with(parents)), part, &stream);
@@ -112,7 +115,8 @@ CLD_INLINE void cld_finish_child(CLD_VAR uchar *child, cld_parents parents, bool
         cld_draw_candidate(child, tables, rng);
     } else {
         global const uchar *mother = CLD_ROW(old_rows, parents.mother);
-        cld_cross_compounds(child, mother, CLD_ROW(old_rows, cld_crossed_with(parents)), tables, rng);
+        cld_cross_compounds(child, mother, CLD_ROW(old_rows, cld_crossed_with(parents)), tables,
+                            rng);
 #if CLD_USER_CROSSOVER
         if (parents.father != CLD_NO_SLOT) {
             cld_user_crossover((cld_child)child, (cld_parent)mother,
@@ -158,8 +162,8 @@ CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
             const cld_ga_island before = old_islands[island];
             const cld_summary best = cld_keep_elites(&batch, island, old_rows, old_scores,
                                                      old_summaries, rows, scores, summary, pad);
-            const cld_ga_island state = cld_watch_island(before, best, &batch, island,
-                                                         &rates, old_rows, tables, pad);
+            const cld_ga_island state =
+                cld_watch_island(before, best, &batch, island, &rates, old_rows, tables, pad);
             if (CLD_ITEM == 0)
                 islands[batch.generation % 2 * batch.islands + island] = state;
         } else if (CLD_ITEM == 0) {
@@ -171,14 +175,14 @@ CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
         CLD_DECLARE_ENV(env);
 
         const bool collapsed = old_islands[tile.island].collapsed;
-        CLD_EACH_OWN (t, tile.count)
-            families[t] = cld_choose_parents(&batch, &tile, t, collapsed, &rates, old_scores, wheel);
+        CLD_EACH_OWN(t, tile.count)
+        families[t] = cld_choose_parents(&batch, &tile, t, collapsed, &rates, old_scores, wheel);
         CLD_SYNC_STAGE();
 
         cld_cross_tile(stage, families, &batch, &tile, &rates, old_rows, tables);
         CLD_SYNC_STAGE();
 
-        CLD_EACH_OWN (t, tile.count) {
+        CLD_EACH_OWN(t, tile.count) {
             cld_rng rng = cld_stream(&batch, tile.island, tile.candidate + t, CLD_FOR_VARIATION);
             cld_begin_candidate(env, &batch, &tile, t, CLD_FOR_OPERATORS);
             cld_finish_child(CLD_STAGED(stage, t), families[t], batch.generation > 0, &rates,
@@ -189,7 +193,8 @@ CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
         cld_store_stage(CLD_ROW(rows, tile.slot), stage, tile.count);
 #if CLD_FUSED
         cld_publish_summary(summaries, &tile,
-                            cld_score_stage(scores, env, stage, &batch, &tile, CLD_USER_OPERATORS), pad);
+                            cld_score_stage(scores, env, stage, &batch, &tile, CLD_USER_OPERATORS),
+                            pad);
 #endif
     }
 }

@@ -37,7 +37,8 @@ CLD_INLINE bool cld_genes_differ(global const uchar *a, global const uchar *b, c
                                  uint gene) {
     if (gene >= CLD_ITEM_FIRST) {
         const uint i = gene - CLD_ITEM_FIRST;
-        return ((global const int *)(a + CLD_ITEM_AT))[i] != ((global const int *)(b + CLD_ITEM_AT))[i];
+        return ((global const int *)(a + CLD_ITEM_AT))[i] !=
+               ((global const int *)(b + CLD_ITEM_AT))[i];
     }
     if (gene >= CLD_REALS)
         return CLD_GET_DISCRETE(global, a, gene) != CLD_GET_DISCRETE(global, b, gene);
@@ -61,8 +62,9 @@ CLD_INLINE float cld_diversity(const cld_batch *batch, uint island, global const
         const cld_philox_block random = cld_rng_block(&stream, sample);
         const uint a = cld_high_product(random.word[0], batch->population);
         const uint b = cld_high_product(random.word[1], batch->population - 1);
-        counter.evaluations += cld_genes_differ(CLD_ROW(rows, a), CLD_ROW(rows, b + (b >= a)), tables,
-                                                cld_high_product(random.word[2], (uint)CLD_GENES));
+        counter.evaluations +=
+            cld_genes_differ(CLD_ROW(rows, a), CLD_ROW(rows, b + (b >= a)), tables,
+                             cld_high_product(random.word[2], (uint)CLD_GENES));
     }
     counter = cld_merge_group(counter, CLD_DIVERSITY_SAMPLES, pad);
     return (float)counter.evaluations / CLD_DIVERSITY_SAMPLES;
@@ -81,8 +83,9 @@ CLD_INLINE cld_ga_island cld_watch_island(cld_ga_island state, cld_summary best,
     } else {
         state.stalled = min(state.stalled + 1, rates->reseed_after);
     }
-    state.collapsed = state.stalled == rates->reseed_after &&
-                      cld_diversity(batch, island, old_rows, tables, pad) <= rates->collapse_diversity;
+    state.collapsed =
+        state.stalled == rates->reseed_after &&
+        cld_diversity(batch, island, old_rows, tables, pad) <= rates->collapse_diversity;
     if (state.collapsed)
         state.stalled = 0;
     return state;

@@ -24,10 +24,12 @@ CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint populati
     for (uint met = 0; met < size; met += 2) {
         const cld_philox_block random = cld_rng_block(stream, 1 + met / 2);
         const bool has_two = met + 1 < size;
-        const cld_entrant new_a = cld_duel(cld_enter(scores, population, random.word[0]),
-                                           cld_enter(scores, population, has_two ? random.word[1] : random.word[0]));
-        const cld_entrant new_b = cld_duel(cld_enter(scores, population, random.word[2]),
-                                           cld_enter(scores, population, has_two ? random.word[3] : random.word[2]));
+        const cld_entrant new_a =
+            cld_duel(cld_enter(scores, population, random.word[0]),
+                     cld_enter(scores, population, has_two ? random.word[1] : random.word[0]));
+        const cld_entrant new_b =
+            cld_duel(cld_enter(scores, population, random.word[2]),
+                     cld_enter(scores, population, has_two ? random.word[3] : random.word[2]));
         a = met == 0 ? new_a : cld_duel(a, new_a);
         b = met == 0 ? new_b : cld_duel(b, new_b);
     }
@@ -62,15 +64,15 @@ CLD_INLINE uint cld_by_roulette(global const ulong *wheel, uint population, cld_
 
 /* Two candidates of the island whose scores and wheel these are. Tournaments leave the stream's
  * first block to the caller. */
-CLD_INLINE uint2 cld_select(global const cld_score *scores,
-                            global const ulong *wheel, uint population,
-                            const cld_ga_rates *rates, cld_rng *rng) {
+CLD_INLINE uint2 cld_select(global const cld_score *scores, global const ulong *wheel,
+                            uint population, const cld_ga_rates *rates, cld_rng *rng) {
     if (CLD_SELECTION == CLD_TOURNAMENT)
         return cld_by_tournament(scores, population, rates->tournament_size, rng);
     uint picks[2];
     for (int i = 0; i < 2; i++)
-        picks[i] = CLD_SELECTION == CLD_RANK ? cld_by_rank(scores, population, rates->rank_chance, rng)
-                                             : cld_by_roulette(wheel, population, rng);
+        picks[i] = CLD_SELECTION == CLD_RANK
+                       ? cld_by_rank(scores, population, rates->rank_chance, rng)
+                       : cld_by_roulette(wheel, population, rng);
     return (uint2)(picks[0], picks[1]);
 }
 
@@ -104,7 +106,8 @@ CLD_KERNEL cld_ga_build_wheel(CLD_SEARCH_PARAMETERS, global ulong *wheel) {
 
     const uint parts = count > 0 ? batch.tiles + 1 : 0;
     const bool any_feasible =
-        cld_merge_group(cld_merge_share(old_summaries + island * parts, parts), parts, pad).feasible > 0;
+        cld_merge_group(cld_merge_share(old_summaries + island * parts, parts), parts, pad)
+            .feasible > 0;
 
     cld_summary keys = cld_empty_summary();
     CLD_EACH (i, count) {

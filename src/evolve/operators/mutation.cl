@@ -9,9 +9,9 @@
 CLD_INLINE float cld_real_step(cld_rng *rng, float shape) {
     if (CLD_REAL_MUTATION == CLD_GAUSSIAN)
         return shape * cld_rng_normal_f32(rng);
-    /* Deb's polynomial mutation. */
+    /* Deb's polynomial mutation. The least steps would round to none. */
     const uint bits = cld_rng_u32(rng);
-    const float size = 1 - native_exp2(shape * native_log2(cld_unit_f32(bits)));
+    const float size = fmax(1 - native_exp2(shape * native_log2(cld_unit_f32(bits))), 0x1p-24F);
     return bits & 1 ? size : -size;
 }
 
@@ -34,7 +34,8 @@ CLD_INLINE void cld_mutate_discrete(CLD_VAR uchar *row, cld_tables tables, uint 
         return;
     if (domain.is_choice) {
         const long drawn = cld_discrete_value(tables, domain, cld_draw_below(rng, others));
-        cld_set_discrete(row, gene, drawn != bits ? drawn : cld_discrete_value(tables, domain, others));
+        cld_set_discrete(row, gene,
+                         drawn != bits ? drawn : cld_discrete_value(tables, domain, others));
         return;
     }
     /* Steps of every order of magnitude are alike likely, so a wide integer both creeps and jumps.

@@ -45,8 +45,10 @@ typedef struct cld_union_walk {
 CLD_INLINE int cld_next_of_union(bool *in_both, cld_union_walk *walk, cld_tables tables,
                                  cld_compound compound) {
     const uint end = compound.count;
-    const uint a = walk->i < compound.size ? cld_item_position(tables, compound, walk->a[walk->i]) : end;
-    const uint b = walk->j < compound.size ? cld_item_position(tables, compound, walk->b[walk->j]) : end;
+    const uint a =
+        walk->i < compound.size ? cld_item_position(tables, compound, walk->a[walk->i]) : end;
+    const uint b =
+        walk->j < compound.size ? cld_item_position(tables, compound, walk->b[walk->j]) : end;
     const int item = a <= b ? walk->a[walk->i] : walk->b[walk->j];
     walk->i += a <= b;
     walk->j += b <= a;
@@ -82,7 +84,8 @@ CLD_INLINE void cld_mutate_subset(CLD_VAR int *items, uint index, cld_tables tab
         return;
     uint position = cld_rng_below(rng, compound.count - compound.size);
     uint before = 0;
-    while (before < compound.size && cld_item_position(tables, compound, items[before]) <= position) {
+    while (before < compound.size &&
+           cld_item_position(tables, compound, items[before]) <= position) {
         before++;
         position++;
     }

@@ -1,0 +1,50 @@
+cladist_find_library(cmocka cmocka.h)
+find_program(CLADIST_OCLGRIND oclgrind)
+find_program(CLADIST_PYTHON python3)
+
+# cmocka passes every test a state, which most have no use for.
+add_compile_options(-Wno-unused-parameter)
+
+# The tests link the library's objects, so that they can reach below the public API.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(support STATIC ${support_sources})
+target_include_directories(support PUBLIC .)
+target_link_libraries(support PUBLIC cladist_objects cmocka)
+
+# NVIDIA's driver maps memory where AddressSanitizer would keep a gap.
+set(environment
+    ASAN_OPTIONS=protect_shadow_gap=0:verify_asan_link_order=0
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0
+    CLADIST_BUILD=${PROJECT_BINARY_DIR})
+
+function(cladist_test name)
+    add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600
+        SKIP_RETURN_CODE 77)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE "/test_(.*)\\.c" "_\\1" name ${source})
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE support cladist_objects)
+    cladist_test(${name} ${name})
+
+    # Oclgrind exits with 0 whatever it finds, so its log must stay empty. Its optimiser emits
+    # instructions that it cannot run.
+    if(name MATCHES "_kernels$" AND CLADIST_OCLGRIND)
+        cladist_test(${name}_oclgrind sh -c "\"$@\" && cat \"$0\" && test ! -s \"$0\""
+            ${CMAKE_CURRENT_BINARY_DIR}/${name}.log env -u CLADIST_DEVICE ${CLADIST_OCLGRIND}
+            --data-races --uniform-writes --check-api --build-options -cl-opt-disable
+            --log ${CMAKE_CURRENT_BINARY_DIR}/${name}.log $<TARGET_FILE:${name}>)
+    endif()
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE "/test_(.*)\\.py" "_\\1" name ${source})
+    cladist_test(${name} ${CLADIST_PYTHON} -m pytest -q -rs tests/${source})
+    if(name MATCHES "_published$")
+        set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "CLADIST_DATA")
+    endif()
+endforeach()

@@ -1,0 +1,64 @@
+#include "support/support.h"
+
+#include "runtime/launch.h"
+#include "runtime/source.h"
+
+static const char marker[] = "kernel void mark(uint first_group, global int *visits) {\n"
+                             "    visits[first_group + get_group_id(0)] += sizeof(1.0);\n"
+                             "}\n";
+
+static void includes_are_expanded_outside_comments(void **state) {
+    char *text;
+    OK(cld_source_expand(&text, "/*\n#include <cladist/math/rng.h>\n*/\n"
+                                "  #  include \"cladist/math/philox.h\"\n#include <absent.h>"));
+    assert_non_null(strstr(text, "CLD_PHILOX_ROUNDS"));
+    assert_non_null(strstr(text, "CLADIST_MATH_PORTABLE_H"));
+    assert_null(strstr(text, "cld_rng_start"));
+    assert_non_null(strstr(text, "#line 5 \"generated\"\n#include <absent.h>"));
+    free(text);
+}
+
+static void a_source_compiles_once_for_each_precision(void **state) {
+    const uint64_t before = current_stats().compilations;
+    for (int i = 0; i < 6; i++) {
+        cld_kernel kernel;
+        OK(cld_kernel_create(&kernel, context, marker, i % 2, "mark", 1));
+        cld_kernel_release(&kernel);
+    }
+    assert_int_equal(current_stats().compilations, before + 2);
+}
+
+static bool always(void *user) {
+    return true;
+}
+
+/* The marker adds the size of a literal, which is 4 in a single-precision program. */
+static void a_paced_launch_runs_each_group_once_or_is_abandoned(void **state) {
+    enum {
+        GROUPS = 50000
+    };
+    static int32_t visits[GROUPS];
+    cld_kernel kernel;
+    cld_buffer *buffer;
+    OK(cld_kernel_create(&kernel, context, marker, false, "mark", 1));
+    OK(cld_buffer_create(&buffer, context, sizeof visits, visits));
+    cld_call call = cld_call_begin(&kernel);
+    cld_call_buffer(&call, buffer);
+
+    const uint64_t before = current_stats().launches;
+    OK(cld_call_launch_paced(&call, GROUPS, &(cld_pace){0}, NULL, NULL));
+    assert_true(current_stats().launches > before + 1);
+    OK(cld_call_launch_paced(&call, GROUPS, &(cld_pace){0}, always, NULL));
+    OK(cld_buffer_read(visits, buffer, 0, sizeof visits));
+    for (int i = 0; i < GROUPS; i++)
+        assert_int_equal(visits[i], i < context->device.info.compute_units ? 8 : 4);
+    cld_buffer_release(buffer);
+    cld_kernel_release(&kernel);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(includes_are_expanded_outside_comments),
+                                       TEST(a_source_compiles_once_for_each_precision),
+                                       TEST(a_paced_launch_runs_each_group_once_or_is_abandoned)};
+    return RUN(tests);
+}
