@@ -91,7 +91,9 @@ void free_table(csv_table *table) {
         free(table->cells[i]);
     free(table->cells);
     free(table->rows);
-    *table = (csv_table){.path = table->path};
+    table->cells = NULL;
+    table->rows = NULL;
+    table->cell_count = table->row_count = 0;
 }
 
 /* A title is free text, so lines are read one by one and loosely until the header. */

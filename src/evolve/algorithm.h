@@ -25,6 +25,10 @@ typedef struct cld_plan {
     int64_t patience;   /* generations without a new best that count as a stall */
 } cld_plan;
 
+/* Unless the user set the population, shares `total` candidates, or the user's starting ones if
+ * they are more, among the islands. Each gets at least `least`. */
+void cld_plan_population(cld_plan *plan, int64_t total, int64_t least);
+
 typedef struct cld_algorithm {
     const char *name;
     int max_goals;

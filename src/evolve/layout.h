@@ -57,7 +57,7 @@ cld_status cld_layout_read(double *candidates, const cld_layout *layout, const c
 void cld_layout_write_source(cld_text *text, const cld_layout *layout);
 
 /* Puts the space's bounds, options and items on the device, as space.cl reads them. */
-cld_status cld_layout_upload_tables(cld_buffer **tables, const cld_layout *layout,
+cld_status cld_layout_upload_tables(cld_buffer **buffer, const cld_layout *layout,
                                     cld_context *context);
 
 #endif

@@ -86,7 +86,7 @@ struct cld_search {
 };
 
 /* Takes over the problem's data, also on failure. */
-cld_status cld_search_for_problem(cld_search **search, const cld_problem *problem,
+cld_status cld_search_for_problem(cld_search **result, const cld_problem *problem,
                                   const cld_algorithm *algorithm);
 
 /* Plans, allocates and compiles. After a failure the search is as it was before. */

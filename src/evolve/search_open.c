@@ -37,6 +37,13 @@ cld_status cld_search_queue_review(const cld_search *search, const cld_batch *ba
     return cld_call_launch(&call, 1);
 }
 
+void cld_plan_population(cld_plan *plan, int64_t total, int64_t least) {
+    cld_batch *batch = &plan->batch;
+    if (batch->population == 0)
+        batch->population =
+            (cld_u32)cld_max(cld_divide_up(cld_max(total, batch->given), batch->islands), least);
+}
+
 static cld_status make_plan(cld_search *search) {
     const cld_setting_value *common = search->common.values;
     search->plan = (cld_plan){.batch = {.seed = (cld_u64)common[CLD_SET_SEED].integer,

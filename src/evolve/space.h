@@ -47,7 +47,7 @@ struct cld_space {
     int64_t variable_count, dimension, option_count;
 };
 
-cld_status cld_space_copy(cld_space **copy, const cld_space *space);
+cld_status cld_space_copy(cld_space **result, const cld_space *space);
 
 /* The name of one number for a message: "x[3]", or "x" for a scalar. */
 typedef struct cld_label {

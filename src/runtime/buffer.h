@@ -20,10 +20,10 @@ typedef struct cld_buffer {
 cld_status cld_check_room(cld_context *context, double total, double largest, const char *what);
 
 /* Makes a buffer, with a copy of `contents` unless that is NULL. 0 bytes is allowed. */
-cld_status cld_buffer_create(cld_buffer **buffer, cld_context *context, int64_t bytes,
+cld_status cld_buffer_create(cld_buffer **result, cld_context *context, int64_t bytes,
                              const void *contents);
 
-cld_status cld_buffer_wrap(cld_buffer **buffer, cld_context *context, cl_mem handle);
+cld_status cld_buffer_wrap(cld_buffer **result, cld_context *context, cl_mem handle);
 
 cld_buffer *cld_buffer_retain(cld_buffer *buffer);
 void cld_buffer_release(cld_buffer *buffer);

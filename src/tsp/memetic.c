@@ -6,12 +6,15 @@
 #include "tsp/search.h"
 
 enum {
-    GROUP_SIZE = 32,
-    NOTES_BYTES = 4096,   /* at least sizeof(cld_tour_notes) */
-    SWEEP_WORK = 1 << 27, /* over the cities, the most that a generation's first search covers */
+    /* A tour too long for local memory gets a wide group, because reversals then take the time. */
+    NARROW_GROUP = 32,
+    WIDE_GROUP = 256,
+    ITEMS_PER_UNIT = 256, /* of a GPU, at the default population */
     CPU_POPULATION = 32,
-    TOURS_PER_UNIT = 8, /* of a GPU */
-    LEAST_STALL = 100,
+    NOTES_BYTES = 4096,   /* at least sizeof(cld_tour_notes) in a narrow group */
+    BYTES_PER_ITEM = 64,  /* at least sizeof(cld_summary) */
+    SWEEP_WORK = 1 << 27, /* over the cities: how many a first local search covers a generation */
+    STALL_GENERATIONS = 100,
     MAX_CHILDREN = 1024
 };
 
@@ -56,18 +59,18 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     cld_batch *batch = &plan->batch;
     CLD_TRY(cld_map_plan(&state->map, tsp, context));
     state->tour_is_local = tour_bytes(tsp) + NOTES_BYTES <= device->local_bytes;
-    if (batch->population == 0) {
-        const int64_t total =
-            device->info.is_gpu ? TOURS_PER_UNIT * device->info.compute_units - 1 : CPU_POPULATION;
-        batch->population =
-            (cld_u32)cld_max(cld_divide_up(cld_max(total, batch->given), batch->islands), 2);
-    }
+    plan->group_size = cld_group_size(
+        context, state->tour_is_local ? NARROW_GROUP
+                                      : cld_min(WIDE_GROUP, device->local_bytes / BYTES_PER_ITEM));
+    /* One group of a full device is the monitor. */
+    const int64_t filling = ITEMS_PER_UNIT / plan->group_size * device->info.compute_units - 1;
+    cld_plan_population(plan,
+                        device->info.is_gpu ? cld_max(filling, CPU_POPULATION) : CPU_POPULATION, 2);
     batch->tile = 1;
     batch->tiles = batch->population;
-    plan->group_size = cld_group_size(context, GROUP_SIZE);
     plan->float64 = !state->map.by_matrix;
     plan->extra_bytes = (double)workspace_bytes(search);
-    plan->patience = LEAST_STALL;
+    plan->patience = STALL_GENERATIONS;
     return CLD_OK;
 }
 

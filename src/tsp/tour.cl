@@ -196,10 +196,6 @@ CLD_INLINE void cld_apply(cld_tour *tour, const cld_move *m) {
     cld_queue_move(tour, m);
 }
 
-CLD_INLINE bool cld_can_undo_another(const cld_tour *tour) {
-    return tour->reversals + CLD_MOST_REVERSALS <= CLD_JOURNAL_SIZE;
-}
-
 /* Goes back to `before`, a copy of the tour from when its journal was empty. */
 CLD_INLINE void cld_undo(cld_tour *tour, const cld_tour *before) {
     while (tour->reversals > 0) {

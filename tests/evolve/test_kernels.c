@@ -116,7 +116,7 @@ static cld_search *run_with_settings(const char *const settings[][2], size_t cou
     OK(cld_search_set_int(search, "islands", 2));
     OK(cld_search_set_int(search, "reseed_after", 1));
     OK(cld_search_set_real(search, "collapse_diversity", 1));
-    OK(cld_search_set_int(search, "max_evaluations", 2 * (19 + 5 * 18)));
+    OK(cld_search_set_int(search, "max_evaluations", INT64_C(2) * (19 + 5 * 18)));
     OK(cld_search_run(search));
     assert_int_equal(result_of(search).generations, 5);
     return search;

@@ -3,8 +3,8 @@
 #include "support/tours.h"
 
 static cld_search *short_run(cld_tsp *tsp) {
-    cld_search *search = tour_search(tsp, 3);
-    OK(cld_search_set_int(search, "children", 3));
+    cld_search *search = tour_search(tsp, 2);
+    OK(cld_search_set_int(search, "children", 2));
     OK(cld_search_step(search, 2));
     expect_sound_tours(search, tsp);
     return search;

@@ -113,14 +113,11 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     const cld_layout *layout = search->problem.layout;
     cld_batch *batch = &plan->batch;
     CLD_TRY(cld_evaluator_plan(&ga->evaluator, search->problem.data));
-    if (batch->population == 0) {
-        const bool on_gpu =
-            search->problem.context->device.info.is_gpu && ga->evaluator.objective->host == NULL;
-        const int64_t total = cld_min(on_gpu ? GPU_POPULATION : CPU_POPULATION,
-                                      DEFAULT_POPULATION_BYTES / layout->row_bytes);
-        batch->population = (cld_u32)cld_max(
-            cld_divide_up(cld_max(total, batch->given), batch->islands), LEAST_DEFAULT_POPULATION);
-    }
+    const bool on_gpu =
+        search->problem.context->device.info.is_gpu && ga->evaluator.objective->host == NULL;
+    const int64_t fitting = DEFAULT_POPULATION_BYTES / layout->row_bytes;
+    cld_plan_population(plan, cld_min(on_gpu ? GPU_POPULATION : CPU_POPULATION, fitting),
+                        LEAST_DEFAULT_POPULATION);
     batch->kept = (cld_u32)search->specific.values[ELITES].integer;
     CLD_CHECK(batch->kept < batch->population, CLD_ERROR_ARGUMENT,
               "%u elites leave no room for children in a population of %u", batch->kept,
