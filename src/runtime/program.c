@@ -31,24 +31,29 @@ void cld_programs_empty(cld_context *context) {
     context->programs = NULL;
 }
 
-static cld_status report_log(const cld_context *context, cl_program handle) {
+static cld_status report_log(const cld_context *context, cl_program handle, const char *expanded) {
     size_t size = 0;
     clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = cld_allocate((int64_t)size + 1, 1);
     CLD_CHECK_ALLOCATED(log);
     clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    cld_set_error("the source does not compile for %s:\n%s", context->device.info.name, log);
+    cld_text text;
+    cld_status status = cld_text_open(&text);
+    if (status == CLD_OK) {
+        cld_source_rewrite_log(text.out, log, expanded);
+        status = cld_text_close(&text);
+    }
+    if (status == CLD_OK)
+        status = CLD_FAIL(CLD_ERROR_COMPILE, "the source does not compile for %s:\n%s",
+                          context->device.info.name, text.data);
+    free(text.data);
     free(log);
-    return CLD_ERROR_COMPILE;
+    return status;
 }
 
-static cld_status compile(cld_program *program, cld_context *context) {
-    char *expanded;
-    CLD_TRY(cld_source_expand(&expanded, program->source));
-    const char *text = expanded;
+static cld_status build(cld_program *program, cld_context *context, const char *expanded) {
     cl_int code;
-    program->handle = clCreateProgramWithSource(context->handle, 1, &text, NULL, &code);
-    free(expanded);
+    program->handle = clCreateProgramWithSource(context->handle, 1, &expanded, NULL, &code);
     CLD_TRY_CL(code, "load kernel source");
 
     /* Without -w, PoCL prints its count of warnings on standard error. */
@@ -58,8 +63,16 @@ static cld_status compile(cld_program *program, cld_context *context) {
     context->compilations++;
     code = clBuildProgram(program->handle, 1, &context->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY)
-        return report_log(context, program->handle);
+        return report_log(context, program->handle, expanded);
     return cld_driver_status(code, "compile kernels");
+}
+
+static cld_status compile(cld_program *program, cld_context *context) {
+    char *expanded;
+    CLD_TRY(cld_source_expand(&expanded, program->source));
+    const cld_status status = build(program, context, expanded);
+    free(expanded);
+    return status;
 }
 
 /* Puts the program for `source` first in the cache. Needs the cache's lock. */

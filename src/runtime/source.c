@@ -60,33 +60,63 @@ static bool leaves_comment_open(const char *line, size_t length, bool open) {
     return open;
 }
 
-/* The depth is bounded because only embedded files nest, and none includes itself. */
-static void expand(FILE *out, const char *text, const char *name) { // NOLINT(misc-no-recursion)
-    char file_name[MAX_FILE_NAME];
-    snprintf(file_name, sizeof file_name, "%s", name);
-    fprintf(out, "#line 1 \"%s\"\n", file_name);
-    bool in_comment = false;
-    for (long number = 1; *text != '\0'; number++) {
-        const size_t length = strcspn(text, "\n");
-        const cld_embedded_file *included = NULL;
-        if (!in_comment && text[strspn(text, " \t")] == '#') {
-            char line[2 * MAX_FILE_NAME];
-            char word[MAX_FILE_NAME];
-            snprintf(line, sizeof line, "%.*s", (int)length, text);
-            if (sscanf(line, " # include %*1[\"<]%255[^\">]", word) == 1)
-                included = find_file(word);
-            else if (sscanf(line, " # line %9[0-9] \"%255[^\"]", word, file_name) >= 1)
-                number = strtol(word, NULL, 10) - 1;
-        }
-        in_comment = leaves_comment_open(text, length, in_comment);
+/* Where a line came from. */
+typedef struct origin {
+    char file[MAX_FILE_NAME];
+    long line;
+} origin;
+
+/* Moves past one line of text, which may be a #line. */
+static const char *next_line(origin *at, const char *text, bool in_comment) {
+    const size_t length = strcspn(text, "\n");
+    char head[2 * MAX_FILE_NAME];
+    char number[16];
+    snprintf(head, sizeof head, "%.*s", (int)length, text);
+    const bool is_directive =
+        !in_comment && sscanf(head, " # line %9[0-9] \"%255[^\"]", number, at->file) >= 1;
+    at->line = is_directive ? strtol(number, NULL, 10) : at->line + 1;
+    return text + length + (text[length] == '\n');
+}
+
+static const cld_embedded_file *included_by(const char *line, size_t length) {
+    char head[2 * MAX_FILE_NAME];
+    char name[MAX_FILE_NAME];
+    snprintf(head, sizeof head, "%.*s", (int)length, line);
+    return sscanf(head, " # include %*1[\"<]%255[^\">]", name) == 1 ? find_file(name) : NULL;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): only embedded files nest, and none includes itself
+static void expand(FILE *out, const char *text, const char *name) {
+    origin at = {.line = 1};
+    snprintf(at.file, sizeof at.file, "%s", name);
+    fprintf(out, "#line 1 \"%s\"\n", name);
+    for (bool in_comment = false; *text != '\0';) {
+        const char *line = text;
+        const size_t length = strcspn(line, "\n");
+        const cld_embedded_file *included = in_comment ? NULL : included_by(line, length);
+        text = next_line(&at, line, in_comment);
+        in_comment = leaves_comment_open(line, length, in_comment);
         if (included != NULL) {
             expand(out, (const char *)included->text, included->name);
-            fprintf(out, "#line %ld \"%s\"\n%s", number + 1, file_name, in_comment ? "/*" : "");
+            fprintf(out, "#line %ld \"%s\"\n%s", at.line, at.file, in_comment ? "/*" : "");
         } else {
-            fprintf(out, "%.*s\n", (int)length, text);
+            fprintf(out, "%.*s\n", (int)length, line);
         }
-        text += length + (text[length] == '\n');
     }
+}
+
+void cld_source_rewrite_log(FILE *out, const char *log, const char *expanded) {
+    static const char mark[] = "<kernel>:";
+    for (const char *found; (found = strstr(log, mark)) != NULL;) {
+        char *rest;
+        origin at = {.line = 1};
+        const char *text = expanded;
+        for (long line = strtol(found + strlen(mark), &rest, 10); line > 1 && *text != '\0'; line--)
+            text = next_line(&at, text, false);
+        fprintf(out, "%.*s%s:%ld", (int)(found - log), log, at.file, at.line);
+        log = rest;
+    }
+    fputs(log, out);
 }
 
 cld_status cld_source_expand(char **expanded, const char *source) {

@@ -36,4 +36,8 @@ void cld_text_add_user_source(cld_text *text, const char *name, const char *sour
  * caller frees the result. */
 cld_status cld_source_expand(char **expanded, const char *source);
 
+/* Copies a compiler's log, with each place as its file and line. NVIDIA's compiler ignores #line,
+ * and counts the lines of the expanded source. */
+void cld_source_rewrite_log(FILE *out, const char *log, const char *expanded);
+
 #endif

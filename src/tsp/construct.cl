@@ -7,7 +7,7 @@
 
 #include <cladist/math/rng.h>
 
-/* With no neighbour left, the nearest of this many unvisited cities is taken. */
+/* With no neighbour left, the nearest unvisited city among this many ranks is taken. */
 #define CLD_WINDOW_BITS 11
 #define CLD_WINDOW (1U << CLD_WINDOW_BITS)
 
@@ -21,19 +21,21 @@ CLD_INLINE bool cld_can_enter(const cld_map *map, uint city) {
 
 CLD_INLINE uint cld_nearest_unvisited(const cld_tour *tour, const cld_map *map, uint from,
                                       uint visited) {
-    uint bid = 0;
-    uint first = visited - CLD_WINDOW;
-    do {
-        first += CLD_WINDOW;
-        CLD_EACH (i, min(CLD_WINDOW, CLD_CITIES - first)) {
-            const uint city = tour->at->order[first + i];
-            const uint nearness = ~as_uint((float)max(cld_cost(map, from, city), 0));
-            if (cld_can_enter(map, city))
+    const uint window = min(CLD_WINDOW, CLD_CITIES);
+    uint first = cld_wrap(map->ranks[from].y + CLD_CITIES - window / 2);
+    for (;; first = cld_wrap(first + window)) {
+        uint bid = 0;
+        CLD_EACH (i, window) {
+            const uint city = map->ranks[cld_wrap(first + i)].x;
+            if (tour->at->position[city] >= visited && cld_can_enter(map, city)) {
+                const uint nearness = ~as_uint((float)max(cld_cost(map, from, city), 0));
                 bid = max(bid, nearness >> CLD_WINDOW_BITS << CLD_WINDOW_BITS | i);
+            }
         }
         bid = cld_highest_bid(tour, bid);
-    } while (bid == 0);
-    return tour->at->order[first + bid % CLD_WINDOW];
+        if (bid != 0)
+            return map->ranks[cld_wrap(first + bid % CLD_WINDOW)].x;
+    }
 }
 
 CLD_INLINE uint cld_choose_next(const cld_tour *tour, const cld_map *map, uint from, uint visited,

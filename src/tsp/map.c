@@ -91,9 +91,21 @@ static cld_status upload_neighbors(cld_map *map) {
     return status;
 }
 
+static cld_status upload_ranks(cld_map *map) {
+    cld_rank *ranks = cld_allocate(map->tsp->cities, sizeof *ranks);
+    CLD_CHECK_ALLOCATED(ranks);
+    cld_status status = cld_rank_cities(ranks, map->tsp);
+    if (status == CLD_OK)
+        status = cld_buffer_create(&map->ranks, map->context,
+                                   map->tsp->cities * (int64_t)sizeof *ranks, ranks);
+    free(ranks);
+    return status;
+}
+
 cld_status cld_map_upload(cld_map *map) {
     CLD_TRY(map->by_matrix ? upload_matrix(map) : upload_points(map));
     CLD_TRY(upload_neighbors(map));
+    CLD_TRY(upload_ranks(map));
     return cld_buffer_create(&map->links, map->context,
                              map->tsp->cities * (int64_t)sizeof(cld_links), map->tsp->links);
 }
@@ -101,11 +113,13 @@ cld_status cld_map_upload(cld_map *map) {
 void cld_map_release(cld_map *map) {
     cld_buffer_release(map->costs);
     cld_buffer_release(map->neighbors);
+    cld_buffer_release(map->ranks);
     cld_buffer_release(map->links);
 }
 
 void cld_map_pass(cld_call *call, const cld_map *map) {
     cld_call_buffer(call, map->costs);
     cld_call_buffer(call, map->neighbors);
+    cld_call_buffer(call, map->ranks);
     cld_call_buffer(call, map->links);
 }

@@ -13,11 +13,12 @@ typedef int cld_cost_source;
 
 #define CLD_MAP_PARAMETERS                                                                         \
     global const cld_cost_source *restrict costs, global const int2 *restrict neighbors,           \
-        global const int2 *restrict links
+        global const int2 *restrict ranks, global const int2 *restrict links
 
 typedef struct cld_map {
     global const cld_cost_source *costs;
     global const int2 *neighbors; /* city and cost */
+    global const int2 *ranks;     /* as cld_rank on the host */
     global const int2 *links;     /* as cld_links on the host */
 } cld_map;
 

@@ -11,7 +11,7 @@ typedef struct cld_map {
     cld_context *context;
     bool by_matrix; /* else kernels compute costs from coordinates, in doubles */
     int neighbor_count;
-    cld_buffer *costs, *neighbors, *links;
+    cld_buffer *costs, *neighbors, *ranks, *links;
 } cld_map;
 
 /* Decides how costs are held. Allocates nothing. */

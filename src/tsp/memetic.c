@@ -11,6 +11,9 @@ enum {
     WIDE_GROUP = 256,
     ITEMS_PER_UNIT = 256, /* of a GPU, at the default population */
     CPU_POPULATION = 32,
+    /* Over all tours of a default population: a huge problem is better served by fewer. */
+    CPU_CITIES = 1 << 18,
+    GPU_CITIES = 1 << 22,
     NOTES_BYTES = 4096,   /* at least sizeof(cld_tour_notes) in a narrow group */
     BYTES_PER_ITEM = 64,  /* at least sizeof(cld_summary) */
     SWEEP_WORK = 1 << 27, /* over the cities: how many a first local search covers a generation */
@@ -64,8 +67,9 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
                                       : cld_min(WIDE_GROUP, device->local_bytes / BYTES_PER_ITEM));
     /* One group of a full device is the monitor. */
     const int64_t filling = ITEMS_PER_UNIT / plan->group_size * device->info.compute_units - 1;
-    cld_plan_population(plan,
-                        device->info.is_gpu ? cld_max(filling, CPU_POPULATION) : CPU_POPULATION, 2);
+    const int64_t wanted = device->info.is_gpu ? cld_max(filling, CPU_POPULATION) : CPU_POPULATION;
+    const int64_t affordable = (device->info.is_gpu ? GPU_CITIES : CPU_CITIES) / tsp->cities;
+    cld_plan_population(plan, cld_min(wanted, affordable), 2);
     batch->tile = 1;
     batch->tiles = batch->population;
     plan->float64 = !state->map.by_matrix;

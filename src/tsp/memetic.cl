@@ -44,7 +44,7 @@ CLD_KERNEL cld_tour_generation(CLD_SEARCH_PARAMETERS, uint sweep, uint children,
     if (group == 0) {
         CLD_MONITOR(memory.pad);
     } else if (!CLD_HALTED) {
-        const cld_map map = {costs, neighbors, links};
+        const cld_map map = {costs, neighbors, ranks, links};
         const cld_tile tile = cld_tile_at(&batch, group - 1);
         cld_rng rng = cld_stream(&batch, tile.island, tile.candidate, CLD_FOR_VARIATION);
 #if CLD_TOUR_IS_LOCAL

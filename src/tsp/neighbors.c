@@ -149,14 +149,27 @@ static void store(cld_neighbor *lists, int64_t city, const shortlist *list) {
         lists[city * list->wanted + i] = (cld_neighbor){list->cities[i], (int32_t)list->keys[i]};
 }
 
-static void search_tree(cld_neighbor *lists, kd_tree *tree, const cld_tsp *tsp, int count) {
+static void free_tree(kd_tree *tree) {
+    free(tree->sites);
+    free(tree->boxes);
+}
+
+/* A failed tree is freed like any other. */
+static cld_status plant(kd_tree *tree, const cld_tsp *tsp) {
+    tree->sites = cld_allocate(tsp->cities, sizeof(site));
+    tree->boxes = cld_allocate(4 * cld_divide_up(tsp->cities, LEAF_SIZE), sizeof(box));
+    CLD_CHECK_ALLOCATED(tree->sites);
+    CLD_CHECK_ALLOCATED(tree->boxes);
     for (int32_t city = 0; city < tsp->cities; city++) {
         const cld_point point = cld_tsp_embed(tsp, city);
         tree->sites[city] = (site){{point.x, point.y, point.z}, city};
     }
     build(tree, 1, tree->sites, tsp->cities);
     tree->flat_axis = extreme_axis(&tree->boxes[1], -1);
+    return CLD_OK;
+}
 
+static void search_tree(cld_neighbor *lists, const kd_tree *tree, const cld_tsp *tsp, int count) {
     for (const site *from = tree->sites; from < tree->sites + tsp->cities; from++) {
         shortlist list = {.wanted = count};
         for (int quadrant = QUADRANTS - 1; quadrant >= ANY_QUADRANT; quadrant--) {
@@ -187,12 +200,21 @@ cld_status cld_find_neighbors(cld_neighbor *lists, const cld_tsp *tsp, int count
         scan_matrix(lists, tsp, count, arriving);
         return CLD_OK;
     }
-    kd_tree tree = {.sites = cld_allocate(tsp->cities, sizeof(site)),
-                    .boxes = cld_allocate(4 * cld_divide_up(tsp->cities, LEAF_SIZE), sizeof(box))};
-    const bool allocated = tree.sites != NULL && tree.boxes != NULL;
-    if (allocated)
+    kd_tree tree;
+    const cld_status status = plant(&tree, tsp);
+    if (status == CLD_OK)
         search_tree(lists, &tree, tsp, count);
-    free(tree.sites);
-    free(tree.boxes);
-    return allocated ? CLD_OK : CLD_OUT_OF_MEMORY();
+    free_tree(&tree);
+    return status;
+}
+
+cld_status cld_rank_cities(cld_rank *ranks, const cld_tsp *tsp) {
+    kd_tree tree = {0};
+    const cld_status status = tsp->matrix == NULL ? plant(&tree, tsp) : CLD_OK;
+    for (int32_t rank = 0; status == CLD_OK && rank < tsp->cities; rank++) {
+        ranks[rank].city = tree.sites != NULL ? tree.sites[rank].city : rank;
+        ranks[ranks[rank].city].rank = rank;
+    }
+    free_tree(&tree);
+    return status;
 }

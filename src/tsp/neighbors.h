@@ -15,4 +15,12 @@ typedef struct cld_neighbor {
  * `arriving`, these are the cities to come from, not to go to. */
 cld_status cld_find_neighbors(cld_neighbor *lists, const cld_tsp *tsp, int count, bool arriving);
 
+/* Entry i of an order in which cities that are close in rank tend to be close in space. */
+typedef struct cld_rank {
+    int32_t city; /* of rank i */
+    int32_t rank; /* of city i */
+} cld_rank;
+
+cld_status cld_rank_cities(cld_rank *ranks, const cld_tsp *tsp);
+
 #endif

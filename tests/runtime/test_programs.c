@@ -18,6 +18,23 @@ static void includes_are_expanded_outside_comments(void **state) {
     free(text);
 }
 
+static void a_log_that_ignores_line_directives_is_rewritten(void **state) {
+    char *text;
+    OK(cld_source_expand(&text, "#line 7 \"mine.cl\"\n#include <cladist/math/rng.h>\n\noops"));
+    int lines = 0;
+    for (const char *c = text; *c != '\0'; c++)
+        lines += *c == '\n';
+    char log[64];
+    snprintf(log, sizeof log, "first\n<kernel>:%d:1: error: oops\n", lines);
+    cld_text rewritten;
+    OK(cld_text_open(&rewritten));
+    cld_source_rewrite_log(rewritten.out, log, text);
+    OK(cld_text_close(&rewritten));
+    assert_string_equal(rewritten.data, "first\nmine.cl:9:1: error: oops\n");
+    free(rewritten.data);
+    free(text);
+}
+
 static void a_source_compiles_once_for_each_precision(void **state) {
     const uint64_t before = current_stats().compilations;
     for (int i = 0; i < 6; i++) {
@@ -58,6 +75,7 @@ static void a_paced_launch_runs_each_group_once_or_is_abandoned(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(includes_are_expanded_outside_comments),
+                                       TEST(a_log_that_ignores_line_directives_is_rewritten),
                                        TEST(a_source_compiles_once_for_each_precision),
                                        TEST(a_paced_launch_runs_each_group_once_or_is_abandoned)};
     return RUN(tests);
