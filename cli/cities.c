@@ -17,6 +17,7 @@ typedef enum role {
     LONGITUDE,
     Z,
     NAME,
+    TOTAL,      /* not a heading, but the label of a spreadsheet's last row */
     OTHER_NAME, /* serves if no column is called "name" */
     ROLES
 } role;
@@ -28,6 +29,7 @@ static const char *const headings[ROLES] = {
     [LONGITUDE] = " lon lng long longitude londeg longitudedeg ",
     [Z] = " z ",
     [NAME] = " name ",
+    [TOTAL] = " total totals grandtotal sum ",
     [OTHER_NAME] = " city cityname town place label ",
 };
 
@@ -108,6 +110,10 @@ static outcome study_header(city_table *t) {
                 BAD_INPUT, "%s:%ld: this city lies above the header, which is on line %ld",
                 table->path, row->line, t->header->line);
     REQUIRE(t->count > 0, BAD_INPUT, "%s: there are no cities below the header", table->path);
+    const table_row *last = &t->rows[t->count - 1];
+    REQUIRE(find_roles(table, last).count[TOTAL] == 0, BAD_INPUT,
+            "%s:%ld: this looks like a row of totals: remove it, or rename it if it is a city",
+            table->path, last->line);
     if (t->roles.count[Z] > 0)
         complain("%s: the column z is ignored; distances are in two dimensions", table->path);
     return DONE;

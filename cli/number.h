@@ -1,5 +1,5 @@
 /* Numbers as spreadsheets write them: with a decimal point or comma, and perhaps with the other
- * between thousands. */
+ * or a space between thousands. */
 #ifndef CLI_NUMBER_H
 #define CLI_NUMBER_H
 

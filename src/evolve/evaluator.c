@@ -10,11 +10,12 @@ enum {
     GROUP_SIZE = 128,
     SHARED_GROUP_SIZE = 256, /* when a whole group scores one candidate */
     CPU_TILE = 64,
-    TILE_BYTES = 20 * 1024, /* of local memory; more leaves too few groups on a compute unit */
-    LEAST_LOCAL_TILE = 16,  /* below this, too few items have a candidate to score */
-    REGISTER_ROW_BYTES = 32,
-    PIECE_BYTES = 16,  /* that an item moves at once */
-    TILES_PER_UNIT = 2 /* a small population is cut finer, to reach every compute unit */
+    /* Of local memory. Half of this makes a trivial objective a tenth faster, but leaves items idle
+     * and a costly one up to 1.7 times slower. */
+    TILE_BYTES = 20 * 1024,
+    LEAST_LOCAL_TILE = 16, /* below this, too few items have a candidate to score */
+    PIECE_BYTES = 16,      /* that an item moves at once */
+    TILES_PER_UNIT = 2     /* a small population is cut finer, to reach every compute unit */
 };
 
 enum {
@@ -66,14 +67,11 @@ static cld_status place(cld_evaluator *evaluator) {
     const int64_t quick_rows = cld_min(local_room, TILE_BYTES) / stride;
 
     cld_placement placement = objective->placement;
-    if (placement == CLD_PLACE_AUTO) {
-        if (device->info.is_gpu && row_bytes <= REGISTER_ROW_BYTES)
-            placement = CLD_PLACE_PRIVATE;
-        else if (device->info.is_gpu && quick_rows >= LEAST_LOCAL_TILE)
-            placement = CLD_PLACE_LOCAL;
-        else
-            placement = CLD_PLACE_GLOBAL;
-    }
+    /* Private memory is never the quickest: mutation indexes it, which keeps it out of registers.
+     */
+    if (placement == CLD_PLACE_AUTO)
+        placement = device->info.is_gpu && quick_rows >= LEAST_LOCAL_TILE ? CLD_PLACE_LOCAL
+                                                                          : CLD_PLACE_GLOBAL;
     int64_t rows = full_tile;
     if (placement == CLD_PLACE_LOCAL)
         rows = cld_max(quick_rows, cld_min(local_room / stride, evaluator->lanes));

@@ -50,6 +50,29 @@ typedef cld_word cld_piece;
 
 #define CLD_ROW(rows, slot) ((rows) + (size_t)(slot)*CLD_ROW_BYTES)
 
+/* Rows pass through once a generation, while scores are read many times. Saying so to NVIDIA's
+ * caches keeps a large population's scores in them. */
+#if defined(__NV_CL_C_VERSION) && CLD_ROW_ALIGNMENT == 16
+
+CLD_INLINE cld_piece cld_read_once(global const cld_piece *from) {
+    uint x, y, z, w;
+    asm volatile("ld.global.cs.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+                 : "l"(from));
+    return (uint4)(x, y, z, w);
+}
+
+CLD_INLINE void cld_write_once(global cld_piece *to, cld_piece piece) {
+    asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};"
+                 :
+                 : "l"(to), "r"(piece.x), "r"(piece.y), "r"(piece.z), "r"(piece.w));
+}
+
+#else
+#define cld_read_once(from) (*(from))
+#define cld_write_once(to, piece) (*(to) = (piece))
+#endif
+
 /* The whole group copies one row. */
 CLD_INLINE void cld_copy_row(global uchar *target, global const uchar *source) {
 #pragma unroll 1

@@ -93,7 +93,7 @@ CLD_INLINE void cld_store_stage(global uchar *rows, CLD_VAR const uchar *stage, 
         cld_piece_words moved;
         for (uint w = 0; w < CLD_ROW_ALIGNMENT / 4; w++)
             moved.words[w] = words[piece * (CLD_ROW_ALIGNMENT / 4) + w];
-        ((global cld_piece *)CLD_ROW(rows, t))[piece] = moved.piece;
+        cld_write_once((global cld_piece *)CLD_ROW(rows, t) + piece, moved.piece);
     }
 #endif
 }

@@ -13,11 +13,13 @@
 #define CLD_DISCRETE_PARTS ((CLD_DISCRETES + CLD_DISCRETE_PART - 1) / CLD_DISCRETE_PART)
 
 typedef CLD_PASTE(CLD_REAL, 4) cld_real4;
-typedef cld_real4 __attribute__((aligned(CLD_ROW_ALIGNMENT), may_alias)) cld_row_real4;
+
+#define CLD_PART_PIECES (4 * CLD_REAL_BYTES / CLD_ROW_ALIGNMENT)
 
 typedef union cld_four_reals {
     cld_real4 all;
     cld_real at[4];
+    cld_piece pieces[CLD_PART_PIECES];
 } cld_four_reals;
 
 /* How far each of four genes moves from the mother towards the father. The bits that shape a
@@ -36,11 +38,15 @@ CLD_INLINE float4 cld_crossover_weights(cld_philox_block random, float shape) {
 }
 
 CLD_INLINE cld_real4 cld_load_reals(global const uchar *row, uint part) {
-    if (CLD_REALS % 4 == 0 || part + 1 < CLD_REAL_PARTS)
-        return ((global const cld_row_real4 *)row)[part];
     cld_four_reals reals = {(cld_real4)1};
-    for (uint i = 0; i < CLD_REALS % 4; i++)
-        reals.at[i] = ((global const cld_real *)row)[4 * part + i];
+    if (CLD_REALS % 4 == 0 || part + 1 < CLD_REAL_PARTS) {
+        for (uint i = 0; i < CLD_PART_PIECES; i++)
+            reals.pieces[i] =
+                cld_read_once((global const cld_piece *)row + part * CLD_PART_PIECES + i);
+    } else {
+        for (uint i = 0; i < CLD_REALS % 4; i++)
+            reals.at[i] = ((global const cld_real *)row)[4 * part + i];
+    }
     return reals.all;
 }
 
