@@ -188,12 +188,50 @@ static void the_host_can_score_and_is_asked_no_more_than_is_counted(void **state
     cld_space_release(space);
 }
 
+typedef struct interrupter {
+    cld_search *search;
+    int calls_left;
+} interrupter;
+
+static int score_and_interrupt(double *values, double *violations, const double *candidates,
+                               int64_t count, void *user) {
+    interrupter *plan = user;
+    for (int64_t i = 0; i < count; i++)
+        values[i] = fabs(candidates[i]);
+    if (--plan->calls_left == 0)
+        cld_search_interrupt(plan->search);
+    return 0;
+}
+
+/* The interruption comes inside a batch, so the next generation is bred and then dropped. */
+static void an_abandoned_generation_leaves_no_trace(void **state) {
+    cld_space *space = box(1, -1, 1);
+    interrupter plans[2] = {{.calls_left = 24}, {.calls_left = -1}};
+    for (int i = 0; i < 2; i++) {
+        cld_objective *objective;
+        OK(cld_objective_create_host(&objective, context, space, CLD_FLOAT32, score_and_interrupt,
+                                     &plans[i]));
+        OK(cld_search_create(&plans[i].search, objective, NULL));
+        OK(cld_search_set_int(plans[i].search, "seed", 1));
+        OK(cld_search_set_int(plans[i].search, "max_generations", 100));
+        cld_objective_release(objective);
+    }
+    assert_int_equal(run_until(plans[0].search, "interrupted").generations, 23);
+    run_until(plans[0].search, "generations");
+    run_until(plans[1].search, "generations");
+    expect_same_search(plans[0].search, plans[1].search, true);
+    cld_search_release(plans[0].search);
+    cld_search_release(plans[1].search);
+    cld_space_release(space);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_first_limit_met_stops_the_search_exactly),
         TEST(no_time_still_gives_a_best),
         TEST(a_callback_or_an_interruption_stops_and_the_search_goes_on_alike),
         TEST(settings_are_checked),
+        TEST(an_abandoned_generation_leaves_no_trace),
         TEST(the_tournament_ga_is_one_launch_a_generation),
         TEST(a_long_history_is_thinned_evenly),
         TEST(the_host_can_score_and_is_asked_no_more_than_is_counted)};
