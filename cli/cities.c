@@ -105,6 +105,8 @@ static outcome study_header(city_table *t) {
         REQUIRE(t->roles.count[first + axis] == 1, BAD_INPUT,
                 "%s:%ld: more than one column means '%s': rename the others", table->path,
                 t->header->line, coordinate_text(t, t->header, axis));
+    REQUIRE(!t->on_earth || strcasestr(coordinate_text(t, t->header, 0), "rad") == NULL, BAD_INPUT,
+            "%s:%ld: latitude and longitude must be in degrees", table->path, t->header->line);
     for (const table_row *row = table->rows; row < t->header; row++)
         REQUIRE(!is_number(coordinate_text(t, row, 0)) || !is_number(coordinate_text(t, row, 1)),
                 BAD_INPUT, "%s:%ld: this city lies above the header, which is on line %ld",

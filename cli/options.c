@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <math.h>
@@ -58,7 +59,10 @@ outcome parse_options(command_line *options, int argc, char **argv) {
                                   &options->plot};
     for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         REQUIRE(code != ':', BAD_INPUT, "%s needs a value", argv[optind - 1]);
-        REQUIRE(code != '?', BAD_INPUT, "unknown option '%s'; see cladist --help",
+        REQUIRE(code != '?' || !isgraph(optopt), BAD_INPUT,
+                "unknown option '-%c'; see cladist --help", optopt);
+        REQUIRE(code != '?' || optopt == 0, BAD_INPUT, "--%s takes no value", table[optopt].name);
+        REQUIRE(code != '?', BAD_INPUT, "unknown or ambiguous option '%s'; see cladist --help",
                 argv[optind - 1]);
         if (code < NUMERIC_OPTIONS)
             TRY(parse_number(&options->numbers[code], code, optarg));

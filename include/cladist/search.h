@@ -86,12 +86,12 @@ CLD_API cld_status cld_search_run(cld_search *search);
  * population, and 0 does only that. */
 CLD_API cld_status cld_search_step(cld_search *search, int64_t generations);
 
-/* Makes the current step or run, or else the next, return soon with CLD_STOP_INTERRUPTED. Safe from
- * any thread and from a signal handler. */
+/* Makes the current step or run, or else the next, return soon with CLD_STOP_INTERRUPTED. The
+ * starting population is always finished first. Safe from any thread and from a signal handler. */
 CLD_API void cld_search_interrupt(cld_search *search);
 
-/* The calls below need a search that has started, else CLD_ERROR_STATE. They also work after
- * CLD_ERROR_FAULT. */
+/* The calls below need a search that has scored its starting population, else CLD_ERROR_STATE. They
+ * also work after CLD_ERROR_FAULT. */
 
 CLD_API cld_status cld_search_get_result(cld_result *result, const cld_search *search);
 
@@ -103,8 +103,8 @@ CLD_API cld_status cld_search_get_best(double *candidate, cld_search *search);
 CLD_API cld_status cld_search_get_population(double *candidates, double *values, double *violations,
                                              cld_search *search);
 
-/* After CLD_STOP_FAULT, gives the fault's code and the candidate that caused it. Either may be
- * NULL. */
+/* After a fault in device code, gives its code and the candidate that caused it. Either may be
+ * NULL. A host objective that fails blames no candidate, so then this is CLD_ERROR_STATE. */
 CLD_API cld_status cld_search_get_fault(int *code, double *candidate, cld_search *search);
 
 /* The number of records. There is one a generation until CLD_MAX_HISTORY is reached; then every

@@ -62,6 +62,9 @@ typedef struct cld_limits {
     cld_u32 resume; /* ignore an earlier halt, and test again */
 } cld_limits;
 
+/* Floating-point scores are summed in this unit, so that the largest cannot overflow. */
+#define CLD_SUM_UNIT 0x1p30F
+
 typedef struct cld_raw_record {
     cld_u64 evaluations;
     cld_u64 feasible;

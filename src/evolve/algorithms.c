@@ -3,6 +3,7 @@
 #include "evolve/search.h"
 #include "runtime/error.h"
 
+#include <math.h>
 #include <string.h>
 
 static const cld_algorithm *const algorithms[] = {&cld_ga_algorithm, NULL};
@@ -42,6 +43,7 @@ cld_status cld_search_create(cld_search **search, const cld_objective *objective
                                  .layout = &copy->layout,
                                  .format = cld_objective_score_format(copy),
                                  .data = copy,
-                                 .release = release_objective};
+                                 .release = release_objective,
+                                 .easiest_target = INFINITY};
     return cld_search_for_problem(search, &problem, found);
 }

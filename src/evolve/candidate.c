@@ -45,34 +45,45 @@ static cld_status check_number(const cld_space *space, const cld_variable *varia
     return CLD_OK;
 }
 
-/* Matches each value to an item of its own, and notes that item under its position in the list. */
-static cld_status claim_items(const cld_option **claimed, const double *values,
-                              const cld_space *space, const cld_variable *variable) {
+/* Counts each value under the first of the sorted items that equal it. */
+static cld_status count_items(int64_t *counts, const double *values, const cld_space *space,
+                              const cld_variable *variable) {
     const cld_domain *domain = &space->domains[variable->offset];
-    const cld_option *end = space->options + domain->first + domain->count;
     for (int64_t i = 0; i < variable->size; i++) {
-        const cld_option *item =
-            space->options + domain->first + cld_domain_search(space, domain, values[i]);
-        while (item < end && item->value == values[i] && claimed[item->position] != NULL)
-            item++;
-        CLD_CHECK(item < end && item->value == values[i], CLD_ERROR_ARGUMENT,
-                  "%s holds %.15g too often", variable->name, values[i]);
-        claimed[item->position] = item;
+        const int64_t first = cld_domain_search(space, domain, values[i]);
+        const int64_t copy = first + counts[first]++;
+        CLD_CHECK(copy < domain->count && space->options[domain->first + copy].value == values[i],
+                  CLD_ERROR_ARGUMENT, "%s holds %.15g too often", variable->name, values[i]);
     }
+    return CLD_OK;
+}
+
+static int compare_positions(const void *left, const void *right) {
+    return (int)(((const cld_option *)left)->position - ((const cld_option *)right)->position);
+}
+
+static cld_status sort_subset(double *values, const cld_space *space,
+                              const cld_variable *variable) {
+    const cld_domain *domain = &space->domains[variable->offset];
+    cld_option *chosen = cld_allocate(variable->size, sizeof *chosen);
+    CLD_CHECK_ALLOCATED(chosen);
+    for (int64_t i = 0; i < variable->size; i++)
+        chosen[i] = space->options[domain->first + cld_domain_search(space, domain, values[i])];
+    qsort(chosen, (size_t)variable->size, sizeof *chosen, compare_positions);
+    for (int64_t i = 0; i < variable->size; i++)
+        values[i] = chosen[i].value;
+    free(chosen);
     return CLD_OK;
 }
 
 static cld_status admit_items(double *values, const cld_space *space,
                               const cld_variable *variable) {
-    const int64_t count = space->domains[variable->offset].count;
-    const cld_option **claimed = cld_allocate(count, sizeof(const cld_option *));
-    CLD_CHECK_ALLOCATED(claimed);
-    const cld_status status = claim_items(claimed, values, space, variable);
-    for (int64_t i = 0; status == CLD_OK && variable->kind == CLD_KIND_SUBSET && i < count; i++)
-        if (claimed[i] != NULL)
-            *values++ = claimed[i]->value;
-    free(claimed);
-    return status;
+    int64_t *counts = cld_allocate(space->domains[variable->offset].count, sizeof *counts);
+    CLD_CHECK_ALLOCATED(counts);
+    const cld_status status = count_items(counts, values, space, variable);
+    free(counts);
+    CLD_TRY(status);
+    return variable->kind == CLD_KIND_SUBSET ? sort_subset(values, space, variable) : CLD_OK;
 }
 
 cld_status cld_candidate_admit(double *candidate, const cld_space *space) {

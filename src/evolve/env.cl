@@ -107,8 +107,28 @@ CLD_INLINE void cld_require_eq(cld_env env, cld_vreal a, cld_vreal b, cld_vreal 
     cld_require_le(env, fabs(a - b), tolerance);
 }
 
-/* 1 in each lane where the condition is false; `!` gives -1 in a vector and 1 in a scalar. */
-#define CLD_IS_FALSE(condition) fabs(cld_to_vreal(!(condition)))
+/* 1 in each lane where the condition is false. `!` gives 1 in a scalar, and -1 in a vector of the
+ * operand's own size. */
+#define CLD_IS_FALSE(condition) cld_as_flags(!(condition))
+
+#define CLD_FLAGS CLD_INLINE __attribute__((overloadable)) cld_vreal cld_as_flags
+CLD_FLAGS(int flag) {
+    return flag;
+}
+#if CLD_LANES > 1
+CLD_FLAGS(CLD_WIDE(char) flags) {
+    return cld_to_vreal(-flags);
+}
+CLD_FLAGS(CLD_WIDE(short) flags) {
+    return cld_to_vreal(-flags);
+}
+CLD_FLAGS(CLD_WIDE(int) flags) {
+    return cld_to_vreal(-flags);
+}
+CLD_FLAGS(CLD_WIDE(long) flags) {
+    return cld_to_vreal(-flags);
+}
+#endif
 
 #define cld_require(env, condition) cld_violate(env, CLD_IS_FALSE(condition))
 

@@ -192,7 +192,7 @@ cld_status cld_evaluator_run(const cld_evaluator *evaluator, const cld_scoring_j
         const int64_t groups = evaluator->fusible
                                    ? tiles
                                    : (int64_t)batch->islands * (batch->population - batch->kept);
-        CLD_TRY(cld_call_launch_paced(&call, groups, job->pace, job->abandon, job->user));
+        CLD_TRY(cld_call_launch_paced(&call, 0, groups, job->pace, job->abandon, job->user));
     }
     if (job->summaries == NULL)
         return CLD_OK;

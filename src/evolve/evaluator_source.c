@@ -1,24 +1,25 @@
 /* Writes the source text that turns an objective into part of a program. */
 #include "evolve/evaluator.h"
 
-/* Lists the members of `env` as X-macros, with each one's place in the buffer of shapes. */
+/* Lists the members of `env` as X-macros, with each one's place in the buffer of shapes. Data
+ * goes to the first macro if it is an array, and to the second if it is a number. */
 static void write_env_lists(FILE *out, const cld_objective *objective) {
     int shape_at = 0;
-    fputs("#define CLD_DATA_LIST(ARRAY, NUMBER)", out);
+    fputs("#define CLD_DATA_LIST(CLD_X, CLD_Y)", out);
     for (int i = 0; i < objective->data_count; i++) {
         const cld_data *data = &objective->data[i];
-        fprintf(out, " \\\n    %s(%s, %s, %d, %d)", data->rank > 0 ? "ARRAY" : "NUMBER",
+        fprintf(out, " \\\n    %s(%s, %s, %d, %d)", data->rank > 0 ? "CLD_X" : "CLD_Y",
                 cld_dtype_device_name(data->dtype), data->name, data->rank, shape_at);
         shape_at += data->rank;
     }
-    fputs("\n#define CLD_SCRATCH_LIST(X)", out);
+    fputs("\n#define CLD_SCRATCH_LIST(CLD_X)", out);
     for (int i = 0; i < objective->scratch_count; i++, shape_at += 2)
-        fprintf(out, " \\\n    X(%s, %s, 1, %d)",
+        fprintf(out, " \\\n    CLD_X(%s, %s, 1, %d)",
                 cld_dtype_device_name(objective->scratch[i].dtype), objective->scratch[i].name,
                 shape_at);
-    fputs("\n#define CLD_GOAL_LIST(X)", out);
+    fputs("\n#define CLD_GOAL_LIST(CLD_X)", out);
     for (int g = 1; g < objective->goal_count; g++)
-        fprintf(out, " \\\n    X(%s, %d)", objective->goals[g].name, g);
+        fprintf(out, " \\\n    CLD_X(%s, %d)", objective->goals[g].name, g);
     fputc('\n', out);
 }
 

@@ -23,6 +23,7 @@ int64_t cld_summary_bytes(const cld_score_format *format) {
 void cld_scores_write_source(cld_text *text, const cld_score_format *format,
                              const cld_layout *layout, int64_t group_size) {
     cld_text_define(text, "CLD_GROUP", group_size);
+    cld_text_define(text, "CLD_SCORES_ARE_WHOLE", format->dtype == CLD_INT64);
     cld_text_define(text, "CLD_GOALS", format->goals);
     cld_text_define(text, "CLD_ROW_BYTES", layout->row_bytes);
     cld_text_define(text, "CLD_ROW_ALIGNMENT", layout->alignment);
@@ -105,7 +106,7 @@ cld_cell cld_cell_make(const cld_score_format *format, double score) {
     if (format->dtype == CLD_INT64)
         cell.bits = (int64_t)fmax(fmin(floor(score), 0x1p62), -0x1p62);
     else if (format->dtype == CLD_FLOAT32)
-        cell.f32 = (float)score;
+        cell.f32 = (float)score > score ? nextafterf((float)score, -INFINITY) : (float)score;
     else
         cell.f64 = score;
     return cell;

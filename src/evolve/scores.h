@@ -35,6 +35,8 @@ cld_status cld_report_fault(int code, const cld_layout *layout, const cld_buffer
                             int64_t slot);
 
 double cld_cell_load(const cld_score_format *format, cld_cell cell);
+
+/* Rounds down, so that a score within the cell's is within `score`. */
 cld_cell cld_cell_make(const cld_score_format *format, double score);
 
 #endif

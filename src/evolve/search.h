@@ -21,10 +21,9 @@ typedef struct cld_problem {
     void (*release)(void *data);
     /* Optional: refuses a starting candidate that the space alone would admit. */
     cld_status (*admit)(const void *data, const double *candidate);
-    /* Optional, where scores are rounded: a candidate's true value, and the most that its score can
-     * lie above that. */
+    /* Optional, where scores are rounded: a candidate's true value. */
     double (*measure)(const void *data, const double *candidate);
-    double rounding;
+    double easiest_target; /* as a score; a higher one may understate the value */
 } cld_problem;
 
 /* The settings of every search, in the order of their table. */

@@ -9,8 +9,9 @@
 
 static cld_status check_started(const cld_search *search) {
     CLD_CHECK(search != NULL, CLD_ERROR_ARGUMENT, "the search is NULL");
-    CLD_CHECK(search->standing.tally.counted > 0, CLD_ERROR_STATE,
-              "the search has scored nothing yet: step or run it first");
+    CLD_CHECK(
+        search->standing.tally.counted > 0, CLD_ERROR_STATE,
+        "the search has scored nothing yet: no step or run has finished its starting population");
     return CLD_OK;
 }
 

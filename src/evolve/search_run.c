@@ -47,7 +47,7 @@ static void take_limits(cld_search *search, const run_leg *leg) {
                             common[CLD_SET_MAX_EVALUATIONS].given || common[CLD_SET_MAX_TIME].given;
     const int64_t patience = leg->stops_at_stall && !has_budget ? search->plan.patience : INT64_MAX;
     const double target =
-        common[CLD_SET_TARGET].real / problem->format.units[0] + problem->rounding;
+        fmin(common[CLD_SET_TARGET].real / problem->format.units[0], problem->easiest_target);
     search->limits = (cld_limits){
         .generations = (cld_u64)cld_min(
             (int64_t)limit_or(search, CLD_SET_MAX_GENERATIONS, INT64_MAX), CLD_MAX_GENERATIONS - 1),
@@ -77,8 +77,9 @@ static cld_record make_record(const cld_score_format *format, const cld_raw_reco
     const double best = cld_cell_load(format, raw->best);
     const double worst = cld_cell_load(format, raw->worst);
     const double violation = cld_cell_load(format, raw->violation);
-    const double mean =
-        cld_cell_load(format, raw->sum) / (double)cld_max((int64_t)raw->feasible, 1);
+    const double mean = cld_cell_load(format, raw->sum) /
+                        (double)cld_max((int64_t)raw->feasible, 1) *
+                        (format->dtype == CLD_INT64 ? 1 : CLD_SUM_UNIT);
     return (cld_record){.size = sizeof(cld_record),
                         .generation = generation,
                         .evaluations = (int64_t)raw->evaluations,

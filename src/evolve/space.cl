@@ -63,22 +63,6 @@ CLD_INLINE global const int *cld_sorted_items(cld_tables tables, cld_compound co
     return (global const int *)(tables + CLD_ITEM_TABLE) + compound.items;
 }
 
-/* The place of the first item that is not below `item` among the sorted ones. */
-CLD_INLINE uint cld_item_rank(cld_tables tables, cld_compound compound, int item) {
-    if (compound.is_plain)
-        return min((uint)item, compound.count);
-    global const int *sorted = cld_sorted_items(tables, compound);
-    uint low = 0;
-    for (uint high = compound.count; low < high;) {
-        const uint middle = (low + high) / 2;
-        if (sorted[middle] < item)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* Scales a simplex to sum to 1. One that already does is left as it is, so copies stay exact. */
 CLD_INLINE void cld_normalize(CLD_VAR uchar *row, cld_compound compound) {
     CLD_VAR cld_real *weights = (CLD_VAR cld_real *)row + compound.first;
@@ -153,12 +137,17 @@ CLD_INLINE bool cld_confine_discrete(CLD_VAR uchar *row, cld_tables tables, uint
     return index < domain.count;
 }
 
+CLD_INLINE void cld_confine_simplex(CLD_VAR uchar *row, cld_compound compound) {
+    CLD_VAR cld_real *weights = (CLD_VAR cld_real *)row + compound.first;
+    for (uint i = 0; i < compound.size; i++)
+        weights[i] = fmin(fmax(weights[i], (cld_real)0), CLD_REAL_MAX / (2 * compound.size));
+    cld_normalize(row, compound);
+}
+
 /* Brings a row that users' code has written back into the space: numbers are clamped, weights
  * scaled and subsets sorted. False if it is beyond that. */
 CLD_INLINE bool cld_confine(CLD_VAR uchar *row, cld_tables tables) {
     bool valid = true;
-    for (uint gene = 0; gene < CLD_REALS; gene++)
-        cld_set_real(row, tables, gene, ((CLD_VAR cld_real *)row)[gene]);
     for (uint gene = CLD_WIDE_FIRST; gene < CLD_ITEM_FIRST; gene++)
         valid &= cld_confine_discrete(row, tables, gene);
     for (uint c = 0; c < CLD_COMPOUNDS; c++) {
@@ -168,8 +157,10 @@ CLD_INLINE bool cld_confine(CLD_VAR uchar *row, cld_tables tables) {
         else if (compound.kind == CLD_SUBSET)
             valid &= cld_sort_subset(CLD_ITEMS(CLD_VAR, row, compound), tables, compound);
         else
-            cld_normalize(row, compound);
+            cld_confine_simplex(row, compound);
     }
+    for (uint gene = 0; gene < CLD_REALS; gene++)
+        cld_set_real(row, tables, gene, ((CLD_VAR cld_real *)row)[gene]);
     return valid;
 }
 

@@ -37,7 +37,9 @@ CLD_INLINE cld_summary cld_summary_of(cld_score score, uint slot, uint evaluatio
     summary.best_slot = slot;
     summary.nan_count = score.violation == CLD_NO_VALUE ? evaluations : 0;
     if (score.violation == 0) {
-        summary.worst = summary.sum = score.goal[0];
+        summary.worst = score.goal[0];
+        summary.sum =
+            CLD_SCORES_ARE_WHOLE ? score.goal[0] : score.goal[0] * (cld_value)(1 / CLD_SUM_UNIT);
         summary.feasible = 1;
     }
     return summary;

@@ -153,13 +153,13 @@ cld_status cld_layout_upload_tables(cld_buffer **buffer, const cld_layout *layou
 
 /* Lists the variables in the order of their genes, as X(type, name, size, declarator). */
 static void write_variables(cld_text *text, const cld_layout *layout) {
-    fputs("#define CLD_VARIABLES(X)", text->out);
+    fputs("#define CLD_VARIABLES(CLD_X)", text->out);
     for (cld_segment segment = 0; segment < CLD_SEGMENTS; segment++) {
         for (int64_t v = 0; v < layout->space->variable_count; v++) {
             const cld_variable *variable = &layout->space->variables[v];
             if (layout->members[v].segment != segment)
                 continue;
-            fprintf(text->out, " \\\n    X(%s, %s, %" PRId64 ", ",
+            fprintf(text->out, " \\\n    CLD_X(%s, %s, %" PRId64 ", ",
                     cld_dtype_device_name(layout->members[v].dtype), variable->name,
                     variable->size);
             if (!variable->is_scalar)

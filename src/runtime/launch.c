@@ -44,10 +44,10 @@ cld_status cld_call_launch(const cld_call *call, int64_t groups) {
     return launch(call, 0, groups);
 }
 
-cld_status cld_call_launch_paced(const cld_call *call, int64_t groups, cld_pace *pace,
-                                 cld_abandon abandon, void *user) {
+cld_status cld_call_launch_paced(const cld_call *call, int64_t light, int64_t groups,
+                                 cld_pace *pace, cld_abandon abandon, void *user) {
     if (pace->groups >= groups)
-        return launch(call, 0, groups);
+        return launch(call, 0, light + groups);
 
     cld_context *context = call->kernel->context;
     /* Fewer groups than this leave part of the device idle, and end no sooner. */
@@ -60,7 +60,7 @@ cld_status cld_call_launch_paced(const cld_call *call, int64_t groups, cld_pace 
         const int64_t wanted = cld_max(pace->groups, least);
         const int64_t count = cld_min(wanted, groups - first);
         const double start = cld_now();
-        CLD_TRY(launch(call, first, count));
+        CLD_TRY(first == 0 ? launch(call, 0, light + count) : launch(call, light + first, count));
         CLD_TRY(cld_context_finish(context));
         const double growth = fmin(PIECE_SECONDS / (cld_now() - start), MAX_GROWTH);
         const int64_t fitting = (int64_t)((double)count * growth);

@@ -32,9 +32,10 @@ typedef struct cld_pace {
 typedef bool (*cld_abandon)(void *user);
 
 /* Queues all groups at once if they are known to be quick. Otherwise runs them piece by piece,
- * waiting for and timing each. `abandon` may be NULL. */
-cld_status cld_call_launch_paced(const cld_call *call, int64_t groups, cld_pace *pace,
-                                 cld_abandon abandon, void *user);
+ * waiting for and timing each. The `light` groups come before those, and take no time to speak of.
+ * `abandon` may be NULL. */
+cld_status cld_call_launch_paced(const cld_call *call, int64_t light, int64_t groups,
+                                 cld_pace *pace, cld_abandon abandon, void *user);
 
 /* Reports what a launch took at most, so that one which has grown slow is timed afresh. */
 void cld_pace_observe(cld_pace *pace, double seconds);

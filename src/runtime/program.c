@@ -56,10 +56,9 @@ static cld_status build(cld_program *program, cld_context *context, const char *
     program->handle = clCreateProgramWithSource(context->handle, 1, &expanded, NULL, &code);
     CLD_TRY_CL(code, "load kernel source");
 
-    /* Without -w, PoCL prints its count of warnings on standard error. */
     const char *options = program->float64
-                              ? "-cl-std=CL1.2 -w"
-                              : "-cl-std=CL1.2 -w -cl-single-precision-constant -DCLD_NO_FLOAT64";
+                              ? "-cl-std=CL1.2"
+                              : "-cl-std=CL1.2 -cl-single-precision-constant -DCLD_NO_FLOAT64";
     context->compilations++;
     code = clBuildProgram(program->handle, 1, &context->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY)

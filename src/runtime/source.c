@@ -122,6 +122,11 @@ void cld_source_rewrite_log(FILE *out, const char *log, const char *expanded) {
 cld_status cld_source_expand(char **expanded, const char *source) {
     cld_text text;
     CLD_TRY(cld_text_open(&text));
+    /* PoCL prints its count of warnings on standard error. The option -w would also hide a missing
+     * return, which makes a function's value garbage. */
+    fputs("#pragma clang diagnostic ignored \"-Weverything\"\n"
+          "#pragma clang diagnostic error \"-Wreturn-type\"\n",
+          text.out);
     expand(text.out, source, "generated");
     CLD_TRY(cld_text_close(&text));
     *expanded = text.data;

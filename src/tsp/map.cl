@@ -28,7 +28,7 @@ CLD_INLINE int cld_cost(const cld_map *map, uint from, uint to) {
     const double distance = cld_metric_distance(CLD_METRIC, map->costs[from], map->costs[to]);
     if (CLD_METRIC > CLD_METRIC_EARTH)
         return (int)distance;
-    return (int)cld_nearest_whole(distance * *(global const double *)(map->costs + CLD_CITIES));
+    return (int)ceil(distance * *(global const double *)(map->costs + CLD_CITIES));
 #else
     return map->costs[from * CLD_CITIES + to];
 #endif

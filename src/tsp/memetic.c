@@ -116,7 +116,7 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     cld_call_value(&call, &crossover_rate, sizeof crossover_rate);
     cld_call_buffer(&call, state->workspace);
     cld_map_pass(&call, &state->map);
-    return cld_call_launch_paced(&call, 1 + cld_search_slots(search), &search->paces[0],
+    return cld_call_launch_paced(&call, 1, cld_search_slots(search), &search->paces[0],
                                  cld_search_abandons, search);
 }
 

@@ -11,6 +11,11 @@ static const double GEO_PI = 3.141592; /* as TSPLIB defines it */
 /* Keeps squares of coordinates, and sums of distances, finite. */
 static const double MAX_MAGNITUDE = 1e100;
 
+/* The distances within this share of the longest are barriers if they are this far above the rest.
+ */
+static const double BARRIER_SHARE = 0.99;
+static const double BARRIER_GAP = 0x1p16;
+
 enum {
     COST_BITS = 30 /* of the longest real distance */
 };
@@ -160,6 +165,20 @@ cld_status cld_tsp_from_coordinates(cld_tsp **tsp, cld_metric metric, int64_t ci
     return keep_if_ok(tsp, status == CLD_OK ? fill_points(*tsp, metric, coordinates) : status);
 }
 
+/* People forbid an edge by giving it a vast distance. Scaling to that would round all others away,
+ * so it is only given a cost beyond any tour without it, which ranks the tours alike. */
+static double find_barriers(cld_tsp *tsp, double longest) {
+    double ordinary = 0;
+    for (int64_t from = 0; from < tsp->cities; from++)
+        for (int64_t to = 0; to < tsp->cities; to++)
+            if (cld_tsp_between(tsp, from, to) < BARRIER_SHARE * longest)
+                ordinary = fmax(ordinary, fabs(cld_tsp_between(tsp, from, to)));
+    const double beyond = 2 * (double)tsp->cities * ordinary;
+    tsp->has_barriers = ordinary > 0 && longest > BARRIER_GAP * ordinary &&
+                        (!tsp->whole || (longest > INT32_MAX && beyond <= INT32_MAX));
+    return tsp->has_barriers ? beyond : longest;
+}
+
 static cld_status study_matrix(cld_tsp *tsp) {
     double longest = 0;
     tsp->whole = true;
@@ -173,7 +192,7 @@ static cld_status study_matrix(cld_tsp *tsp) {
             tsp->symmetric = tsp->symmetric && distance == cld_tsp_between(tsp, to, from);
         }
     }
-    return set_scale(tsp, longest);
+    return set_scale(tsp, find_barriers(tsp, longest));
 }
 
 cld_status cld_tsp_adopt_matrix(cld_tsp **tsp, int64_t cities, double *matrix) {

@@ -30,8 +30,10 @@ struct cld_tsp {
     cld_metric metric;
 
     /* Kernels add and compare whole-number costs, so that no rounding can make a local search
-     * cycle. A cost is a distance times this power of two, rounded; it is 1 for whole distances. */
+     * cycle. A cost is a distance times this power of two, rounded up so that a tour that meets a
+     * target in costs meets it in distances. It is 1 for whole distances. */
     double scale;
+    bool has_barriers; /* distances that mean "forbidden", whose cost is INT32_MAX */
 
     double *positions; /* x and y of each city, or NULL */
     cld_links *links;
@@ -58,7 +60,7 @@ static inline double cld_tsp_between(const cld_tsp *tsp, int64_t from, int64_t t
 }
 
 static inline int32_t cld_tsp_cost(const cld_tsp *tsp, int64_t from, int64_t to) {
-    return (int32_t)cld_nearest_whole(cld_tsp_between(tsp, from, to) * tsp->scale);
+    return (int32_t)fmin(ceil(cld_tsp_between(tsp, from, to) * tsp->scale), INT32_MAX);
 }
 
 static inline bool cld_tsp_is_fixed(const cld_tsp *tsp, int64_t from, int64_t to) {

@@ -62,7 +62,7 @@ cld_status cld_tsp_search_create(cld_search **search, cld_context *context, cld_
         .data = data,
         .release = release,
         .admit = admit,
-        .measure = tsp->whole ? NULL : measure,
-        .rounding = tsp->whole ? 0 : (double)tsp->cities / 2};
+        .measure = tsp->whole && !tsp->has_barriers ? NULL : measure,
+        .easiest_target = tsp->has_barriers ? INT32_MAX * 0.75 : INFINITY};
     return cld_search_for_problem(search, &problem, found);
 }

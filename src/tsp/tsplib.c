@@ -44,7 +44,7 @@ typedef struct reader {
     cld_scanner in;
     long line; /* of the keyword being read */
     char name[sizeof((cld_tsp *)0)->name];
-    bool claims_symmetry, has_three_coordinates;
+    bool claims_symmetry, is_directed, has_three_coordinates;
     int64_t cities;
     const weight_type *type;
     const matrix_format *format;
@@ -114,7 +114,8 @@ static cld_status read_header_line(reader *r, const char *key) {
         r->has_three_coordinates = is(value, "THREED_COORDS");
     if (is(key, "TYPE")) {
         r->claims_symmetry = is(value, "TSP");
-        CLD_EXPECT(&r->in, r->line, r->claims_symmetry || is(value, "ATSP"),
+        r->is_directed = is(value, "ATSP");
+        CLD_EXPECT(&r->in, r->line, r->claims_symmetry || r->is_directed,
                    "TYPE is '%s', and only TSP and ATSP are tour problems", value);
     }
     return CLD_OK;
@@ -285,6 +286,8 @@ static cld_status build(cld_tsp **result, reader *r) {
             : cld_tsp_from_coordinates(result, r->type->metric, r->cities, r->coordinates);
     CLD_CHECK(status == CLD_OK, status, "%s: %s", r->in.path, cld_last_error());
     cld_tsp *tsp = *result;
+    if (r->is_directed && r->edge_count > 0)
+        tsp->symmetric = false; /* Fixed edges have a direction, whatever the distances. */
     memcpy(tsp->name, r->name, sizeof tsp->name);
     if (r->display != NULL || tsp->positions == NULL) {
         free(tsp->positions);

@@ -29,7 +29,7 @@ def test_real_distances_work_at_any_scale(file, scale):
         "x,y\n" + "".join(f"{scale * math.cos(a)},{scale * math.sin(a)}\n" for a in angles)
     )
     perimeter = scale * 88 * math.sin(math.pi / 44)
-    answer = solve(file, "--target", perimeter)
+    answer = solve(file, "--target", perimeter * 1.000001)
     assert answer["length"] == pytest.approx(perimeter, rel=1e-12)
     assert answer["reason"] == "target"
     assert "names" not in answer
@@ -83,6 +83,7 @@ def test_files_as_people_save_them(file, text):
         (b"x;y\n1,5;5\n6.5;7\n", ":3: x is '6.5', but other numbers use the other decimal mark"),
         (b'name,x,y\n"A,1,2\nB,3,4\n', ":2: a quotation mark is unclosed"),
         (b"lat,lon\n50,14\n132.5,35\n", ":3: latitude 132.5 is outside -90..90 (are lat and lon"),
+        (b"lat (rad),lon (rad)\n1,2\n", "must be in degrees"),
         (b"lat,lon\n50,400\n", "longitude 400"),
         (CLEAN.encode("cp1250"), ":2: the name is not UTF-8"),
         (CLEAN.encode("utf-16"), "save it as CSV UTF-8"),

@@ -89,6 +89,12 @@ def test_fixed_edges(file):
     assert {4, 7} in pairs
 
 
+def test_fixed_edges_of_an_atsp_have_a_direction(file):
+    fixed = SQUARE.replace("NODE_", "FIXED_EDGES_SECTION\n1 3\n4 8\n-1\nNODE_")
+    file.write_text(fixed.replace(": TSP", ": ATSP"))
+    assert {(1, 3), (4, 8)} <= set(edges(solve(file)["tour"]))
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -292,6 +292,19 @@ static void users_operators_run_in_order_and_are_confined(void **state) {
     free_snapshot(children);
 }
 
+static void weights_from_an_operator_are_scaled_not_clipped(void **state) {
+    cld_space *space = empty_space();
+    OK(cld_space_add_simplex(space, "w", 4));
+    cld_search *search = search_for(space, flat, 2);
+    OK(cld_search_set_text(search, "repair",
+                           "void repair(cld_child c, cld_env env) {\n"
+                           "    c->w[0] = 2; c->w[1] = 6; c->w[2] = -1; c->w[3] = NAN;\n}"));
+    const snapshot children = children_of(search);
+    assert_memory_equal(children.candidates + 4, ((const double[]){0.25, 0.75, 0, 0}),
+                        sizeof(double[4]));
+    free_snapshot(children);
+}
+
 static void a_users_broken_operator_is_named(void **state) {
     cld_search *search =
         search_for(permutation(),
@@ -321,6 +334,7 @@ int main(void) {
         TEST(permutations_mutate_by_the_chosen_move),
         TEST(subsets_keep_what_both_parents_have_and_mutate_to_any_other_item),
         TEST(users_operators_run_in_order_and_are_confined),
+        TEST(weights_from_an_operator_are_scaled_not_clipped),
         TEST(a_users_broken_operator_is_named)};
     return RUN(tests);
 }

@@ -53,6 +53,7 @@ static const char shared_source[] =
     "    cld_group_sync(env);\n"
     "    cld_vreal sum = 0, least = INFINITY, noise = 0;\n"
     "    cld_require_le(env, c->x[1], 0);\n"
+    "    cld_require(env, n < 0);\n"
     "    CLD_PARALLEL_FOR(env, i, n) {\n"
     "        sum += terms[n - 1 - i] * c->x[0];\n"
     "        least = fmin(least, terms[i] + c->x[1]);\n"
@@ -86,7 +87,7 @@ static void check_alone(double noise[POPULATION], cld_scoring scoring, cld_place
     OK(cld_objective_evaluate(values[0], violations, objective, candidates[0], POPULATION, 5));
     for (int i = 0; i < POPULATION; i++) {
         SAME(values[i][0], i * TERMS * (TERMS - 1) / 2.0 + i % 5);
-        SAME(violations[i], i % 5 + 3 + 2 + 1);
+        SAME(violations[i], i % 5 + 1 + 3 + 2 + 1);
         NEAR(values[i][1], 49.5 * (TERMS + 1), 5 * 29 * sqrt(TERMS + 1));
         if (noise[i] == 0)
             noise[i] = values[i][1];

@@ -3,6 +3,8 @@
 
 #include <cladist/math/rng.h>
 
+#include <float.h>
+
 #define OBJECTIVE "cld_real objective(cld_candidate c, cld_env env) "
 
 static cld_objective *objective_for(cld_dtype dtype, const char *source) {
@@ -35,6 +37,7 @@ static void compiler_errors_name_the_users_line(void **state) {
         {"#line 40 \"cost.cl\"\n#include <cladist/math/rng.h>\n" OBJECTIVE "{ return oops; }",
          "cost.cl:41:"},
         {OBJECTIVE "{\n    c->x[0] = 1;\n    return 0;\n}", "objective:2:"},
+        {OBJECTIVE "{\n    if (c->x[0] > 0.5)\n        return 1;\n}", "objective:4:"},
         {"cld_real cost(cld_candidate c, cld_env env) { return 0; }", "objective"}};
     for (size_t i = 0; i < CLD_COUNT(cases); i++) {
         cld_search *search = search_for(box(2, 0, 1), cases[i][0], 8);
@@ -172,6 +175,18 @@ static void without_doubles_the_default_is_float32(void **state) {
     cld_space_release(space);
 }
 
+static void float32_neither_overflows_the_mean_nor_rounds_a_target_up(void **state) {
+    context->device.info.has_float64 = false;
+    cld_search *search =
+        search_for(box(1, 0, 1), OBJECTIVE "{ return c->x[0] < 0.5 ? FLT_MAX : 16777220; }", 4);
+    OK(cld_search_set_start(search, (const double[]){0, 0, 0, 1}, 4));
+    OK(cld_search_set_real(search, "target", 16777219));
+    OK(cld_search_step(search, 0));
+    assert_int_equal(result_of(search).reason, CLD_RUNNING);
+    NEAR(record_of(search, 0).mean / FLT_MAX, 0.75, 1e-6);
+    cld_search_release(search);
+}
+
 static void what_does_not_fit_its_place_is_refused(void **state) {
     cld_space *space = box(500000, 0, 1);
     double *candidate = doubles(500000);
@@ -192,13 +207,15 @@ static void what_does_not_fit_its_place_is_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(compiler_errors_name_the_users_line),
-                                       TEST(data_has_names_types_and_shapes_and_compiles_once),
-                                       TEST(a_search_keeps_the_data_that_it_was_made_with),
-                                       TEST(violations_add_up_and_goals_keep_their_sign),
-                                       TEST(the_random_stream_is_the_hosts),
-                                       TEST(a_fault_stops_the_search_and_names_the_candidate),
-                                       TEST(without_doubles_the_default_is_float32),
-                                       TEST(what_does_not_fit_its_place_is_refused)};
+    const struct CMUnitTest tests[] = {
+        TEST(compiler_errors_name_the_users_line),
+        TEST(data_has_names_types_and_shapes_and_compiles_once),
+        TEST(a_search_keeps_the_data_that_it_was_made_with),
+        TEST(violations_add_up_and_goals_keep_their_sign),
+        TEST(the_random_stream_is_the_hosts),
+        TEST(a_fault_stops_the_search_and_names_the_candidate),
+        TEST(without_doubles_the_default_is_float32),
+        TEST(float32_neither_overflows_the_mean_nor_rounds_a_target_up),
+        TEST(what_does_not_fit_its_place_is_refused)};
     return RUN(tests);
 }

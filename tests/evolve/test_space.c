@@ -73,13 +73,14 @@ static void names_of_builtins_and_of_the_engine_are_free(void **state) {
     cld_space *space = box(1, 0, 1);
     for (size_t i = 0; i < CLD_COUNT(names); i++)
         OK(cld_space_add_int(space, names[i], CLD_SCALAR, (int64_t)i, (int64_t)i));
-    cld_search *search = search_for(space,
-                                    "#define count )\n#define tile (\n"
-                                    "cld_real objective(cld_candidate c, cld_env env) {\n"
-                                    "    return c->length + c->step + c->min + c->float4;\n}",
-                                    2);
+    cld_search *search =
+        search_for(space,
+                   "#define count )\n#define tile (\n"
+                   "cld_real objective(cld_candidate c, cld_env env) {\n"
+                   "    return c->length + c->step + c->min + c->float4 + c->X;\n}",
+                   2);
     OK(cld_search_step(search, 1));
-    SAME(result_of(search).value, 15);
+    SAME(result_of(search).value, 25);
     cld_search_release(search);
 }
 

@@ -63,12 +63,12 @@ static void a_paced_launch_runs_each_group_once_or_is_abandoned(void **state) {
     cld_call_buffer(&call, buffer);
 
     const uint64_t before = current_stats().launches;
-    OK(cld_call_launch_paced(&call, GROUPS, &(cld_pace){0}, NULL, NULL));
+    OK(cld_call_launch_paced(&call, 5, GROUPS - 5, &(cld_pace){0}, NULL, NULL));
     assert_true(current_stats().launches > before + 1);
-    OK(cld_call_launch_paced(&call, GROUPS, &(cld_pace){0}, always, NULL));
+    OK(cld_call_launch_paced(&call, 5, GROUPS - 5, &(cld_pace){0}, always, NULL));
     OK(cld_buffer_read(visits, buffer, 0, sizeof visits));
     for (int i = 0; i < GROUPS; i++)
-        assert_int_equal(visits[i], i < context->device.info.compute_units ? 8 : 4);
+        assert_int_equal(visits[i], i < 5 + context->device.info.compute_units ? 8 : 4);
     cld_buffer_release(buffer);
     cld_kernel_release(&kernel);
 }

@@ -48,6 +48,26 @@ static void small_problems_reach_the_exact_optimum(void **state) {
         expect_optimal(random_matrix(12, seed % 2, ranges[seed / 4][0], ranges[seed / 4][1], seed));
 }
 
+/* Half the edges are forbidden, by a distance whose own rounding dwarfs the others. */
+static void a_vast_distance_forbids_an_edge_and_blurs_no_other(void **state) {
+    for (int is_real = 0; is_real < 2; is_real++) {
+        cld_tsp *plain = random_matrix(12, false, 1, 1000, 7);
+        double matrix[12][12];
+        for (int64_t a = 0; a < 12; a++)
+            for (int64_t b = 0; b < 12; b++)
+                matrix[a][b] =
+                    (a + b) % 2 == 0 ? 1e13 : distance(plain, a, b) / (is_real ? 1024 : 1);
+        cld_tsp *tsp;
+        OK(cld_tsp_from_matrix(&tsp, 12, matrix[0]));
+        cld_search *search = tour_search(tsp, 16);
+        OK(cld_search_step(search, 20));
+        SAME(result_of(search).value, optimum(tsp));
+        cld_search_release(search);
+        cld_tsp_release(tsp);
+        cld_tsp_release(plain);
+    }
+}
+
 static void fixed_edges_are_kept_up_to_a_whole_tour(void **state) {
     const int64_t path[] = {3, 7, 1, 9, 0, 11, 4, 2, 10, 5, 8, 6, 3};
     const int64_t counts[] = {1, 2, 5, 11, 12};
@@ -177,6 +197,7 @@ static void neighbour_lists_are_sorted_and_start_with_the_nearest(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(tiny_problems_are_solved),
                                        TEST(small_problems_reach_the_exact_optimum),
+                                       TEST(a_vast_distance_forbids_an_edge_and_blurs_no_other),
                                        TEST(fixed_edges_are_kept_up_to_a_whole_tour),
                                        TEST(impossible_fixed_edges_and_bad_problems_are_refused),
                                        TEST(coordinates_on_the_device_agree_with_the_hosts_matrix),

@@ -214,9 +214,8 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     cld_call_buffer(&call, ga->wheel);
     cld_call_buffer(&call, ga->tables);
     cld_evaluator_pass(&call, &ga->evaluator);
-    const int64_t groups = 1 + (int64_t)batch->islands * (1 + batch->tiles);
-    CLD_TRY(cld_call_launch_paced(&call, groups, &search->paces[BREEDING_PACE], cld_search_abandons,
-                                  search));
+    CLD_TRY(cld_call_launch_paced(&call, 1 + batch->islands, (int64_t)batch->islands * batch->tiles,
+                                  &search->paces[BREEDING_PACE], cld_search_abandons, search));
     if (ga->evaluator.fusible || search->abandoned)
         return CLD_OK;
 

@@ -10,21 +10,31 @@ CLD_INLINE void cld_clear_claims(cld_claims *claims, cld_compound compound) {
         claims->bits[i] = 0;
 }
 
-/* Claims a copy of `item`; false if none is left. */
+CLD_INLINE bool cld_is_claimed(const cld_claims *claims, uint rank) {
+    return claims->bits[rank / 32] >> rank % 32 & 1;
+}
+
+/* Claims a copy of `item`; false if none is left. Copies are claimed in order, so one bisection
+ * finds the next. */
 CLD_INLINE bool cld_claim(cld_claims *claims, cld_tables tables, cld_compound compound, int item) {
-    global const int *sorted = cld_sorted_items(tables, compound);
-    for (uint rank = cld_item_rank(tables, compound, item); rank < compound.count; rank++) {
-        if (!compound.is_plain && sorted[rank] != item)
-            break;
-        const uint bit = 1U << rank % 32;
-        if (!(claims->bits[rank / 32] & bit)) {
-            claims->bits[rank / 32] |= bit;
-            return true;
+    uint rank = (uint)item;
+    if (!compound.is_plain) {
+        global const int *sorted = cld_sorted_items(tables, compound);
+        rank = 0;
+        for (uint high = compound.count; rank < high;) {
+            const uint middle = (rank + high) / 2;
+            if (sorted[middle] < item || (sorted[middle] == item && cld_is_claimed(claims, middle)))
+                rank = middle + 1;
+            else
+                high = middle;
         }
-        if (compound.is_plain)
-            break;
+        if (rank < compound.count && sorted[rank] != item)
+            return false;
     }
-    return false;
+    if (rank >= compound.count || cld_is_claimed(claims, rank))
+        return false;
+    claims->bits[rank / 32] |= 1U << rank % 32;
+    return true;
 }
 
 CLD_INLINE bool cld_is_permutation(CLD_VAR const int *items, cld_tables tables,

@@ -6,10 +6,17 @@ CLD_INLINE int cld_item_at(cld_tables tables, cld_compound compound, uint positi
 
 /* An item's position in the list, or the list's length if it is not in it. */
 CLD_INLINE uint cld_item_position(cld_tables tables, cld_compound compound, int item) {
-    const uint rank = cld_item_rank(tables, compound, item);
+    if (compound.is_plain)
+        return min((uint)item, compound.count);
     global const int *sorted = cld_sorted_items(tables, compound);
-    if (compound.is_plain || rank == compound.count)
-        return rank;
+    uint rank = 0;
+    for (uint high = compound.count - 1; rank < high;) {
+        const uint middle = (rank + high) / 2;
+        if (sorted[middle] < item)
+            rank = middle + 1;
+        else
+            high = middle;
+    }
     return sorted[rank] == item ? (uint)sorted[compound.count + rank] : compound.count;
 }
 
