@@ -85,11 +85,9 @@ static cld_status set(cld_search *search, const char *name, cld_setting_type typ
     CLD_CHECK(!search->is_open || settings->table[index].life == CLD_LIVE, CLD_ERROR_STATE,
               "%s cannot change once the search has started", name);
     search->has_new_settings = true;
-    if (settings == &search->specific) {
-        /* Generations may now take far longer than those timed so far. */
+    /* Generations may now take far longer than those timed so far. */
+    if (settings == &search->specific)
         search->largest_batch = 0;
-        memset(search->paces, 0, sizeof search->paces);
-    }
     return cld_settings_assign(settings, index, type, value);
 }
 
