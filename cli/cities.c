@@ -220,8 +220,7 @@ static outcome read_csv(city_file *cities, city_table *t, const char *path) {
     const cld_status status =
         cld_tsp_from_coordinates(&cities->tsp, t->on_earth ? CLD_METRIC_EARTH : CLD_METRIC_PLANE,
                                  (int64_t)t->count, t->coordinates);
-    REQUIRE(status == CLD_OK, status == CLD_ERROR_MEMORY ? FAILED : BAD_INPUT, "%s: %s", path,
-            cld_last_error());
+    REQUIRE(status == CLD_OK, outcome_of(status), "%s: %s", path, cld_last_error());
     return DONE;
 }
 

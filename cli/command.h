@@ -20,6 +20,8 @@ outcome print_help(void);
 /* Prints a line to standard error. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+outcome outcome_of(cld_status status);
+
 /* Prints the library's message if a call failed, and says how the command then ends. */
 outcome library(cld_status status);
 

@@ -41,13 +41,17 @@ void complain(const char *format, ...) {
     va_end(arguments);
 }
 
-outcome library(cld_status status) {
+outcome outcome_of(cld_status status) {
     if (status == CLD_OK)
         return DONE;
-    complain("%s", cld_last_error());
     return status == CLD_ERROR_ARGUMENT || status == CLD_ERROR_LIMIT || status == CLD_ERROR_FILE
                ? BAD_INPUT
                : FAILED;
+}
+
+outcome library(cld_status status) {
+    REQUIRE(status == CLD_OK, outcome_of(status), "%s", cld_last_error());
+    return DONE;
 }
 
 static outcome dispatch(int argc, char **argv) {

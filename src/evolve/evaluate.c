@@ -45,12 +45,11 @@ static cld_status prepare(evaluation *work, const cld_objective *objective,
 static cld_status evaluate(double *values, double *violations, evaluation *work, int64_t count) {
     const cld_score_format *format = &work->evaluator.format;
     CLD_TRY(cld_evaluator_run(&work->evaluator, &work->job));
-    CLD_TRY(cld_scores_read(values, violations, format, work->job.scores, count));
-    int code;
-    int64_t slot;
-    CLD_TRY(cld_scores_find_fault(&code, &slot, format, work->job.scores, 0, count));
-    if (code != 0)
-        return cld_report_fault(code, &work->evaluator.objective->layout, work->job.rows, slot);
+    cld_fault fault;
+    CLD_TRY(cld_scores_read(values, violations, &fault, format, work->job.scores, 0, count));
+    if (fault.code != 0)
+        return cld_report_fault(fault.code, &work->evaluator.objective->layout, work->job.rows,
+                                fault.slot);
     return CLD_OK;
 }
 

@@ -33,23 +33,20 @@ void cld_scores_write_source(cld_text *text, const cld_score_format *format,
             format->dtype == CLD_INT64 ? "LONG_MAX" : "INFINITY");
 }
 
-/* The caller frees the result, also after a failure. */
-static cld_status fetch(void **raw, const cld_score_format *format, const cld_buffer *scores,
-                        int64_t first, int64_t count) {
+cld_status cld_scores_read(double *values, double *violations, cld_fault *fault,
+                           const cld_score_format *format, const cld_buffer *scores, int64_t first,
+                           int64_t count) {
     const int64_t bytes = cld_score_bytes(format);
-    *raw = cld_allocate(count, (size_t)bytes);
-    CLD_CHECK_ALLOCATED(*raw);
-    return cld_buffer_read(*raw, scores, first * bytes, count * bytes);
-}
-
-cld_status cld_scores_read(double *values, double *violations, const cld_score_format *format,
-                           const cld_buffer *scores, int64_t count) {
-    void *raw;
-    const cld_status status = fetch(&raw, format, scores, 0, count);
+    void *raw = cld_allocate(count, (size_t)bytes);
+    CLD_CHECK_ALLOCATED(raw);
+    const cld_status status = cld_buffer_read(raw, scores, first * bytes, count * bytes);
     const int goals = format->goals;
+    cld_fault found = {0};
     for (int64_t i = 0; status == CLD_OK && i < count; i++) {
         const double violation = cld_dtype_load(format->dtype, raw, i * (goals + 1) + goals);
         const bool valid = violation >= 0 && isfinite(violation);
+        if (violation < 0 && found.code == 0)
+            found = (cld_fault){(int)-violation, first + i};
         if (violations != NULL)
             violations[i] = valid ? violation : NAN;
         for (int g = 0; values != NULL && g < goals; g++)
@@ -57,21 +54,8 @@ cld_status cld_scores_read(double *values, double *violations, const cld_score_f
                 valid ? format->units[g] * cld_dtype_load(format->dtype, raw, i * (goals + 1) + g)
                       : NAN;
     }
-    free(raw);
-    return status;
-}
-
-cld_status cld_scores_find_fault(int *code, int64_t *slot, const cld_score_format *format,
-                                 const cld_buffer *scores, int64_t first, int64_t count) {
-    void *raw;
-    const cld_status status = fetch(&raw, format, scores, first, count);
-    *code = 0;
-    for (int64_t i = 0; status == CLD_OK && *code == 0 && i < count; i++) {
-        const double violation =
-            cld_dtype_load(format->dtype, raw, i * (format->goals + 1) + format->goals);
-        *code = violation < 0 ? (int)-violation : 0;
-        *slot = first + i;
-    }
+    if (fault != NULL)
+        *fault = found;
     free(raw);
     return status;
 }

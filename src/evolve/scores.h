@@ -21,14 +21,16 @@ int64_t cld_summary_bytes(const cld_score_format *format);
 void cld_scores_write_source(cld_text *text, const cld_score_format *format,
                              const cld_layout *layout, int64_t group_size);
 
-/* Reads `count` scores as values and violations; either may be NULL. A NaN or a fault gives NaN in
- * both. */
-cld_status cld_scores_read(double *values, double *violations, const cld_score_format *format,
-                           const cld_buffer *scores, int64_t count);
+typedef struct cld_fault {
+    int code; /* 0 for none */
+    int64_t slot;
+} cld_fault;
 
-/* Finds the first fault among `count` scores from `first` on. The code is 0 if there is none. */
-cld_status cld_scores_find_fault(int *code, int64_t *slot, const cld_score_format *format,
-                                 const cld_buffer *scores, int64_t first, int64_t count);
+/* Reads `count` scores from slot `first` on, as values and violations, and finds the first fault
+ * among them. Any of the three may be NULL. A NaN or a fault gives NaN in both numbers. */
+cld_status cld_scores_read(double *values, double *violations, cld_fault *fault,
+                           const cld_score_format *format, const cld_buffer *scores, int64_t first,
+                           int64_t count);
 
 /* Sets the message for a fault, and returns CLD_ERROR_FAULT. */
 cld_status cld_report_fault(int code, const cld_layout *layout, const cld_buffer *rows,

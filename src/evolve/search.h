@@ -80,7 +80,7 @@ struct cld_search {
     cld_limits limits;
     cld_reason reason;
     double deadline;
-    bool is_running, has_new_settings, may_abandon, abandoned;
+    bool is_running, has_new_settings, abandoned;
     atomic_bool interrupted;
 };
 
@@ -106,6 +106,11 @@ cld_status cld_search_queue_review(const cld_search *search, const cld_batch *ba
 /* A cld_abandon for paced launches. Once it is true, `abandoned` is set and the algorithm queues
  * nothing more for this generation. */
 bool cld_search_abandons(void *search);
+
+/* The parity of the buffers that hold the latest counted generation. */
+static inline size_t cld_search_latest(const cld_search *search) {
+    return (search->standing.tally.counted - 1) % 2;
+}
 
 static inline int64_t cld_search_slots(const cld_search *search) {
     return (int64_t)search->plan.batch.population * search->plan.batch.islands;

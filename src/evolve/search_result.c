@@ -15,10 +15,6 @@ static cld_status check_started(const cld_search *search) {
     return CLD_OK;
 }
 
-static size_t latest(const cld_search *search) {
-    return (search->standing.tally.counted - 1) % 2;
-}
-
 cld_status cld_search_get_result(cld_result *result, const cld_search *search) {
     CLD_TRY(check_started(search));
     const cld_tally *tally = &search->standing.tally;
@@ -53,23 +49,26 @@ cld_status cld_search_get_population(double *candidates, double *values, double 
     const cld_problem *problem = &search->problem;
     const int64_t slots = cld_search_slots(search);
     if (candidates != NULL)
-        CLD_TRY(
-            cld_layout_read(candidates, problem->layout, search->rows[latest(search)], 0, slots));
-    return cld_scores_read(values, violations, &problem->format, search->scores[latest(search)],
-                           slots);
+        CLD_TRY(cld_layout_read(candidates, problem->layout,
+                                search->rows[cld_search_latest(search)], 0, slots));
+    return cld_scores_read(values, violations, NULL, &problem->format,
+                           search->scores[cld_search_latest(search)], 0, slots);
 }
 
 cld_status cld_search_get_fault(int *code, double *candidate, cld_search *search) {
     CLD_TRY(check_started(search));
-    int64_t slot = search->standing.tally.fault_slot;
+    const int64_t slot = search->standing.tally.fault_slot;
     CLD_CHECK(slot != CLD_NO_SLOT, CLD_ERROR_STATE, "no candidate has caused a fault");
-    if (code != NULL)
-        CLD_TRY(cld_scores_find_fault(code, &slot, &search->problem.format,
-                                      search->scores[latest(search)], slot, 1));
+    if (code != NULL) {
+        cld_fault fault;
+        CLD_TRY(cld_scores_read(NULL, NULL, &fault, &search->problem.format,
+                                search->scores[cld_search_latest(search)], slot, 1));
+        *code = fault.code;
+    }
     if (candidate == NULL)
         return CLD_OK;
-    return cld_layout_read(candidate, search->problem.layout, search->rows[latest(search)], slot,
-                           1);
+    return cld_layout_read(candidate, search->problem.layout,
+                           search->rows[cld_search_latest(search)], slot, 1);
 }
 
 int64_t cld_search_history_length(const cld_search *search) {

@@ -139,8 +139,9 @@ static cld_status resume(cld_search *search, const run_leg *leg) {
 
 bool cld_search_abandons(void *user) {
     cld_search *search = user;
+    /* Until the starting population is counted there is no best to report. */
     search->abandoned |=
-        search->may_abandon && (search->interrupted || cld_now() >= search->deadline);
+        counted(search) > 0 && (search->interrupted || cld_now() >= search->deadline);
     return search->abandoned;
 }
 
@@ -162,7 +163,6 @@ static cld_status run_batch(cld_search *search, const run_leg *leg) {
     const int64_t count = choose_batch(search, leg);
     const double start = cld_now();
     search->limits.first_record = (cld_u64)first;
-    search->may_abandon = first > 0; /* Before that there is no best to report. */
     search->abandoned = false;
 
     cld_status status = CLD_OK;
@@ -228,7 +228,7 @@ static cld_status report_outcome(cld_search *search) {
         int code;
         CLD_TRY(cld_search_get_fault(&code, NULL, search));
         return cld_report_fault(code, search->problem.layout,
-                                search->rows[(tally->counted - 1) % 2], tally->fault_slot);
+                                search->rows[cld_search_latest(search)], tally->fault_slot);
     }
     CLD_CHECK(!isnan(search->standing.best_value), CLD_ERROR_ALL_NAN,
               "the objective or a constraint gave NaN for all %" PRIu64 " candidates",

@@ -74,30 +74,21 @@ static cld_status upload_points(cld_map *map) {
     return cld_buffer_write(map->costs, bytes, &tsp->scale, sizeof(double));
 }
 
-/* An asymmetric problem's lists for arriving follow those for leaving. */
 static cld_status upload_neighbors(cld_map *map) {
     const cld_tsp *tsp = map->tsp;
-    const int64_t entries = tsp->cities * map->neighbor_count;
-    const int64_t total = tsp->symmetric ? entries : 2 * entries;
-    cld_neighbor *lists = cld_allocate(total, sizeof *lists);
-    CLD_CHECK_ALLOCATED(lists);
-    cld_status status = cld_find_neighbors(lists, tsp, map->neighbor_count, false);
-    if (status == CLD_OK && !tsp->symmetric)
-        status = cld_find_neighbors(lists + entries, tsp, map->neighbor_count, true);
+    const int64_t entries = (tsp->symmetric ? 1 : 2) * tsp->cities * map->neighbor_count;
+    cld_neighbor *lists = cld_allocate(entries, sizeof *lists);
+    cld_rank *ranks = cld_allocate(tsp->cities, sizeof *ranks);
+    cld_status status = lists != NULL && ranks != NULL
+                            ? cld_find_neighbors(lists, ranks, tsp, map->neighbor_count)
+                            : CLD_OUT_OF_MEMORY();
     if (status == CLD_OK)
-        status =
-            cld_buffer_create(&map->neighbors, map->context, total * (int64_t)sizeof *lists, lists);
+        status = cld_buffer_create(&map->neighbors, map->context, entries * (int64_t)sizeof *lists,
+                                   lists);
+    if (status == CLD_OK)
+        status = cld_buffer_create(&map->ranks, map->context, tsp->cities * (int64_t)sizeof *ranks,
+                                   ranks);
     free(lists);
-    return status;
-}
-
-static cld_status upload_ranks(cld_map *map) {
-    cld_rank *ranks = cld_allocate(map->tsp->cities, sizeof *ranks);
-    CLD_CHECK_ALLOCATED(ranks);
-    cld_status status = cld_rank_cities(ranks, map->tsp);
-    if (status == CLD_OK)
-        status = cld_buffer_create(&map->ranks, map->context,
-                                   map->tsp->cities * (int64_t)sizeof *ranks, ranks);
     free(ranks);
     return status;
 }
@@ -105,7 +96,6 @@ static cld_status upload_ranks(cld_map *map) {
 cld_status cld_map_upload(cld_map *map) {
     CLD_TRY(map->by_matrix ? upload_matrix(map) : upload_points(map));
     CLD_TRY(upload_neighbors(map));
-    CLD_TRY(upload_ranks(map));
     return cld_buffer_create(&map->links, map->context,
                              map->tsp->cities * (int64_t)sizeof(cld_links), map->tsp->links);
 }

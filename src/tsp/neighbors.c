@@ -195,22 +195,16 @@ static void scan_matrix(cld_neighbor *lists, const cld_tsp *tsp, int count, bool
     }
 }
 
-cld_status cld_find_neighbors(cld_neighbor *lists, const cld_tsp *tsp, int count, bool arriving) {
-    if (tsp->matrix != NULL) {
-        scan_matrix(lists, tsp, count, arriving);
-        return CLD_OK;
-    }
-    kd_tree tree;
-    const cld_status status = plant(&tree, tsp);
-    if (status == CLD_OK)
-        search_tree(lists, &tree, tsp, count);
-    free_tree(&tree);
-    return status;
-}
-
-cld_status cld_rank_cities(cld_rank *ranks, const cld_tsp *tsp) {
+cld_status cld_find_neighbors(cld_neighbor *lists, cld_rank *ranks, const cld_tsp *tsp, int count) {
     kd_tree tree = {0};
     const cld_status status = tsp->matrix == NULL ? plant(&tree, tsp) : CLD_OK;
+    for (int64_t side = 0; status == CLD_OK && side < (tsp->symmetric ? 1 : 2); side++) {
+        cld_neighbor *side_lists = lists + side * tsp->cities * count;
+        if (tsp->matrix != NULL)
+            scan_matrix(side_lists, tsp, count, side == 1);
+        else
+            search_tree(side_lists, &tree, tsp, count);
+    }
     for (int32_t rank = 0; status == CLD_OK && rank < tsp->cities; rank++) {
         ranks[rank].city = tree.sites != NULL ? tree.sites[rank].city : rank;
         ranks[ranks[rank].city].rank = rank;

@@ -11,16 +11,14 @@ typedef struct cld_neighbor {
     int32_t cost;
 } cld_neighbor;
 
-/* Fills `count` neighbours for each city, cheapest first; `count` is less than the cities. With
- * `arriving`, these are the cities to come from, not to go to. */
-cld_status cld_find_neighbors(cld_neighbor *lists, const cld_tsp *tsp, int count, bool arriving);
-
 /* Entry i of an order in which cities that are close in rank tend to be close in space. */
 typedef struct cld_rank {
     int32_t city; /* of rank i */
     int32_t rank; /* of city i */
 } cld_rank;
 
-cld_status cld_rank_cities(cld_rank *ranks, const cld_tsp *tsp);
+/* Ranks the cities, and fills `count` neighbours for each, cheapest first; `count` is less than the
+ * cities. In an asymmetric problem, lists of the cities to come from follow those to go to. */
+cld_status cld_find_neighbors(cld_neighbor *lists, cld_rank *ranks, const cld_tsp *tsp, int count);
 
 #endif

@@ -177,10 +177,11 @@ static void neighbour_lists_are_sorted_and_start_with_the_nearest(void **state) 
         COUNT = 8
     };
     static cld_neighbor lists[CITIES][COUNT];
+    static cld_rank ranks[CITIES];
     const cld_metric metrics[] = {CLD_METRIC_PLANE, CLD_METRIC_EARTH, CLD_METRIC_EUC_3D};
     for (size_t m = 0; m < CLD_COUNT(metrics); m++) {
         cld_tsp *tsp = random_cities(metrics[m], CITIES, 9);
-        OK(cld_find_neighbors(lists[0], tsp, COUNT, false));
+        OK(cld_find_neighbors(lists[0], ranks, tsp, COUNT));
         for (int64_t city = 0; city < CITIES; city++) {
             for (int64_t other = 0; other < CITIES; other++)
                 assert_true(other == city ||
