@@ -49,6 +49,14 @@ static bool has_role(const char *heading, role wanted) {
     return strstr(headings[wanted], word) != NULL;
 }
 
+/* "rad" must start a word: "Grad" and "grados" are degrees. */
+static bool names_radians(const char *heading) {
+    for (const char *at = heading; (at = strcasestr(at, "rad")) != NULL; at++)
+        if (at == heading || !isalpha((unsigned char)at[-1]))
+            return true;
+    return false;
+}
+
 static column_roles find_roles(const csv_table *table, const table_row *row) {
     column_roles roles = {0};
     for (size_t column = 0; column < row->count; column++)
@@ -105,7 +113,7 @@ static outcome study_header(city_table *t) {
         REQUIRE(t->roles.count[first + axis] == 1, BAD_INPUT,
                 "%s:%ld: more than one column means '%s': rename the others", table->path,
                 t->header->line, coordinate_text(t, t->header, axis));
-    REQUIRE(!t->on_earth || strcasestr(coordinate_text(t, t->header, 0), "rad") == NULL, BAD_INPUT,
+    REQUIRE(!t->on_earth || !names_radians(coordinate_text(t, t->header, 0)), BAD_INPUT,
             "%s:%ld: latitude and longitude must be in degrees", table->path, t->header->line);
     for (const table_row *row = table->rows; row < t->header; row++)
         REQUIRE(!is_number(coordinate_text(t, row, 0)) || !is_number(coordinate_text(t, row, 1)),

@@ -22,6 +22,11 @@ def test_latitude_and_longitude_give_kilometres():
     assert answer["names"] == [rows[city - 1]["name"] for city in answer["tour"]]
 
 
+def test_degrees_in_german_are_not_radians(file):
+    file.write_text("Latitude (Grad),Longitude (Grad)\n0,0\n0,1\n")
+    assert solve(file)["length"] == pytest.approx(2 * haversine((0, 0), (0, 1)))
+
+
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e12])
 def test_real_distances_work_at_any_scale(file, scale):
     angles = [2 * math.pi * (7 * i % 44) / 44 for i in range(44)]
