@@ -9,6 +9,7 @@
 #define CLD_MAX_DATA 64    /* named tensors in an objective */
 #define CLD_MAX_SCRATCH 64 /* scratch arrays */
 #define CLD_MAX_GOALS 16
+#define CLD_MAX_GROUP_ITEMS 256 /* that score one candidate together */
 
 typedef struct cld_objective cld_objective;
 
@@ -89,5 +90,10 @@ CLD_API cld_status cld_objective_set_placement(cld_objective *objective, cld_pla
 CLD_API cld_status cld_objective_evaluate(double *values, double *violations,
                                           cld_objective *objective, const double *candidates,
                                           int64_t count, uint64_t seed);
+
+/* After cld_objective_evaluate() has met a fault in device code, gives its code and the index of
+ * the candidate that caused it. Either may be NULL. */
+CLD_API cld_status cld_objective_get_fault(int *code, int64_t *index,
+                                           const cld_objective *objective);
 
 #endif

@@ -73,6 +73,12 @@ CLD_API cld_status cld_search_set_text(cld_search *search, const char *name, con
 CLD_API cld_status cld_search_set_start(cld_search *search, const double *candidates,
                                         int64_t count);
 
+/* Goes on with a snapshot of another objective, which has the same space, precision and goals:
+ * most often the old one with new data. A search that has started scores its latest generation
+ * again, and from then on its best is the best under the new objective. Counters and history go on.
+ * If the new objective does not compile or fit, the search is as it was. Not for a callback. */
+CLD_API cld_status cld_search_set_objective(cld_search *search, const cld_objective *objective);
+
 /* Calls `callback` after each generation whose number is a multiple of `every`. With 0 it is called
  * between batches, some 20 times a second, which costs no speed. NULL removes it. */
 CLD_API cld_status cld_search_set_callback(cld_search *search, cld_callback callback, int64_t every,

@@ -28,6 +28,18 @@ static void release_objective(void *objective) {
     cld_objective_release(objective);
 }
 
+static cld_status make_problem(cld_problem *problem, const cld_objective *objective) {
+    cld_objective *copy;
+    CLD_TRY(cld_objective_copy(&copy, objective));
+    *problem = (cld_problem){.context = copy->context,
+                             .layout = &copy->layout,
+                             .format = cld_objective_score_format(copy),
+                             .data = copy,
+                             .release = release_objective,
+                             .easiest_target = INFINITY};
+    return CLD_OK;
+}
+
 cld_status cld_search_create(cld_search **search, const cld_objective *objective,
                              const char *algorithm) {
     CLD_CLEAR_RESULT(search);
@@ -37,13 +49,24 @@ cld_status cld_search_create(cld_search **search, const cld_objective *objective
     CLD_CHECK(objective->goal_count <= found->max_goals, CLD_ERROR_ARGUMENT,
               "the objective has %d goals, and the algorithm '%s' serves %d", objective->goal_count,
               found->name, found->max_goals);
-    cld_objective *copy;
-    CLD_TRY(cld_objective_copy(&copy, objective));
-    const cld_problem problem = {.context = copy->context,
-                                 .layout = &copy->layout,
-                                 .format = cld_objective_score_format(copy),
-                                 .data = copy,
-                                 .release = release_objective,
-                                 .easiest_target = INFINITY};
+    cld_problem problem;
+    CLD_TRY(make_problem(&problem, objective));
     return cld_search_for_problem(search, &problem, found);
+}
+
+cld_status cld_search_set_objective(cld_search *search, const cld_objective *objective) {
+    CLD_CHECK_GIVEN(search);
+    CLD_CHECK_GIVEN(objective);
+    CLD_CHECK(search->problem.release == release_objective, CLD_ERROR_ARGUMENT,
+              "a search for a tour has no objective to replace");
+    CLD_CHECK(!search->is_running, CLD_ERROR_STATE, "a callback cannot replace the objective");
+    const cld_objective *old = search->problem.data;
+    CLD_CHECK(objective->context == old->context && objective->layout.real == old->layout.real &&
+                  objective->goal_count == old->goal_count &&
+                  cld_space_equals(objective->space, old->space),
+              CLD_ERROR_ARGUMENT,
+              "the new objective must have the context, space, precision and goals of the old");
+    cld_problem problem;
+    CLD_TRY(make_problem(&problem, objective));
+    return cld_search_change_problem(search, &problem);
 }

@@ -64,6 +64,12 @@ typedef cld_candidate cld_vcandidate;
 #define CLD_DECLARE_GOAL(name, index) cld_vreal name;
 #define CLD_NOTHING(type, name, rank, at)
 
+/* What an item hands to its group. */
+typedef union cld_share {
+    cld_real real;
+    long whole;
+} cld_share;
+
 typedef struct cld_environment {
     CLD_DATA_LIST(CLD_DECLARE_ARRAY, CLD_DECLARE_NUMBER)
     CLD_SCRATCH_LIST(CLD_DECLARE_SCRATCH)
@@ -83,7 +89,7 @@ typedef struct cld_environment {
     uint cld_items, cld_item;
     /* Outside a shared loop all of them meet the same constraints, and only one counts them. */
     bool cld_counts;
-    local cld_real *cld_pad;
+    local cld_share *cld_pad;
     cld_rng cld_outer_rng[CLD_LANES];
     ulong cld_loop_seed[CLD_LANES];
 } cld_environment;
@@ -138,6 +144,7 @@ CLD_INLINE void cld_note_fault(cld_env env, cld_vreal is_fine, int code) {
 }
 
 #define cld_fault_if(env, condition, code) cld_note_fault(env, CLD_IS_FALSE(condition), code)
+#define cld_has_fault(env) ((env)->cld_fault != 0)
 
 CLD_INLINE cld_vreal cld_uniform(cld_env env) {
     cld_real_lanes draws;
@@ -186,27 +193,41 @@ CLD_INLINE void cld_group_sync(cld_env env) {
 
 #define CLD_FOLDERS (CLD_GROUP < 16 ? CLD_GROUP : 16)
 
-CLD_INLINE cld_real cld_fold(cld_real a, cld_real b, bool largest) {
-    if (largest)
-        return a > b || isnan(a) ? a : b;
-    return a + b;
+CLD_INLINE cld_share cld_fold(cld_share a, cld_share b, bool whole, bool largest) {
+    if (whole)
+        a.whole = largest ? max(a.whole, b.whole) : a.whole + b.whole;
+    else if (largest)
+        a.real = a.real > b.real || isnan(a.real) ? a.real : b.real;
+    else
+        a.real += b.real;
+    return a;
 }
 
-CLD_INLINE cld_real cld_group_fold(cld_env env, cld_real mine, bool largest) {
-    local cld_real *pad = env->cld_pad;
+CLD_INLINE cld_share cld_fold_shares(cld_env env, cld_share mine, bool whole, bool largest) {
+    local cld_share *pad = env->cld_pad;
     pad[CLD_ITEM] = mine;
     CLD_SYNC();
     if (CLD_ITEM < CLD_FOLDERS) {
         for (uint i = CLD_ITEM + CLD_FOLDERS; i < CLD_GROUP; i += CLD_FOLDERS)
-            mine = cld_fold(mine, pad[i], largest);
+            mine = cld_fold(mine, pad[i], whole, largest);
         pad[CLD_ITEM] = mine;
     }
     CLD_SYNC();
-    cld_real all = pad[0];
+    cld_share all = pad[0];
     for (uint i = 1; i < CLD_FOLDERS; i++)
-        all = cld_fold(all, pad[i], largest);
+        all = cld_fold(all, pad[i], whole, largest);
     CLD_SYNC();
     return all;
+}
+
+CLD_INLINE cld_real cld_group_fold(cld_env env, cld_real mine, bool largest) {
+    const cld_share share = {.real = mine};
+    return cld_fold_shares(env, share, false, largest).real;
+}
+
+CLD_INLINE long cld_group_fold_long(cld_env env, long mine, bool largest) {
+    const cld_share share = {.whole = mine};
+    return cld_fold_shares(env, share, true, largest).whole;
 }
 
 #else
@@ -218,10 +239,18 @@ CLD_INLINE cld_vreal cld_group_fold(cld_env env, cld_vreal mine, bool largest) {
     return mine;
 }
 
+CLD_INLINE long cld_group_fold_long(cld_env env, long mine, bool largest) {
+    return mine;
+}
+
 #endif
 
 #define cld_group_sum(env, x) cld_group_fold(env, x, false)
 #define cld_group_max(env, x) cld_group_fold(env, x, true)
 #define cld_group_min(env, x) (-cld_group_fold(env, -(x), true))
+#define cld_group_sum_long(env, x) cld_group_fold_long(env, x, false)
+#define cld_group_max_long(env, x) cld_group_fold_long(env, x, true)
+#define cld_group_min_long(env, x) (~cld_group_fold_long(env, ~(long)(x), true))
+#define cld_group_item(env) ((int)(env)->cld_item)
 
 #endif

@@ -42,20 +42,21 @@ static cld_status prepare(evaluation *work, const cld_objective *objective,
     return cld_evaluator_open(evaluator, &work->job.batch, work->source.data, false);
 }
 
-static cld_status evaluate(double *values, double *violations, evaluation *work, int64_t count) {
+static cld_status evaluate(double *values, double *violations, cld_fault *fault, evaluation *work,
+                           int64_t count) {
     const cld_score_format *format = &work->evaluator.format;
     CLD_TRY(cld_evaluator_run(&work->evaluator, &work->job));
-    cld_fault fault;
-    CLD_TRY(cld_scores_read(values, violations, &fault, format, work->job.scores, 0, count));
-    if (fault.code != 0)
-        return cld_report_fault(fault.code, &work->evaluator.objective->layout, work->job.rows,
-                                fault.slot);
+    CLD_TRY(cld_scores_read(values, violations, fault, format, work->job.scores, 0, count));
+    if (fault->code != 0)
+        return cld_report_fault(fault->code, &work->evaluator.objective->layout, work->job.rows,
+                                fault->slot);
     return CLD_OK;
 }
 
 cld_status cld_objective_evaluate(double *values, double *violations, cld_objective *objective,
                                   const double *candidates, int64_t count, uint64_t seed) {
     CLD_CHECK_GIVEN(objective);
+    objective->fault = (cld_fault){0};
     CLD_CHECK(count >= 0, CLD_ERROR_ARGUMENT, "the count of candidates is %" PRId64, count);
     CLD_CHECK(count <= CLD_MAX_POPULATION, CLD_ERROR_LIMIT,
               "%" PRId64 " candidates are past the limit of %d", count, CLD_MAX_POPULATION);
@@ -68,11 +69,21 @@ cld_status cld_objective_evaluate(double *values, double *violations, cld_object
     work.job.pace = &work.pace;
     cld_status status = prepare(&work, objective, candidates, count);
     if (status == CLD_OK)
-        status = evaluate(values, violations, &work, count);
+        status = evaluate(values, violations, &objective->fault, &work, count);
     cld_evaluator_release(&work.evaluator);
     cld_buffer_release(work.job.rows);
     cld_buffer_release(work.job.scores);
     free(work.source.data);
     free(work.rows);
     return status;
+}
+
+cld_status cld_objective_get_fault(int *code, int64_t *index, const cld_objective *objective) {
+    CLD_CHECK_GIVEN(objective);
+    CLD_CHECK(objective->fault.code != 0, CLD_ERROR_STATE, "no candidate has caused a fault");
+    if (code != NULL)
+        *code = objective->fault.code;
+    if (index != NULL)
+        *index = objective->fault.slot;
+    return CLD_OK;
 }

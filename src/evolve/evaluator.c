@@ -8,14 +8,15 @@
 /* Tuning, measured on an H100 and on PoCL. */
 enum {
     GROUP_SIZE = 128,
-    SHARED_GROUP_SIZE = 256, /* when a whole group scores one candidate */
     CPU_TILE = 64,
     /* Of local memory. Half of this makes a trivial objective a tenth faster, but leaves items idle
      * and a costly one up to 1.7 times slower. */
     TILE_BYTES = 20 * 1024,
     LEAST_LOCAL_TILE = 16, /* below this, too few items have a candidate to score */
     PIECE_BYTES = 16,      /* that an item moves at once */
-    TILES_PER_UNIT = 2     /* a small population is cut finer, to reach every compute unit */
+    TILES_PER_UNIT = 2,    /* a small population is cut finer, to reach every compute unit */
+    /* A core scores its tile in turn, and a search can only stop between tiles. */
+    TILES_PER_CORE = 32
 };
 
 enum {
@@ -91,7 +92,7 @@ static cld_status place(cld_evaluator *evaluator) {
 cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *objective) {
     const cld_context *context = objective->context;
     const bool by_group = objective->scoring == CLD_BY_GROUP;
-    const int64_t wanted = cld_min(by_group ? SHARED_GROUP_SIZE : GROUP_SIZE,
+    const int64_t wanted = cld_min(by_group ? CLD_MAX_GROUP_ITEMS : GROUP_SIZE,
                                    context->device.local_bytes / LOCAL_BYTES_PER_ITEM);
     *evaluator = (cld_evaluator){.objective = objective,
                                  .format = cld_objective_score_format(objective),
@@ -103,8 +104,10 @@ cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *obj
 
 void cld_evaluator_tile(const cld_evaluator *evaluator, cld_batch *batch) {
     const cld_objective *objective = evaluator->objective;
-    const int64_t units = objective->context->device.info.compute_units;
-    const int64_t share = (int64_t)batch->population * batch->islands / (TILES_PER_UNIT * units);
+    const cld_device_info *device = &objective->context->device.info;
+    const int64_t per_unit = device->is_gpu ? TILES_PER_UNIT : TILES_PER_CORE;
+    const int64_t share =
+        (int64_t)batch->population * batch->islands / (per_unit * device->compute_units);
     /* Finer than this, items have nothing to move and the monitor has more to merge. */
     const int64_t busy = evaluator->group_size * PIECE_BYTES / objective->layout.row_bytes;
     const int64_t tile = cld_clamp(cld_floor_power_of_two(cld_max(share, busy)), evaluator->lanes,

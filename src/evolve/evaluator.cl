@@ -132,7 +132,7 @@ CLD_INLINE cld_summary cld_score_stage(global cld_score *scores, cld_env env,
 
 CLD_KERNEL cld_evaluate(CLD_ALONE_PARAMETERS, global uchar *rows, CLD_ENV_PARAMETERS) {
     CLD_DECLARE_STAGE(stage);
-    local cld_real pad[CLD_GROUP];
+    local cld_share pad[CLD_GROUP];
     if (!CLD_TOLD_TO_HALT) {
         batch.tile = 1;
         batch.tiles = batch.population - batch.kept;

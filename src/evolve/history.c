@@ -9,8 +9,11 @@ enum {
 
 cld_status cld_history_append(cld_history *history, const cld_record *record) {
     const int64_t stride = INT64_C(1) << history->thinning;
-    if (history->count > 0 && history->records[history->count - 1].generation % stride != 0)
-        history->count--;
+    if (history->count > 0) {
+        /* A generation that is scored again replaces its record. */
+        const int64_t last = history->records[history->count - 1].generation;
+        history->count -= last % stride != 0 || last == record->generation;
+    }
     if (history->count == CLD_MAX_HISTORY) {
         history->thinning++;
         history->count /= 2;

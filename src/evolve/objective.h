@@ -3,6 +3,7 @@
 #define CLD_EVOLVE_OBJECTIVE_H
 
 #include "evolve/layout.h"
+#include "evolve/scores.h"
 
 #include <cladist/objective.h>
 
@@ -38,6 +39,7 @@ struct cld_objective {
     cld_data data[CLD_MAX_DATA];
     cld_scratch scratch[CLD_MAX_SCRATCH];
     cld_goal goals[CLD_MAX_GOALS];
+    cld_fault fault; /* of the latest evaluation */
 };
 
 cld_status cld_objective_copy(cld_objective **copy, const cld_objective *objective);

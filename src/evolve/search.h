@@ -49,6 +49,8 @@ typedef struct cld_standing {
     cld_tally tally;
     double best_value;
     double seconds;
+    /* The device counts from the latest change of problem. These came before it. */
+    int64_t earlier_generations, earlier_evaluations, earlier_nans;
 } cld_standing;
 
 struct cld_search {
@@ -87,6 +89,9 @@ struct cld_search {
 /* Takes over the problem's data, also on failure. */
 cld_status cld_search_for_problem(cld_search **result, const cld_problem *problem,
                                   const cld_algorithm *algorithm);
+
+/* Swaps the problem for one with the same layout. Takes over its data, also on failure. */
+cld_status cld_search_change_problem(cld_search *search, const cld_problem *problem);
 
 /* Plans, allocates and compiles. After a failure the search is as it was before. */
 cld_status cld_search_open(cld_search *search);

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+static const cld_u64 ODD_SPREADER = 0x9E3779B97F4A7C15U; /* 2^64 over the golden ratio */
+
 cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const char *name,
                                 int64_t bytes) {
     CLD_CHECK(search->state_count < CLD_MAX_STATE_BUFFERS, CLD_ERROR_LIMIT,
@@ -46,7 +48,10 @@ void cld_plan_population(cld_plan *plan, int64_t total, int64_t least) {
 
 static cld_status make_plan(cld_search *search) {
     const cld_setting_value *common = search->common.values;
-    search->plan = (cld_plan){.batch = {.seed = (cld_u64)common[CLD_SET_SEED].integer,
+    /* After a change of problem, generations count from 0 again and need streams of their own. */
+    const cld_u64 seed = (cld_u64)common[CLD_SET_SEED].integer +
+                         (cld_u64)search->standing.earlier_generations * ODD_SPREADER;
+    search->plan = (cld_plan){.batch = {.seed = seed,
                                         .islands = (cld_u32)common[CLD_SET_ISLANDS].integer,
                                         .population = (cld_u32)common[CLD_SET_POPULATION].integer,
                                         .given = (cld_u32)search->start_count}};

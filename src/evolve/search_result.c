@@ -17,18 +17,21 @@ static cld_status check_started(const cld_search *search) {
 
 cld_status cld_search_get_result(cld_result *result, const cld_search *search) {
     CLD_TRY(check_started(search));
-    const cld_tally *tally = &search->standing.tally;
+    const cld_standing *standing = &search->standing;
+    const cld_tally *tally = &standing->tally;
+    const int64_t earlier = standing->earlier_generations;
     const double violation = cld_cell_load(&search->problem.format, tally->violation);
-    const cld_result now = {.value = search->standing.best_value,
+    const cld_result now = {.value = standing->best_value,
                             .violation = isfinite(violation) ? violation : NAN,
                             .feasible = violation == 0,
                             .reason = search->reason,
-                            .generations = (int64_t)tally->counted - 1,
-                            .evaluations = (int64_t)tally->evaluations,
-                            .nan_count = (int64_t)tally->nan_count,
-                            .best_generation = (int64_t)tally->best_generation,
-                            .seconds = search->standing.seconds,
-                            .seed = (int64_t)search->plan.batch.seed,
+                            .generations = earlier + (int64_t)tally->counted - 1,
+                            .evaluations =
+                                standing->earlier_evaluations + (int64_t)tally->evaluations,
+                            .nan_count = standing->earlier_nans + (int64_t)tally->nan_count,
+                            .best_generation = earlier + (int64_t)tally->best_generation,
+                            .seconds = standing->seconds,
+                            .seed = search->common.values[CLD_SET_SEED].integer,
                             .population = cld_search_slots(search),
                             .dtype = search->problem.format.dtype,
                             .algorithm = search->algorithm->name};

@@ -35,9 +35,10 @@ static int64_t counted(const cld_search *search) {
     return (int64_t)search->standing.tally.counted;
 }
 
-static cld_u64 limit_or(const cld_search *search, int setting, int64_t fallback) {
+/* What is left of a limit once `spent` is taken off. */
+static int64_t limit_or(const cld_search *search, int setting, int64_t fallback, int64_t spent) {
     const cld_setting_value *value = &search->common.values[setting];
-    return (cld_u64)(value->given ? value->integer : fallback);
+    return value->given ? cld_max(value->integer - spent, 0) : fallback;
 }
 
 static void take_limits(cld_search *search, const run_leg *leg) {
@@ -48,12 +49,15 @@ static void take_limits(cld_search *search, const run_leg *leg) {
     const int64_t patience = leg->stops_at_stall && !has_budget ? search->plan.patience : INT64_MAX;
     const double target =
         fmin(common[CLD_SET_TARGET].real / problem->format.units[0], problem->easiest_target);
+    const cld_standing *standing = &search->standing;
     search->limits = (cld_limits){
         .generations = (cld_u64)cld_min(
-            (int64_t)limit_or(search, CLD_SET_MAX_GENERATIONS, INT64_MAX), CLD_MAX_GENERATIONS - 1),
-        .evaluations = limit_or(search, CLD_SET_MAX_EVALUATIONS, INT64_MAX),
+            limit_or(search, CLD_SET_MAX_GENERATIONS, INT64_MAX, standing->earlier_generations),
+            CLD_MAX_GENERATIONS - 1),
+        .evaluations = (cld_u64)limit_or(search, CLD_SET_MAX_EVALUATIONS, INT64_MAX,
+                                         standing->earlier_evaluations),
         .next_cost = (cld_u64)search->algorithm->cost(search),
-        .patience = limit_or(search, CLD_SET_PATIENCE, patience),
+        .patience = (cld_u64)limit_or(search, CLD_SET_PATIENCE, patience, 0),
         .target = cld_cell_make(&problem->format, target),
         .has_target = common[CLD_SET_TARGET].given};
     search->deadline =
@@ -71,8 +75,9 @@ static cld_batch batch_for(const cld_search *search, int64_t generation) {
     return batch;
 }
 
-static cld_record make_record(const cld_score_format *format, const cld_raw_record *raw,
+static cld_record make_record(const cld_search *search, const cld_raw_record *raw,
                               int64_t generation) {
+    const cld_score_format *format = &search->problem.format;
     const double unit = format->units[0];
     const double best = cld_cell_load(format, raw->best);
     const double worst = cld_cell_load(format, raw->worst);
@@ -81,8 +86,9 @@ static cld_record make_record(const cld_score_format *format, const cld_raw_reco
                         (double)cld_max((int64_t)raw->feasible, 1) *
                         (format->dtype == CLD_INT64 ? 1 : CLD_SUM_UNIT);
     return (cld_record){.size = sizeof(cld_record),
-                        .generation = generation,
-                        .evaluations = (int64_t)raw->evaluations,
+                        .generation = search->standing.earlier_generations + generation,
+                        .evaluations =
+                            search->standing.earlier_evaluations + (int64_t)raw->evaluations,
                         .feasible = (int64_t)raw->feasible,
                         .best = isfinite(violation) ? unit * best : NAN,
                         .violation = isfinite(violation) ? violation : NAN,
@@ -122,7 +128,7 @@ static cld_status review(cld_search *search, const run_leg *leg, int64_t next) {
     search->reason = reasons[seen->tally.verdict];
     for (int64_t generation = first; generation < counted(search); generation++) {
         const cld_record record =
-            make_record(&search->problem.format, &seen->records[generation - first], generation);
+            make_record(search, &seen->records[generation - first], generation);
         CLD_TRY(cld_history_append(&search->history, &record));
     }
     const bool improved = counted(search) > first && (int64_t)seen->tally.best_generation >= first;
@@ -153,8 +159,9 @@ static int64_t choose_batch(const cld_search *search, const run_leg *leg) {
     const double fitting = fmin(fmax(seconds / search->generation_seconds, 1), CLD_MAX_BATCH);
     int64_t last = next - 1 + cld_min((int64_t)fitting, MAX_BATCH_GROWTH * search->largest_batch);
     last = cld_min(last, cld_min(leg->last_generation, (int64_t)search->limits.generations));
-    if (search->callback_every > 0 && search->callback_every <= last)
-        last = cld_min(last, cld_round_up(next, search->callback_every));
+    const int64_t earlier = search->standing.earlier_generations;
+    if (search->callback_every > 0 && search->callback_every <= earlier + last)
+        last = cld_min(last, cld_round_up(earlier + next, search->callback_every) - earlier);
     return last - next + 1;
 }
 
@@ -191,7 +198,7 @@ static cld_status run_batch(cld_search *search, const run_leg *leg) {
 static cld_status call_back(cld_search *search, const run_leg *leg) {
     const int64_t every = search->callback_every;
     if (search->callback == NULL || search->reason == CLD_STOP_FAULT ||
-        (every > 0 && (counted(search) - 1) % every != 0))
+        (every > 0 && (search->standing.earlier_generations + counted(search) - 1) % every != 0))
         return CLD_OK;
     cld_result result = {.size = sizeof result};
     CLD_TRY(cld_search_get_result(&result, search));

@@ -59,6 +59,23 @@ static const cld_variable *look_up(const cld_space *space, const char *name) {
     return NULL;
 }
 
+bool cld_space_equals(const cld_space *a, const cld_space *b) {
+    bool same = a->variable_count == b->variable_count && a->option_count == b->option_count;
+    for (int64_t v = 0; same && v < a->variable_count; v++)
+        same = a->variables[v].kind == b->variables[v].kind &&
+               a->variables[v].size == b->variables[v].size;
+    for (int64_t i = 0; same && i < a->dimension; i++) {
+        const cld_domain *x = &a->domains[i];
+        const cld_domain *y = &b->domains[i];
+        same =
+            x->low == y->low && x->high == y->high && x->first == y->first && x->count == y->count;
+    }
+    for (int64_t i = 0; same && i < a->option_count; i++)
+        same = a->options[i].value == b->options[i].value &&
+               a->options[i].position == b->options[i].position;
+    return same;
+}
+
 static cld_status find(const cld_variable **variable, const cld_space *space, const char *name,
                        int64_t element) {
     CLD_CHECK(space != NULL && name != NULL, CLD_ERROR_ARGUMENT, "the space or the name is NULL");

@@ -49,6 +49,9 @@ struct cld_space {
 
 cld_status cld_space_copy(cld_space **result, const cld_space *space);
 
+/* Whether both admit the same candidates, in the same layout. Names may differ. */
+bool cld_space_equals(const cld_space *a, const cld_space *b);
+
 /* The name of one number for a message: "x[3]", or "x" for a scalar. */
 typedef struct cld_label {
     char text[sizeof(cld_name) + 24];

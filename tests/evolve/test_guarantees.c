@@ -38,22 +38,27 @@ static const char source[] = "cld_real objective(cld_candidate c, cld_env env) {
                              "    return bowl;\n"
                              "}\n";
 
-static cld_search *make(mode chosen, int64_t variables, int64_t population) {
+static cld_objective *make_objective(mode chosen, int64_t variables) {
     cld_space *space = box(variables, -5, 5);
     cld_objective *objective;
     cld_tensor *tensor;
-    cld_search *search;
     OK(cld_tensor_create(&tensor, context, CLD_INT32, 0, NULL, &(int32_t){(int32_t)chosen}));
     OK(cld_objective_create(&objective, context, space, CLD_DEFAULT_FLOAT, source));
     OK(cld_objective_set_data(objective, "mode", tensor));
     OK(cld_objective_set_direction(objective,
                                    chosen == NEGATED_BOWL ? CLD_MAXIMIZE : CLD_MINIMIZE));
+    cld_tensor_release(tensor);
+    cld_space_release(space);
+    return objective;
+}
+
+static cld_search *make(mode chosen, int64_t variables, int64_t population) {
+    cld_objective *objective = make_objective(chosen, variables);
+    cld_search *search;
     OK(cld_search_create(&search, objective, algorithm));
     OK(cld_search_set_int(search, "seed", 1));
     OK(cld_search_set_int(search, "population", population));
-    cld_tensor_release(tensor);
     cld_objective_release(objective);
-    cld_space_release(space);
     return search;
 }
 
@@ -272,6 +277,52 @@ static void a_population_beyond_memory_is_refused_before_any_work(void **state) 
     cld_search_release(search);
 }
 
+static void a_new_objective_scores_the_population_again(void **state) {
+    cld_search *search = make(CONSTANT, 3, 101);
+    OK(cld_search_set_int(search, "max_generations", 30));
+    OK(cld_search_step(search, 5));
+    const cld_result old = result_of(search);
+    const snapshot before = take_snapshot(search);
+
+    cld_objective *wider = make_objective(BOWL, 4);
+    FAILS(cld_search_set_objective(search, wider), CLD_ERROR_ARGUMENT, "space");
+    cld_objective *broken;
+    cld_space *space = box(3, -5, 5);
+    OK(cld_objective_create(&broken, context, space, CLD_DEFAULT_FLOAT, "nonsense"));
+    FAILS(cld_search_set_objective(search, broken), CLD_ERROR_COMPILE, "nonsense");
+    SAME(result_of(search).value, 0.1);
+
+    const uint64_t compilations = current_stats().compilations;
+    cld_objective *objective = make_objective(BOWL, 3);
+    OK(cld_search_set_objective(search, objective));
+    assert_int_equal(current_stats().compilations, compilations);
+    const snapshot after = take_snapshot(search);
+    double least = INFINITY;
+    for (int64_t i = 0; i < after.count; i++) {
+        assert_memory_equal(&after.candidates[3 * i], &before.candidates[3 * i], 3 * sizeof least);
+        SAME(after.values[i], bowl(&after.candidates[3 * i], 3));
+        least = fmin(least, after.values[i]);
+    }
+    SAME(result_of(search).value, least);
+    assert_int_equal(result_of(search).generations, 5);
+    assert_int_equal(result_of(search).evaluations, old.evaluations + 101);
+    assert_int_equal(result_of(search).seed, 1);
+
+    OK(cld_search_run(search));
+    assert_int_equal(result_of(search).generations, 30);
+    assert_true(result_of(search).value < least / 10);
+    assert_int_equal(cld_search_history_length(search), 31);
+    SAME(record_of(search, 4).best, 0.1);
+    SAME(record_of(search, 5).best, least);
+    free_snapshot(before);
+    free_snapshot(after);
+    cld_objective_release(objective);
+    cld_objective_release(broken);
+    cld_objective_release(wider);
+    cld_space_release(space);
+    cld_search_release(search);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(the_objective_never_sees_a_candidate_outside_the_space),
                                        TEST(nan_is_counted_and_never_best),
@@ -283,6 +334,7 @@ int main(void) {
                                        TEST(a_seed_gives_one_run_however_it_is_stepped),
                                        TEST(the_listed_state_is_all_that_a_search_needs),
                                        TEST(odd_populations_and_spaces_work),
+                                       TEST(a_new_objective_scores_the_population_again),
                                        TEST(a_population_beyond_memory_is_refused_before_any_work)};
     int failures = 0;
     for (size_t i = 0; i < CLD_COUNT(algorithms); i++) {

@@ -54,13 +54,18 @@ static const char shared_source[] =
     "    cld_vreal sum = 0, least = INFINITY, noise = 0;\n"
     "    cld_require_le(env, c->x[1], 0);\n"
     "    cld_require(env, n < 0);\n"
+    "    long total = 0, first = LONG_MAX;\n"
     "    CLD_PARALLEL_FOR(env, i, n) {\n"
+    "        total += (1L << 54) + i;\n"
+    "        first = min(first, i - 3);\n"
     "        sum += terms[n - 1 - i] * c->x[0];\n"
     "        least = fmin(least, terms[i] + c->x[1]);\n"
     "        noise += floor(100 * cld_uniform(env));\n"
     "        cld_require_ge(env, (cld_real)i, 3);\n"
     "        cld_fault_if(env, c->x[0] + (cld_real)i == 1000, 7);\n"
     "    }\n"
+    "    cld_fault_if(env, cld_group_sum_long(env, total) != (n << 54) + n * (n - 1) / 2, 8);\n"
+    "    cld_fault_if(env, cld_group_min_long(env, first) != -3, 9);\n"
     "    env->noise = cld_group_sum(env, noise) + floor(100 * cld_uniform(env));\n"
     "    return cld_group_sum(env, sum) + cld_group_min(env, least);\n"
     "}\n";
@@ -96,6 +101,10 @@ static void check_alone(double noise[POPULATION], cld_scoring scoring, cld_place
     candidates[1][0] = 990;
     FAILS(cld_objective_evaluate(values[0], NULL, objective, candidates[0], 3, 5), CLD_ERROR_FAULT,
           "fault 7 was reported for the candidate x = [990, 1]");
+    int code;
+    int64_t index;
+    OK(cld_objective_get_fault(&code, &index, objective));
+    assert_true(code == 7 && index == 1);
     cld_objective_release(objective);
     cld_space_release(space);
 }

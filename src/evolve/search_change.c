@@ -1,0 +1,59 @@
+/* Changing the problem of a search. Once it has started, that is a new start from its latest
+ * generation, so an algorithm needs no code for it. */
+#include "evolve/search.h"
+
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+static cld_status carry_population(cld_search *next, const cld_search *search) {
+    const cld_buffer *rows = search->rows[cld_search_latest(search)];
+    const cld_standing *old = &search->standing;
+    next->start_count = cld_search_slots(search);
+    next->start_rows = cld_allocate(rows->bytes, 1);
+    CLD_CHECK_ALLOCATED(next->start_rows);
+    next->standing = (cld_standing){
+        .seconds = old->seconds,
+        .earlier_generations = old->earlier_generations + (int64_t)old->tally.counted - 1,
+        .earlier_evaluations = old->earlier_evaluations + (int64_t)old->tally.evaluations,
+        .earlier_nans = old->earlier_nans + (int64_t)old->tally.nan_count};
+    search->common.values[CLD_SET_POPULATION].integer = search->plan.batch.population;
+    CLD_TRY(cld_buffer_read(next->start_rows, rows, 0, rows->bytes));
+    return cld_search_open(next);
+}
+
+/* Frees what `search` does not share with `other`. */
+static void discard(cld_search *search, const cld_search *other) {
+    if (search->private_state != NULL)
+        cld_search_close(search);
+    search->problem.release(search->problem.data);
+    free(search->private_state);
+    if (search->start_rows != other->start_rows)
+        free(search->start_rows);
+}
+
+cld_status cld_search_change_problem(cld_search *search, const cld_problem *problem) {
+    const bool has_started = search->standing.tally.counted > 0;
+    cld_search next = {.problem = *problem,
+                       .algorithm = search->algorithm,
+                       .private_state = cld_allocate(1, search->algorithm->private_size),
+                       .common = search->common,
+                       .specific = search->specific,
+                       .start_rows = search->start_rows,
+                       .start_count = search->start_count,
+                       .callback = search->callback,
+                       .callback_every = search->callback_every,
+                       .callback_user = search->callback_user,
+                       .standing = search->standing,
+                       .history = search->history,
+                       .interrupted = search->interrupted};
+    cld_status status = next.private_state != NULL ? CLD_OK : CLD_OUT_OF_MEMORY();
+    if (status == CLD_OK && has_started)
+        status = carry_population(&next, search);
+    if (status != CLD_OK) {
+        discard(&next, search);
+        return status;
+    }
+    discard(search, &next);
+    *search = next;
+    return has_started ? cld_search_step(search, 0) : CLD_OK;
+}
