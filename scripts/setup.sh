@@ -61,6 +61,12 @@ install_python_tools() {
     cp "$wanted" "$venv/requirements.txt"
 }
 
+# Installs the Python package into that environment. Edits to its Python files apply at once.
+install_package() {
+    "$venv/bin/pip" install -q --disable-pip-version-check --no-build-isolation --no-deps \
+        --config-settings build-dir=build/wheel --editable "$root" >&2
+}
+
 # build FOLDER [CMAKE OPTION...]; the log shows only if it fails.
 build() {
     local folder=$1

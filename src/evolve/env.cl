@@ -9,12 +9,14 @@
 
 #if CLD_REAL_BYTES == 8
 #define CLD_REAL double
+#define CLD_WHOLE long
 #define CLD_REAL_MAX DBL_MAX
 #define CLD_REAL_EPSILON DBL_EPSILON
 #define cld_rng_uniform cld_rng_uniform_f64
 #define cld_rng_normal cld_rng_normal_f64
 #else
 #define CLD_REAL float
+#define CLD_WHOLE int
 #define CLD_REAL_MAX FLT_MAX
 #define CLD_REAL_EPSILON FLT_EPSILON
 #define cld_rng_uniform cld_rng_uniform_f32
@@ -32,6 +34,15 @@ typedef CLD_REAL cld_real;
 typedef CLD_WIDE(CLD_REAL) cld_vreal;
 typedef CLD_WIDE(int) cld_vint;
 #define cld_to_vreal(x) CLD_WIDE(CLD_PASTE(convert_, CLD_REAL))(x)
+
+/* Integers as wide as cld_real, which is what a condition on lanes of cld_vreal must be. */
+typedef CLD_WIDE(CLD_WHOLE) cld_vwhole;
+#define cld_to_vwhole(x) CLD_WIDE(CLD_PASTE(convert_, CLD_WHOLE))(x)
+#if CLD_LANES > 1
+#define cld_any(condition) any(condition)
+#else
+#define cld_any(condition) (condition)
+#endif
 
 typedef union cld_real_lanes {
     cld_vreal all;

@@ -1,0 +1,18 @@
+# What a wheel holds besides Python: the binding, the library and the command.
+find_package(Python REQUIRED COMPONENTS Interpreter)
+
+file(GLOB headers ${PROJECT_SOURCE_DIR}/include/cladist/*.h)
+add_custom_command(OUTPUT _ffi.py
+    COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bind.py
+            ${PROJECT_SOURCE_DIR}/include/cladist _ffi.py
+    DEPENDS bind.py ${headers}
+    VERBATIM)
+add_custom_target(binding ALL DEPENDS _ffi.py)
+
+# A wheel cannot hold the links of a versioned library.
+set_property(TARGET cladist PROPERTY VERSION)
+set_property(TARGET cladist PROPERTY SOVERSION)
+set_target_properties(cladist_command PROPERTIES INSTALL_RPATH $ORIGIN)
+
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_ffi.py DESTINATION cladist)
+install(TARGETS cladist cladist_command DESTINATION cladist)

@@ -1,0 +1,63 @@
+"""Stochastic search on any OpenCL device, for objectives written in plain Python.
+
+Examples
+--------
+>>> import cladist as cd
+>>> def bowl(x, n):
+...     return (x - 1.5) ** 2 + abs(n - 7)
+>>> result = cd.minimize(bowl, {"x": cd.Real(-5, 5), "n": cd.Int(0, 20)}, seed=1)
+>>> round(result.x["x"], 3), result.x["n"]
+(1.5, 7)
+"""
+
+from cladist import _native
+from cladist._algorithms import GA
+from cladist._compiled import Compiled, compile
+from cladist._devices import Device, devices
+from cladist._markers import prange, require
+from cladist._objective import CObjective
+from cladist._optimize import maximize, minimize
+from cladist._result import Result
+from cladist._search import Search
+from cladist._variables import Bool, Choice, Int, Permutation, Real, Simplex, Subset, Variable
+from cladist.errors import (
+    ArgumentError,
+    CompileError,
+    DeviceError,
+    Error,
+    EvaluationError,
+    MismatchWarning,
+    StateError,
+)
+
+__version__: str = _native.text(_native.lib.cld_version())
+
+__all__ = [
+    "GA",
+    "ArgumentError",
+    "Bool",
+    "CObjective",
+    "Choice",
+    "CompileError",
+    "Compiled",
+    "Device",
+    "DeviceError",
+    "Error",
+    "EvaluationError",
+    "Int",
+    "MismatchWarning",
+    "Permutation",
+    "Real",
+    "Result",
+    "Search",
+    "Simplex",
+    "StateError",
+    "Subset",
+    "Variable",
+    "compile",
+    "devices",
+    "maximize",
+    "minimize",
+    "prange",
+    "require",
+]

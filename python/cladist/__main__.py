@@ -1,0 +1,18 @@
+"""Starts the `cladist` command, which is a C program inside the package."""
+
+import os
+import signal
+import sys
+
+from cladist._native import FOLDER
+
+
+def main() -> None:
+    # Python ignores these, and the command would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    os.execv(FOLDER / "cladist", ["cladist", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

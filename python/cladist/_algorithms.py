@@ -1,0 +1,87 @@
+"""Algorithms with their settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+Operator = Callable[..., Any] | str
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class GA:
+    """The genetic algorithm. A setting that is left out has the default given below.
+
+    Parameters
+    ----------
+    islands : int, default 1
+        Independent populations, each of the search's `population`.
+    selection : {"tournament", "rank", "roulette"}
+    tournament_size : int, default 4
+    rank_pressure : float, default 2
+        How often rank selection picks the best, against the average; from 1 to 2.
+    elites : int, default 1
+        The best of each island, which survive unchanged.
+    crossover_rate : float, default 0.9
+    real_crossover : {"sbx", "blend"}
+    sbx_index : float, default 2
+    blend_alpha : float, default 0.5
+    discrete_crossover : {"uniform", "segment"}
+    mutation_rate : float, default 0.4 / dimension
+        Each gene's chance. With `mutate`, each child's chance, and by default 1.
+    real_mutation : {"polynomial", "gaussian"}
+    polynomial_index : float, default 20
+    gaussian_scale : float, default 0.1
+    permutation_mutation : {"mixed", "swap", "inversion", "insertion"}
+    reseed_after : int, default 50
+        Generations without a new best before an island is tested for collapse.
+    collapse_diversity : float, default 0.25
+    reseed_fraction : float, default 0.5
+    mutate, repair : callable or str, optional
+        Compiled like an objective, with parameters named after variables, data and `rng`. They
+        change arrays in place, or return the new values: as a dict by name, or in the order of
+        their parameters. `mutate` replaces the built-in mutation, and `repair` runs last on every
+        new candidate. A string is C source.
+    crossover : callable or str, optional
+        The same, but its first two parameters are the parents, shaped like `Result.x`, and it
+        returns the child in that shape. Variables that it leaves out come from the first parent.
+
+    Examples
+    --------
+    >>> def repair(x):
+    ...     x.sort()
+    >>> ga = cd.GA(selection="rank", repair=repair)
+    >>> x = cd.minimize(lambda x: x[0] - x[1], [(0, 1)] * 3, algorithm=ga, max_generations=20).x
+    >>> bool(x[0] <= x[1] <= x[2])
+    True
+    """
+
+    name: ClassVar[str] = "ga"
+
+    islands: int | None = None
+    selection: str | None = None
+    tournament_size: int | None = None
+    rank_pressure: float | None = None
+    elites: int | None = None
+    crossover_rate: float | None = None
+    real_crossover: str | None = None
+    sbx_index: float | None = None
+    blend_alpha: float | None = None
+    discrete_crossover: str | None = None
+    mutation_rate: float | None = None
+    real_mutation: str | None = None
+    polynomial_index: float | None = None
+    gaussian_scale: float | None = None
+    permutation_mutation: str | None = None
+    reseed_after: int | None = None
+    collapse_diversity: float | None = None
+    reseed_fraction: float | None = None
+    crossover: Operator | None = None
+    mutate: Operator | None = None
+    repair: Operator | None = None
+
+    def _settings(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def __repr__(self) -> str:
+        return f"GA({', '.join(f'{name}={value!r}' for name, value in self._settings().items())})"

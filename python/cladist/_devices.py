@@ -1,0 +1,77 @@
+"""The machine's devices, and the one context that the package keeps for each."""
+
+import threading
+from dataclasses import dataclass
+
+from cladist._native import Handle, c_string, check, create, ffi, lib, sized, text
+
+
+@dataclass(frozen=True)
+class Device:
+    """An OpenCL device, as `devices` lists it.
+
+    Attributes
+    ----------
+    index : int
+    name, platform : str
+    is_gpu, has_float64 : bool
+    compute_units : int
+    memory : int
+        In bytes.
+    """
+
+    index: int
+    name: str
+    platform: str
+    is_gpu: bool
+    has_float64: bool
+    compute_units: int
+    memory: int
+
+
+DeviceChoice = Device | str | int | None
+
+_contexts: dict[int, Handle] = {}
+_lock = threading.Lock()
+
+
+def _describe(index: int) -> Device:
+    info = sized("cld_device_info")
+    check(lib.cld_device_describe(info, index))
+    names = text(info.name), text(info.platform)
+    return Device(index, *names, info.is_gpu, info.has_float64, info.compute_units, info.memory)
+
+
+def devices() -> list[Device]:
+    """List the devices of all OpenCL platforms.
+
+    Returns
+    -------
+    list of Device
+        Any of them serves as the `device` of a search.
+
+    Raises
+    ------
+    DeviceError
+        If there is none. The message says what to install.
+
+    Examples
+    --------
+    >>> cd.devices()[0].index
+    0
+    """
+    count = ffi.new("int *")
+    check(lib.cld_device_count(count))
+    return [_describe(index) for index in range(count[0])]
+
+
+def open_device(choice: DeviceChoice) -> tuple[Device, Handle]:
+    """Return the device and its context, which holds the compiled programs and so is kept."""
+    wanted = choice.index if isinstance(choice, Device) else "" if choice is None else choice
+    found = ffi.new("int *")
+    check(lib.cld_device_find(found, c_string(str(wanted))))
+    index = found[0]
+    with _lock:
+        if index not in _contexts:
+            _contexts[index] = create("context", b"%d" % index)
+    return _describe(index), _contexts[index]

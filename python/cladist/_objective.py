@@ -1,0 +1,190 @@
+"""The three kinds of objective, each made into a `cld_objective`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from cladist._arguments import numeric, whole
+from cladist._devices import DeviceChoice, open_device
+from cladist._native import (
+    Floats,
+    Handle,
+    c_string,
+    check,
+    create,
+    create_tensor,
+    doubles,
+    ffi,
+    lib,
+)
+from cladist._space import Space, SpaceLike
+from cladist.errors import ArgumentError, EvaluationError
+
+_SCORINGS = {"item": lib.CLD_BY_ITEM, "group": lib.CLD_BY_GROUP, "lanes": lib.CLD_BY_LANES}
+_DIRECTIONS = {"min": lib.CLD_MINIMIZE, "max": lib.CLD_MAXIMIZE}
+
+
+@dataclass(frozen=True)
+class CObjective:
+    """An objective in OpenCL C.
+
+    Variables are members of `c`, and data of `env`, under their own names. Floating-point data
+    becomes `cld_real`, and Python's integers `long`. A listed value that C cannot hold, such as a
+    string, is its position among the distinct values.
+
+    Parameters
+    ----------
+    source : str
+        Defines ``cld_real objective(cld_candidate c, cld_env env)``.
+    scoring : {"item", "group", "lanes"}
+        How the source spreads its work.
+    scratch : dict, optional
+        Working arrays of each candidate, as ``{name: (dtype, length)}``.
+    goals : sequence of str
+        Goals after the returned one, which the source assigns to ``env->name``.
+
+    Examples
+    --------
+    >>> source = "cld_real objective(cld_candidate c, cld_env env) { return c->n * env->price; }"
+    >>> cd.maximize(cd.CObjective(source), {"n": cd.Int(0, 4)}, {"price": 2.5}).fun
+    10.0
+    """
+
+    source: str
+    _: KW_ONLY
+    scoring: str = "item"
+    scratch: Mapping[str, tuple[DTypeLike, int]] | None = None
+    goals: Sequence[str] = ()
+
+
+def _dtype_code(dtype: DTypeLike | None) -> int:
+    if dtype is None:
+        return int(lib.CLD_DEFAULT_FLOAT)
+    try:
+        return int(getattr(lib, f"CLD_{np.dtype(dtype).name.upper()}"))
+    except (TypeError, AttributeError):
+        raise ArgumentError(f"a device has no dtype {dtype!r}") from None
+
+
+class Problem:
+    """What stays the same when a search's data changes."""
+
+    def __init__(
+        self,
+        space: SpaceLike,
+        exact_names: bool,
+        device: DeviceChoice,
+        dtype: DTypeLike | None,
+        directions: str | Sequence[str],
+    ) -> None:
+        self.space = Space(space, exact_names)
+        self._directions = directions
+        for direction in [directions] if isinstance(directions, str) else directions:
+            if direction not in _DIRECTIONS:
+                raise ArgumentError(f"a direction is 'min' or 'max', not {direction!r}")
+        self.dtype = _dtype_code(dtype)
+        self.device, self.context = open_device(device)
+
+    def create(self, *how: Any, goals: Sequence[str] = (), by: str = "create") -> Handle:
+        handle = create("objective", self.context, self.space.handle, self.dtype, *how, by=by)
+        directions = self._directions
+        if isinstance(directions, str):
+            directions = [directions] * (1 + len(goals))
+        if len(directions) != 1 + len(goals):
+            raise ArgumentError(
+                f"there are {len(directions)} directions, but {1 + len(goals)} goals"
+            )
+        check(lib.cld_objective_set_direction(handle, _DIRECTIONS[directions[0]]))
+        for goal, direction in zip(goals, directions[1:], strict=True):
+            check(lib.cld_objective_add_goal(handle, c_string(goal), _DIRECTIONS[direction]))
+        return handle
+
+
+class Objective:
+    """A `cld_objective`, with what Python knows about it besides."""
+
+    handle: Handle
+    goals = 1
+    source = ""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.operators: dict[str, str] = {}
+
+    def explain(self, error: EvaluationError, code: int, row: Floats) -> EvaluationError:
+        """Return the error to raise for a fault in device code."""
+        error.candidate = self.problem.space.decode(row)
+        return error
+
+    def violations(self, row: Floats, violation: float, seed: int) -> dict[str, float]:
+        return {}
+
+    def evaluate(self, rows: Floats, seed: int) -> tuple[Floats, Floats]:
+        values, violations = np.empty((len(rows), self.goals)), np.empty(len(rows))
+        try:
+            check(
+                lib.cld_objective_evaluate(
+                    *map(doubles, (values, violations)), self.handle, doubles(rows), len(rows), seed
+                )
+            )
+        except EvaluationError as error:
+            code, index = ffi.new("int *"), ffi.new("int64_t *")
+            check(lib.cld_objective_get_fault(code, index, self.handle))
+            raise self.explain(error, code[0], rows[index[0]]) from None
+        return values, violations
+
+    def explain_search(self, error: EvaluationError, search: Handle) -> EvaluationError:
+        code, row = ffi.new("int *"), np.empty(self.problem.space.dimension)
+        if lib.cld_search_get_fault(code, doubles(row), search) != lib.CLD_OK:
+            return error
+        return self.explain(error, code[0], row)
+
+
+class SourceObjective(Objective):
+    def __init__(self, problem: Problem, objective: CObjective, data: Mapping[str, Any]) -> None:
+        super().__init__(problem)
+        if not isinstance(objective.source, str):
+            raise ArgumentError(f"a CObjective takes source text, not {objective.source!r}")
+        if objective.scoring not in _SCORINGS:
+            raise ArgumentError(f"scoring is one of {list(_SCORINGS)}, not {objective.scoring!r}")
+        self.source = objective.source
+        self.goals = 1 + len(objective.goals)
+        self.handle = problem.create(c_string(objective.source), goals=objective.goals)
+        check(lib.cld_objective_set_scoring(self.handle, _SCORINGS[objective.scoring]))
+        for name, (dtype, length) in (objective.scratch or {}).items():
+            shape = _dtype_code(dtype), whole(length, f"the length of {name!r}")
+            check(lib.cld_objective_add_scratch(self.handle, c_string(name), *shape))
+        for name, value in data.items():
+            self.set_data(name, value)
+
+    def set_data(self, name: str, value: Any) -> None:
+        array = numeric(value, f"the data {name!r}")
+        if array.dtype.kind == "f" and array.dtype != np.float32:
+            array = array.astype(np.float64, copy=False)
+        tensor = create_tensor(self.problem.context, array)
+        check(lib.cld_objective_set_data(self.handle, c_string(name), tensor))
+
+
+class HostObjective(Objective):
+    """Hands each batch to `score`, which fills in values and violations or returns False."""
+
+    def __init__(
+        self, problem: Problem, goals: int, score: Callable[[Floats, Floats, Floats], bool]
+    ) -> None:
+        super().__init__(problem)
+        self.goals = goals
+        dimension = problem.space.dimension
+
+        def call(values: Any, violations: Any, candidates: Any, count: int, user: Any) -> int:
+            def view(pointer: Any, *shape: int) -> Floats:
+                return np.frombuffer(ffi.buffer(pointer, 8 * int(np.prod(shape)))).reshape(shape)
+
+            rows = view(candidates, count, dimension)
+            return not score(rows, view(values, count, goals), view(violations, count))
+
+        self._callback = ffi.callback("cld_host_function", call, error=1)
+        names = [f"goal_{goal}" for goal in range(1, min(goals, lib.CLD_MAX_GOALS + 1))]
+        self.handle = problem.create(self._callback, ffi.NULL, goals=names, by="create_host")

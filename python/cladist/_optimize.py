@@ -1,0 +1,140 @@
+"""Searches in one call."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypedDict, Unpack
+
+from numpy.typing import DTypeLike
+
+from cladist._algorithms import GA
+from cladist._compiled import ObjectiveLike
+from cladist._devices import DeviceChoice
+from cladist._result import Result
+from cladist._search import Search
+from cladist._space import SpaceLike
+
+
+class Options(TypedDict, total=False):
+    directions: str | Sequence[str]
+    algorithm: str | GA
+    seed: int | None
+    population: int | None
+    dtype: DTypeLike | None
+    device: DeviceChoice
+    init: Any
+    max_generations: int | None
+    max_evaluations: int | None
+    max_time: float | None
+    target: float | None
+    patience: int | None
+    callback: Callable[[Result], object] | None
+    callback_every: int
+    progress: bool | None
+    max_turns: int
+    max_length: int
+
+
+def minimize(
+    objective: ObjectiveLike,
+    space: SpaceLike,
+    data: Mapping[str, Any] | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Search for the candidate with the lowest value, on a GPU if there is one.
+
+    The first limit met stops the search. With no limit on generations, evaluations, time or
+    patience, it stops when it stalls. Ctrl-C stops it too, and the best so far is returned.
+
+    Parameters
+    ----------
+    objective : callable or CObjective
+        A function whose parameters are named after variables and data, or `rng` for a random
+        stream. It is compiled for the device, with the present values of its globals.
+    space : dict of Variable, or sequence of (low, high)
+        With a list of bounds, the function's first parameter is one array of floats.
+    data : dict, optional
+        Values for the function's other parameters.
+    algorithm : {"auto", "ga"} or GA
+    seed : int, optional
+        By default a random one, which the result records.
+    population : int, optional
+        By default chosen for the device.
+    dtype : {"float64", "float32"}, optional
+        By default float64, if the device has it.
+    device : str, int or Device, optional
+        "gpu", "cpu", an index or part of a name. By default the variable CLADIST_DEVICE, or else
+        the best GPU, or else the CPU.
+    init : optional
+        A starting candidate or a list of them, shaped like `Result.x`.
+    max_generations, max_evaluations : int, optional
+    max_time : float, optional
+        Seconds, without compilation.
+    target : float, optional
+        A feasible value that is good enough.
+    patience : int, optional
+        Generations without a new best.
+    callback : callable, optional
+        Gets the `Result` so far, and stops the search by returning true.
+    callback_every : int, default 1
+        Generations between calls. With 0 it is called some 20 times a second, which costs no speed.
+    progress : bool, optional
+        Show a bar. By default, on terminals and in notebooks.
+    max_turns : int, default 1,000,000
+        The turns that one `while` loop may take in all for one candidate.
+    max_length : int, default 1,024
+        The capacity of a list or array whose length has no bound that the compiler can see.
+
+    Returns
+    -------
+    Result
+
+    Raises
+    ------
+    CompileError
+        If the function uses something that a device cannot run.
+    EvaluationError
+        If it fails for a candidate, or gives NaN for all.
+
+    Warns
+    -----
+    MismatchWarning
+        If a plain call of the function at the best candidate gives another value.
+
+    See Also
+    --------
+    maximize, Search, require
+
+    Examples
+    --------
+    >>> def rosenbrock(x):
+    ...     return np.sum(100 * (x[1:] - x[:-1] ** 2) ** 2 + (1 - x[:-1]) ** 2)
+    >>> result = cd.minimize(rosenbrock, [(-2, 2)] * 2, seed=1, target=1e-3)
+    >>> result.reason, result.x.round(0)
+    ('target', array([1., 1.]))
+    """
+    return Search(objective, space, data, **options).run()
+
+
+def maximize(
+    objective: ObjectiveLike,
+    space: SpaceLike,
+    data: Mapping[str, Any] | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Search for the candidate with the highest value.
+
+    Parameters
+    ----------
+    objective, space, data, **options
+        As for `minimize`.
+
+    Returns
+    -------
+    Result
+
+    Examples
+    --------
+    >>> cd.maximize(lambda pair: sum(pair), {"pair": cd.Subset([4, 9, 2, 7], 2)}).x
+    {'pair': array([9, 7])}
+    """
+    options.setdefault("directions", "max")
+    return Search(objective, space, data, **options).run()

@@ -1,0 +1,81 @@
+"""An objective in Python: translated to C, with its faults and constraints mapped back."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from cladist import compiler
+from cladist._native import Floats
+from cladist._objective import CObjective, Problem, SourceObjective
+from cladist._result import describe
+from cladist.errors import EvaluationError, fault_class
+
+# Within these, a scale's reciprocal is a float32 too.
+_SCALE_RANGE = 1e-30, 1e30
+
+
+class PythonObjective(SourceObjective):
+    def __init__(
+        self,
+        problem: Problem,
+        function: Callable[..., Any],
+        data: Mapping[str, Any],
+        operators: Mapping[str, Callable[..., Any]],
+        limits: compiler.Limits,
+    ) -> None:
+        self.translation = made = compiler.translate(
+            function, operators, problem.space, data, limits, problem.device.is_gpu
+        )
+        source = CObjective(
+            made.source, scoring=made.scoring, scratch=made.scratch, goals=made.goals
+        )
+        super().__init__(problem, source, made.data)
+        self.operators = made.operators
+        self.scales = {name: scale or 1.0 for name, scale in made.constraints.items()}
+        self._weigh()
+
+    def _weigh(self, weights: Floats | None = None) -> None:
+        if self.scales:
+            usual = 1 / np.array(list(self.scales.values()))
+            self.set_data(compiler.WEIGHTS, usual if weights is None else weights)
+
+    def _measure_alone(self, name: str, weight: int, measure: Callable[[], Floats]) -> Floats:
+        try:
+            self._weigh(np.array([float(weight * (other == name)) for other in self.scales]))
+            return measure()
+        finally:
+            self._weigh()
+
+    def fit_scales(self, known: Mapping[str, float], sample: Callable[[], Floats]) -> None:
+        """Give each constraint that has no scale its median gap over random candidates.
+
+        `sample` returns their violations. Under a negative weight, a gap counts on either side.
+        """
+        for name, given in self.translation.constraints.items():
+            if given is None and name in known:
+                self.scales[name] = known[name]
+            elif given is None and len(self.scales) > 1:
+                gaps = self._measure_alone(name, -1, sample)
+                gaps = gaps[(gaps > _SCALE_RANGE[0]) & (gaps < _SCALE_RANGE[1])]
+                self.scales[name] = float(np.median(gaps)) if len(gaps) else 1.0
+        self._weigh()
+
+    def violations(self, row: Floats, violation: float, seed: int) -> dict[str, float]:
+        if len(self.scales) == 1 or not violation > 0:
+            return {name: violation * scale for name, scale in self.scales.items()}
+        return {
+            name: float(self._measure_alone(name, 1, lambda: self.evaluate(row[None], seed)[1])[0])
+            for name in self.scales
+        }
+
+    def explain(self, error: EvaluationError, code: int, row: Floats) -> EvaluationError:
+        faults = self.translation.faults
+        if code > len(faults):
+            return super().explain(error, code, row)
+        cause, message, where = faults[code - 1]
+        candidate = self.problem.space.decode(row)
+        shown = describe(candidate).replace("\n", "\n    ")
+        error = fault_class(cause)(f"{where.report(message)}\nThe candidate:\n    {shown}")
+        error.candidate, error.filename, error.lineno = candidate, where.file, where.line
+        return error

@@ -1,0 +1,93 @@
+"""A user's space: its C twin, and the way between candidates and C's rows of doubles."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cladist._arguments import numeric, suggestion
+from cladist._genes import Gene
+from cladist._names import Names
+from cladist._native import Floats, create, lib
+from cladist._variables import Real, Variable
+from cladist.errors import ArgumentError
+
+SpaceLike = Mapping[str, Variable] | Sequence[tuple[float, float]] | ArrayLike
+
+_FORMS = "a space is a dict such as {'x': cd.Real(0, 1)}, or a list of (low, high) pairs"
+
+
+def _vector(bounds: object) -> Real:
+    try:
+        pairs = numeric(bounds, "the bounds")
+    except ArgumentError as error:
+        raise ArgumentError(f"{_FORMS}: {error}") from None
+    if pairs.ndim != 2 or pairs.shape[1] != 2:
+        raise ArgumentError(f"{_FORMS}, not {bounds!r:.80}")
+    return Real(pairs[:, 0], pairs[:, 1])
+
+
+class Space:
+    """With `exact_names`, as for an objective in C, members are named just as the variables are."""
+
+    def __init__(self, space: SpaceLike, exact_names: bool) -> None:
+        self.is_vector = not isinstance(space, Mapping)
+        variables = space if isinstance(space, Mapping) else {"x": _vector(space)}
+        self.handle = create("space")
+        self.genes: list[Gene] = []
+        names = Names()
+        for name, variable in variables.items():
+            if not isinstance(name, str) or not isinstance(variable, Variable):
+                raise ArgumentError(f"{_FORMS}, but it has {name!r}: {variable!r:.80}")
+            gene = Gene(name, name if exact_names else names.claim(name), variable)
+            gene.declare(self.handle)
+            self.genes.append(gene)
+        self.dimension: int = lib.cld_space_dimension(self.handle)
+        if not self.genes:
+            raise ArgumentError("the space has no variables")
+
+    def _split(self, rows: Floats) -> Iterator[tuple[Gene, Floats]]:
+        offset = 0
+        for gene in self.genes:
+            yield gene, rows[..., offset : offset + gene.size]
+            offset += gene.size
+
+    def _shaped(self, values: dict[str, Any]) -> Any:
+        return values["x"] if self.is_vector else values
+
+    def decode(self, row: Floats) -> Any:
+        return self._shaped({gene.name: gene.decode(part) for gene, part in self._split(row)})
+
+    def decode_batch(self, rows: Floats) -> Any:
+        return self._shaped({g.name: g.decode_batch(part) for g, part in self._split(rows)})
+
+    def _by_name(self, given: Any) -> Mapping[str, Any]:
+        names = [gene.name for gene in self.genes]
+        if not isinstance(given, Mapping):
+            if self.is_vector:
+                return {"x": given}
+            raise ArgumentError(f"candidates are dicts with the keys {names}, not {given!r:.80}")
+        for name in given.keys() - set(names):
+            raise ArgumentError(f"the space has no variable {name!r}{suggestion(str(name), names)}")
+        for name in set(names) - given.keys():
+            raise ArgumentError(f"there is no value for the variable {name!r}")
+        return given
+
+    def encode_batch(self, batch: Any) -> Floats:
+        """Encode a dict of arrays that have one row for each candidate."""
+        columns = self._by_name(batch)
+        parts = {gene.name: gene.encode_batch(columns[gene.name]) for gene in self.genes}
+        counts = {name: len(part) for name, part in parts.items()}
+        if len(set(counts.values())) > 1:
+            raise ArgumentError(f"the variables have different numbers of candidates: {counts}")
+        return np.ascontiguousarray(np.hstack(list(parts.values())))
+
+    def encode(self, candidates: Any) -> Floats:
+        """Encode one candidate, or a list of them."""
+        if self.is_vector and not isinstance(candidates, Mapping):
+            array = numeric(candidates, "a candidate")
+            return self.encode_batch(np.atleast_2d(array) if array.size else array)
+        many = candidates if isinstance(candidates, list | tuple) else [candidates]
+        named = [self._by_name(candidate) for candidate in many]
+        return self.encode_batch({g.name: [one[g.name] for one in named] for g in self.genes})

@@ -1,0 +1,6 @@
+"""The compiler from Python to OpenCL C: `parse`, then `infer`, then `emit`."""
+
+from cladist.compiler.limits import MAX_LENGTH, MAX_TURNS, Limits
+from cladist.compiler.translation import WEIGHTS, Translation, translate
+
+__all__ = ["MAX_LENGTH", "MAX_TURNS", "WEIGHTS", "Limits", "Translation", "translate"]

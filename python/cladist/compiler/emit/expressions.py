@@ -1,0 +1,194 @@
+"""Prints expressions. An integer is an `int` where its range allows, since GPUs are slow at `long`."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cladist.compiler import ir
+from cladist.compiler.emit.lanes import Lanes
+from cladist.compiler.ir import Expr, Kind
+
+CONDITIONAL, UNARY, ATOM = 1, 12, 13
+_PRECEDENCE = {
+    "||": 2, "&&": 3, "|": 4, "^": 5, "&": 6, "==": 7, "!=": 7, "<": 8, "<=": 8, ">": 8, ">=": 8,
+    "<<": 9, ">>": 9, "+": 10, "-": 10, "*": 11, "/": 11, "%": 11,
+}  # fmt: skip
+_SIGNS = {"neg": "-", "!": "!", "~": "~"}
+_DRAWS = {"uniform": "cld_real", "normal": "cld_real", "below": "int", "below64": "long"}
+
+
+class Text(NamedTuple):
+    code: str
+    precedence: int
+    type: str
+
+    def within(self, precedence: int) -> str:
+        return self.code if self.precedence >= precedence else f"({self.code})"
+
+    def cast(self, type: str) -> "Text":
+        return self if self.type == type else Text(f"({type}){self.within(UNARY)}", UNARY, type)
+
+
+def c_type(type: ir.Type) -> str:
+    whole = "int" if type.is_narrow else "long"
+    return {Kind.BOOL: "bool", Kind.INT: whole, Kind.REAL: "cld_real"}[type.kind]
+
+
+def lane_type(type: ir.Type) -> str:
+    return "cld_vreal" if type.kind is Kind.REAL else "cld_vwhole"
+
+
+def _constant(expr: ir.Const) -> Text:
+    value, type = expr.value, c_type(expr.type)
+    if expr.kind is Kind.BOOL:
+        code = str(value).lower()
+    elif expr.kind is Kind.INT:
+        extremes = {ir.INT_MIN: "LONG_MIN", ir.INT_MAX: "LONG_MAX", -(2**31): "INT_MIN"}
+        code = extremes.get(value, f"{value}L" if type == "long" else str(value))
+    elif math.isfinite(value):
+        code = repr(value)
+    else:
+        code = "(cld_real)" + ("NAN" if math.isnan(value) else "-" * (value < 0) + "INFINITY")
+    return Text(code, UNARY if code[0] in "-(" else ATOM, type)
+
+
+def _call(function: str, type: str, *args: Text | str) -> Text:
+    return Text(
+        f"{function}({', '.join(a if isinstance(a, str) else a.code for a in args)})", ATOM, type
+    )
+
+
+class Printer:
+    """With `lanes`, what differs between candidates is a vector."""
+
+    def __init__(
+        self, name_of: Callable[[ir.Var | ir.Buffer], str], lanes: Lanes | None, by_group: bool
+    ) -> None:
+        self._name_of = name_of
+        self._lanes = lanes
+        self._by_group = by_group
+
+    def varies(self, expr: Expr) -> bool:
+        return self._lanes is not None and self._lanes.varies(expr)
+
+    def type_of(self, target: ir.Var | ir.Buffer) -> str:
+        is_wide = self._lanes is not None and target in self._lanes.varying
+        return lane_type(target.type) if is_wide else c_type(target.type)
+
+    def wide(self, expr: Expr) -> Text:
+        """Print as a vector. There, a true condition has all its bits set."""
+        text = self.print(expr)
+        if expr.kind is Kind.BOOL and not self.varies(expr):
+            text = Text(f"{text.within(CONDITIONAL + 1)} ? -1 : 0", CONDITIONAL, "int")
+        elif expr.kind is Kind.INT and text.type == "long":
+            text = text.cast("int")
+        return text.cast(lane_type(expr.type))
+
+    def print(self, expr: Expr) -> Text:
+        if isinstance(expr, ir.Const):
+            return _constant(expr)
+        if isinstance(expr, ir.Var):
+            return Text(self._name_of(expr), ATOM, self.type_of(expr))
+        if isinstance(expr, ir.Load):
+            return self._load(expr)
+        assert isinstance(expr, ir.Op)
+        if expr.name in ("narrow", "guarded"):
+            return self.print(expr.args[0])
+        if expr.name.startswith("group") and not self._by_group:
+            return self.print(expr.args[0])
+        return self._wide_operation(expr) if self.varies(expr) else self._operation(expr)
+
+    def element(self, buffer: ir.Buffer, index: tuple[Expr, ...]) -> str:
+        return self._name_of(buffer) + "".join(f"[{self.print(at).code}]" for at in index)
+
+    def _load(self, load: ir.Load) -> Text:
+        text = Text(self.element(load.buffer, load.args), ATOM, self.type_of(load.buffer))
+        if self._lanes is None or load.buffer.home is not ir.Home.GENE:
+            return text
+        if load.kind is Kind.REAL:
+            return text._replace(type="cld_vreal")
+        text = _call("cld_to_vwhole", "cld_vwhole", text)
+        return (
+            Text(f"{text.code} != 0", _PRECEDENCE["!="], text.type)
+            if load.kind is Kind.BOOL
+            else text
+        )
+
+    def _apply(self, name: str, type: str, args: list[Text]) -> Text:
+        if name == "?":
+            condition, a, b = (arg.within(CONDITIONAL + 1) for arg in args)
+            return Text(f"{condition} ? {a} : {b}", CONDITIONAL, type)
+        if name in _SIGNS:
+            return Text(_SIGNS[name] + args[0].within(UNARY + (name == "neg")), UNARY, type)
+        if name not in _PRECEDENCE:
+            return _call(name.removeprefix("call "), type, *args)
+        precedence = _PRECEDENCE[name]
+        # Brackets that C does not need, where a reader would have to look the order up.
+        least = {
+            "||": 4,
+            "|": UNARY,
+            "^": UNARY,
+            "&": UNARY,
+            "<<": UNARY,
+            ">>": UNARY,
+            "==": 9,
+            "!=": 9,
+        }
+        left = args[0].within(
+            precedence if args[0].precedence == precedence < 4 else least.get(name, precedence)
+        )
+        return Text(
+            f"{left} {name} {args[1].within(least.get(name, precedence + 1))}", precedence, type
+        )
+
+    def _operation(self, op: ir.Op) -> Text:
+        name, type = op.name, c_type(op.type)
+        args = [self.print(arg) for arg in op.args]
+        family, _, member = name.partition(" ")
+        if name in ("real", "int"):
+            return (
+                args[0]._replace(type="int")
+                if args[0].type == "bool" and name == "int"
+                else args[0].cast(type)
+            )
+        if family == "draw":
+            return _call(f"cld_rng_{member}", "", "env->rng", *args).cast(_DRAWS[member])
+        if family == "group":
+            suffix = "" if op.kind is Kind.REAL else "_long"
+            return _call(f"cld_group_{member}{suffix}", "long" if suffix else type, "env", *args)
+        if name == "require":
+            return _call("py_require", "void", "env", *args)
+        if family == "call":
+            if len(args) > 1 and not member.startswith("py_"):
+                # Some compilers read a literal as a double, whatever cld_real is.
+                args = [
+                    a._replace(type="").cast(a.type) if isinstance(e, ir.Const) else a
+                    for a, e in zip(args, op.args, strict=True)
+                ]
+            return self._apply(name, "long" if op.kind is Kind.INT else type, args)
+        if op.kind is Kind.INT:
+            numbers = slice(name == "?", None)
+            fits = op.type.is_narrow and all(arg.type.is_narrow for arg in op.args)
+            is_long = any(arg.type == "long" for arg in args[numbers])
+            type = "int" if fits and (name in ("/", "%") or not is_long) else "long"
+            if name in ("min", "max") or type == "int":
+                args[numbers] = [arg.cast(type) for arg in args[numbers]]
+            elif name in ("<<", ">>") or not is_long:
+                args[numbers.start] = args[numbers.start].cast(type)
+            if name == ">>" and op.args[1].high > 31:
+                type, args[0] = "long", args[0].cast("long")
+        return self._apply(name, type, args)
+
+    def _wide_operation(self, op: ir.Op) -> Text:
+        name, type, first = op.name, lane_type(op.type), op.args[0]
+        if name in ("real", "int"):
+            if first.kind is Kind.BOOL:
+                sides = [Text(f"({type}){bit}", UNARY, type) for bit in "10"]
+                return self._apply("?", type, [self.print(first), *sides])
+            return _call(f"cld_to_{type.removeprefix('cld_')}", type, self.print(first))
+        # C's operators spread a scalar of the lanes' own type by themselves.
+        spreads = name in _PRECEDENCE and first.kind is Kind.REAL
+        args = [self.print(arg) if spreads else self.wide(arg) for arg in op.args]
+        if name == "?" and not self.varies(first):
+            args[0] = self.print(first)
+        return self._apply(name, type, args)

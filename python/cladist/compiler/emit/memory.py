@@ -1,0 +1,88 @@
+"""Gives a program's buffers their places: in the pools of data, in private memory or in scratch."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cladist._native import lib
+from cladist.compiler import ir
+from cladist.compiler.emit.expressions import c_type
+
+# A GPU reserves this much for every thread that it could run.
+_PRIVATE_BYTES = 4096
+
+_POOLS = {
+    "bool": ("flags", "uchar", np.dtype(bool)),
+    "int": ("ints", "int", np.dtype(np.int32)),
+    "long": ("longs", "long", np.dtype(np.int64)),
+    "cld_real": ("reals", "cld_real", np.dtype(np.float64)),
+}
+
+
+def buffers_of(body: list[ir.Stmt]) -> list[ir.Buffer]:
+    used = (
+        s
+        for statement in ir.walk(body)
+        for s in (*ir.sources(*ir.operands(statement)), ir.written(statement))
+    )
+    return [buffer for buffer in dict.fromkeys(used) if isinstance(buffer, ir.Buffer)]
+
+
+def in_scratch(buffers: Iterable[ir.Buffer]) -> list[ir.Buffer]:
+    """Return the working arrays that private memory has no room for. The smallest get it first."""
+
+    def size(buffer: ir.Buffer) -> int:
+        return (buffer.size or 1) * _POOLS[c_type(buffer.type)][2].itemsize
+
+    used, left_over = 0, []
+    for buffer in sorted((b for b in buffers if b.home is ir.Home.LOCAL), key=size):
+        used += size(buffer)
+        if used > _PRIVATE_BYTES:
+            left_over.append(buffer)
+    return left_over
+
+
+class Memory:
+    """Data goes into one tensor for each type, so that a function may read any number of globals."""
+
+    def __init__(self) -> None:
+        self._offsets: dict[ir.Buffer, int] = {}
+        self._sizes: Counter[str] = Counter()
+        self.scratch: dict[str, tuple[np.dtype[Any], int]] = {}
+
+    def declare_data(self, buffer: ir.Buffer, name: str) -> str:
+        type = c_type(buffer.type)
+        pool, stored, _ = _POOLS[type]
+        if buffer not in self._offsets:
+            self._offsets[buffer] = self._sizes[pool]
+            self._sizes[pool] += 1 if buffer.size is None else buffer.size
+        offset = self._offsets[buffer]
+        if buffer.size is None:
+            return f"const {type} {name} = env->{pool}[{offset}];"
+        return f"CLD_DATA {stored} *{name} = env->{pool}{f' + {offset}' if offset else ''};"
+
+    def declare_scratch(self, buffers: dict[ir.Buffer, str], by_group: bool) -> list[str]:
+        """Functions take turns, so each starts at the beginning. Each item of a group has its own."""
+        lines, used = [], Counter[str]()
+        copies = lib.CLD_MAX_GROUP_ITEMS if by_group else 1
+        for buffer, name in buffers.items():
+            pool, stored, dtype = _POOLS[c_type(buffer.type)]
+            pool, size = f"scratch_{pool}", buffer.size or 1
+            place = f" + {used[pool]}" if used[pool] else ""
+            place += f" + {size}L * cld_group_item(env)" if by_group else ""
+            lines.append(f"CLD_SCRATCH {stored} *{name} = env->{pool}{place};")
+            used[pool] += size * copies
+            self.scratch[pool] = dtype, max(used[pool], self.scratch.get(pool, (dtype, 0))[1])
+        return lines
+
+    def data(self) -> dict[str, NDArray[Any]]:
+        dtypes = {pool: dtype for pool, _, dtype in _POOLS.values()}
+        pools = {pool: np.empty(size, dtypes[pool]) for pool, size in self._sizes.items()}
+        for buffer, offset in self._offsets.items():
+            assert buffer.values is not None
+            part = pools[_POOLS[c_type(buffer.type)][0]][offset : offset + buffer.values.size]
+            part.reshape(buffer.values.shape)[...] = buffer.values
+        return pools

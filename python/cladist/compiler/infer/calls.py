@@ -1,0 +1,257 @@
+"""Calls: inlines users' functions, and finds what stands for all others."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType, MethodType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from cladist.compiler import ir
+from cladist.compiler.infer import arrays, host, purity, registry, scalars
+from cladist.compiler.infer.branches import Junction, switch
+from cladist.compiler.infer.context import Context, Diverted
+from cladist.compiler.infer.frames import Closure, Frame, is_library
+from cladist.compiler.infer.statements import Statements
+from cladist.compiler.infer.values import (
+    NONE,
+    Host,
+    Items,
+    Method,
+    Pick,
+    Stream,
+    Table,
+    Value,
+    describe,
+    is_number,
+    python_type,
+)
+from cladist.compiler.parse import parse
+from cladist.compiler.where import ON_THE_HOST
+from cladist.errors import CompileError
+
+_DEEPEST_REENTRY = 6  # of one call within itself, as through a helper that takes a function
+_MOST_ALTERNATIVES = 256
+
+Keywords = Mapping[str, Value]
+
+
+class Recursion(Exception):
+    """Carries an error past the branches, which would otherwise each go on to meet it again."""
+
+    def __init__(self, error: CompileError) -> None:
+        self.error = error
+
+
+def _closure(cx: Context, function: FunctionType) -> Closure:
+    code = function.__code__
+    names = code.co_varnames[: code.co_argcount][::-1]
+    defaults = dict(zip(names, (function.__defaults__ or ())[::-1], strict=False))
+    defaults |= function.__kwdefaults__ or {}
+    is_fixed = is_library(function)
+    return Closure(
+        parse(function), function, {k: Host(v, k, is_fixed) for k, v in defaults.items()}
+    )
+
+
+def _bind(
+    cx: Context, closure: Closure, args: Sequence[Value], keywords: Keywords, label: str
+) -> dict[str, Value]:
+    spec = closure.flow.node.args
+    positional = [arg.arg for arg in spec.posonlyargs + spec.args]
+    by_keyword = [arg.arg for arg in spec.args + spec.kwonlyargs]
+    names = dict(zip(positional, args, strict=False))
+    if len(args) > len(positional) and spec.vararg is None:
+        cx.refuse(f"{label}() takes {len(positional)} positional arguments here, not {len(args)}")
+    others = {name: value for name, value in keywords.items() if name not in by_keyword}
+    for name in (keywords.keys() - others.keys()) & names.keys():
+        cx.refuse(f"{label}() gets {name!r} twice")
+    for name in others if spec.kwarg is None else ():
+        cx.refuse(f"{label}() does not take {name!r} here: leave it out")
+    names = {**closure.defaults, **names, **{k: v for k, v in keywords.items() if k not in others}}
+    for name in positional + by_keyword:
+        if name not in names:
+            cx.refuse(f"{label}() needs an argument for {name!r}")
+    if spec.vararg is not None:
+        names[spec.vararg.arg] = Items(tuple(args[len(positional) :]))
+    if spec.kwarg is not None:
+        names[spec.kwarg.arg] = Table(tuple(others), Items(tuple(others.values())))
+    return names
+
+
+def _run(cx: Context, frame: Frame, finish: Callable[[Value], NoReturn] | None) -> Value:
+    if not is_library(frame.function) and cx.calls.count(cx.node) > _DEEPEST_REENTRY:
+        raise Recursion(
+            cx.where._replace(caller=None).error(
+                f"recursion is not supported: write a loop, {ON_THE_HOST}"
+            )
+        )
+    returned = Junction(cx)
+    with cx.code.block() as block, cx.arm(block.body), cx.within(cx.site(frame.flow.node)):
+
+        def leave(value: Value) -> NoReturn:
+            returned.arrive(value)
+            cx.code.add(ir.Leave(block))
+            raise Diverted
+
+        cx.calls += (cx.node,)
+        frame.leave = finish or leave
+        frame.leave(Statements(cx, frame).run(frame.flow.body))
+    return returned.merge()
+
+
+def _inline(
+    cx: Context, closure: Closure, args: Sequence[Value], keywords: Keywords, label: str = ""
+) -> Value:
+    flow = closure.flow
+    names = _bind(cx, closure, args, keywords, label or flow.name)
+    finish, cx.finish = cx.finish, None
+    is_outermost = finish is not None and not is_library(closure.function)
+    frame = Frame(
+        flow,
+        closure.function,
+        flow.locals,
+        None if is_outermost else cx.where,
+        closure.scope,
+        names,
+    )
+    if not flow.is_generator:
+        return _run(cx, frame, finish)
+
+    def produce(body: Callable[[Value], None], sharing: ir.Sharing) -> None:
+        _run(cx, dataclasses.replace(frame, names=dict(names), give=body), None)
+
+    return Stream(produce, made_in=cx.loops)
+
+
+def _call_entry(
+    cx: Context, entry: registry.Entry, args: Sequence[Value], keywords: Keywords, label: str
+) -> Value:
+    if entry.is_recipe:
+        assert isinstance(entry.function, FunctionType)
+        return _inline(cx, _closure(cx, entry.function), args, keywords, label)
+    try:
+        _signature(entry.function).bind(cx, *args, **keywords)
+    except TypeError as error:
+        cx.refuse(f"{label}() is not supported with these arguments: {error}")
+    cx.finish = None
+    return entry.function(cx, *args, **keywords) or NONE  # type: ignore[no-any-return]
+
+
+@functools.cache
+def _signature(function: Callable[..., Any]) -> inspect.Signature:
+    return inspect.signature(function)
+
+
+def _method(receiver: Any, name: str, /, *args: Any, **keywords: Any) -> Any:
+    return getattr(receiver, name)(*args, **keywords)
+
+
+def _call_method(cx: Context, method: Method, args: list[Value], keywords: Keywords) -> Value:
+    receiver, name = method.receiver, method.name
+    cls, args = python_type(receiver), [receiver, *args]
+    if purity.is_pure_method(cls, name) and "out" not in keywords:
+        is_part = issubclass(cls, dict) and name != "copy"
+        if found := host.apply(
+            cx, _method, [receiver, Host(name), *args[1:]], keywords, is_part=is_part
+        ):
+            return found
+    if isinstance(receiver, Host) and cls is np.random.Generator:
+        cx.refuse(purity.advice(receiver.value))
+    for owner in (cls, np.ndarray) if is_number(receiver) else (cls,):
+        if entry := registry.find(getattr(owner, name, None)):
+            return _call_entry(cx, entry, args, keywords, name)
+    if isinstance(function := getattr(cls, name, None), FunctionType):
+        return cx.call(function, *args, **keywords)
+    advice = purity.advice(receiver.value if isinstance(receiver, Host) else None)
+    cx.refuse(f"the method {name}() of {describe(receiver)} is not supported on a device: {advice}")
+
+
+def _call_pick(cx: Context, chosen: Pick, args: list[Value], keywords: Keywords) -> Value:
+    objects = chosen.objects
+    if len({getattr(one, "__func__", None) for one in objects}) == 1 and isinstance(
+        objects[0], MethodType
+    ):
+        receiver = host.apply(cx, getattr, [chosen, Host("__self__")], is_part=True)
+        return cx.call(objects[0].__func__, receiver, *args, **keywords)
+    if len(objects) > _MOST_ALTERNATIVES:
+        cx.refuse(f"a call can choose among at most {_MOST_ALTERNATIVES} functions")
+    return switch(
+        cx,
+        chosen.index,
+        len(objects),
+        lambda at: invoke(cx, Host(objects[at], "", False), args, keywords),
+    )
+
+
+def _construct(cx: Context, cls: type[Any], args: Sequence[Value], keywords: Keywords) -> Value:
+    """Make a named tuple or a dataclass."""
+    try:
+        given = inspect.signature(cls).bind(*args, **keywords)
+    except TypeError as error:
+        cx.refuse(f"{cls.__name__}(): {error}")
+    given.apply_defaults()
+    fields = given.arguments
+    items = (v if isinstance(v, Value) else Host(v, k, is_fixed=False) for k, v in fields.items())
+    return Items(tuple(items), cls, None, tuple(fields))
+
+
+def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords) -> Value:
+    function = callee.value
+    label = getattr(function, "__name__", callee.name)
+
+    def given(thing: object, name: str = "") -> Host:
+        return Host(thing, name, is_fixed=False)
+
+    entry = registry.find(function)
+    # An empty set is made to be added to.
+    is_eager = (entry is not None and entry.is_eager) or (function is set and not args)
+    if purity.is_pure(function) and not is_eager and "out" not in keywords:
+        is_shape = purity.gives_shape(function)
+        has_fallback = entry is not None and all(map(is_number, args))
+        if found := host.apply(
+            cx, function, args, keywords, is_shape=is_shape, has_fallback=has_fallback
+        ):
+            return found
+    if entry is not None:
+        return _call_entry(cx, entry, args, keywords, label)
+    if isinstance(function, functools.partial):
+        fixed = {name: given(value, name) for name, value in function.keywords.items()}
+        return invoke(
+            cx, given(function.func), [*map(given, function.args), *args], {**fixed, **keywords}
+        )
+    if isinstance(function, np.vectorize):
+        return arrays.elementwise(cx, lambda *each: cx.call(function.pyfunc, *each), *args)
+    if isinstance(function, type):
+        is_record = dataclasses.is_dataclass(function) and not hasattr(function, "__post_init__")
+        if is_record or (issubclass(function, tuple) and hasattr(function, "_fields")):
+            return _construct(cx, function, args, keywords)
+    elif not purity.is_foreign(function):
+        if isinstance(function, FunctionType):
+            return _inline(cx, _closure(cx, function), args, keywords)
+        if isinstance(function, MethodType):
+            return invoke(cx, given(function.__func__), [given(function.__self__), *args], keywords)
+        # Caches and just-in-time compilers keep the plain function.
+        if plain := getattr(function, "__wrapped__", None):
+            return invoke(cx, given(plain), args, keywords)
+        if isinstance(type(function).__call__, FunctionType):
+            return invoke(cx, given(type(function).__call__), [callee, *args], keywords)
+    if not callable(function):
+        cx.refuse(f"{describe(callee)} cannot be called")
+    cx.refuse(f"{purity.full_name(function)}() cannot run on a device: {purity.advice(function)}")
+
+
+def invoke(cx: Context, callee: Value, args: list[Value], keywords: Keywords) -> Value:
+    callee = scalars.solid(cx, callee)
+    match callee:
+        case Closure():
+            return _inline(cx, callee, args, keywords)
+        case Method():
+            return _call_method(cx, callee, args, keywords)
+        case Pick():
+            return _call_pick(cx, callee, args, keywords)
+        case Host():
+            return _call_host(cx, callee, args, keywords)
+    cx.refuse(f"{describe(callee)} cannot be called")

@@ -1,0 +1,156 @@
+"""Host numbers on their way to the device.
+
+Unless it is fixed, a number's type says only whether it fits 32 bits, so that new values leave the
+source as it was.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cladist._genes import NUMBERS
+from cladist.compiler import ir
+from cladist.compiler.infer.context import Context
+from cladist.compiler.infer.values import (
+    NONE,
+    Array,
+    Host,
+    Index,
+    Maybe,
+    Number,
+    Pick,
+    Shape,
+    Value,
+)
+from cladist.compiler.ir import Expr
+
+
+def _type_of(cx: Context, array: NDArray[Any], is_fixed: bool) -> ir.Type:
+    if array.dtype.kind == "f":
+        return ir.REAL
+    low, high = (int(array.min()), int(array.max())) if array.size else (0, 0)
+    if low < ir.INT_MIN or high > ir.INT_MAX:
+        cx.refuse("this integer does not fit 64 bits: write it as a float")
+    exact = ir.Type(ir.Kind.BOOL if array.dtype.kind == "b" else ir.Kind.INT, low, high)
+    if is_fixed:
+        return exact
+    return ir.BOOL if array.dtype.kind == "b" else ir.INT32 if exact.is_narrow else ir.INT
+
+
+def upload(cx: Context, host: Host) -> Expr:
+    """Return the expression for one host number."""
+    if host.uploaded is None:
+        array = np.asarray(host.value)
+        type = _type_of(cx, array, host.is_fixed)
+        if host.is_fixed:
+            host.uploaded = ir.Const(float(array) if type.kind is ir.Kind.REAL else array.item())
+        else:
+            host.uploaded = ir.Load(
+                ir.Buffer(host.name or "given", type, None, ir.Home.DATA, array)
+            )
+    return host.uploaded
+
+
+def _load(cx: Context, array: NDArray[Any], at: Expr, name: str, is_fixed: bool) -> Expr:
+    def make() -> ir.Buffer:
+        type = _type_of(cx, array, is_fixed)
+        return ir.Buffer(name or "table", type, array.size, ir.Home.DATA, array)
+
+    buffer = cx.remember(("table", id(array), is_fixed), array, make)
+    if buffer.type.low == buffer.type.high:
+        return ir.make("", buffer.type)
+    return ir.Load(buffer, at)
+
+
+def offset(shape: Sequence[Expr], index: Index) -> Expr:
+    """Return an element's position in row-major order."""
+    at: Expr = ir.ZERO
+    for length, position in zip(shape, index, strict=True):
+        at = at * length + position
+    return at
+
+
+def constants(shape: Sequence[int]) -> Shape:
+    return tuple(map(ir.Const, shape))
+
+
+def host_array(cx: Context, host: Host, row: Expr | None = None) -> Array:
+    """View a NumPy array on the device, or with `row` one of its subarrays."""
+    array = host.value
+    if isinstance(array, np.ma.MaskedArray | np.matrix):
+        cx.refuse(f"{type(array).__name__} is not supported: pass a plain NumPy array")
+    if array.dtype.kind == "c":
+        cx.refuse("complex numbers are not supported: keep the real and imaginary parts apart")
+    whole = constants(array.shape)
+    first = () if row is None else (row,)
+
+    def get(index: Index) -> Value:
+        at = offset(whole, first + index)
+        if array.dtype.kind in "biuf":
+            return cx.wrap(_load(cx, array, at, host.name, host.is_fixed), is_numpy=True)
+        objects = cx.remember(("flat", id(array)), array, lambda: list(array.flat))
+        return pick(cx, Pick(objects, at, host.name, host.is_fixed))
+
+    shape = whole[len(first) :]
+    return Array(lambda: shape, len(shape), get, lambda *_: demand_copy(cx, host))
+
+
+def demand_copy(cx: Context, value: Host | Pick) -> None:
+    """Handle a write to a host object."""
+    if value.owner is None:
+        cx.refuse(
+            f"{value.name or 'this'} is shared by all candidates, so it cannot be changed: "
+            "change a copy of it"
+        )
+    cx.mark(value.owner)
+
+
+def _pack(objects: Sequence[Any]) -> tuple[NDArray[Any] | None, bool]:
+    """Return the objects as one array if they allow it, and whether they are NumPy's."""
+    types = set(map(type, objects))
+    if all(issubclass(kind, NUMBERS) for kind in types):
+        array = np.array(objects)
+        is_float = any(issubclass(kind, float | np.floating) for kind in types)
+        if is_float or array.dtype.kind != "f":
+            array = array.astype(float) if is_float else array
+        else:  # NumPy makes floats of integers that are too large.
+            array = np.array(objects, object)
+        return array, any(issubclass(kind, np.generic) for kind in types)
+    if types == {np.ndarray} and len({item.shape for item in objects}) == 1:
+        return np.stack(objects), True
+    return None, False
+
+
+def _some(objects: Sequence[Any]) -> tuple[list[bool], list[Any]] | None:
+    """Split numbers that are mixed with None into which are there, and what they are."""
+    numbers = [item for item in objects if item is not None]
+    if not numbers or not all(isinstance(item, NUMBERS) for item in numbers):
+        return None
+    return [item is not None for item in objects], [numbers[0] if i is None else i for i in objects]
+
+
+def pick(cx: Context, chosen: Pick) -> Value:
+    """Turn a choice among host objects into a number or an array, if that is what they all are."""
+    objects, index = chosen.objects, cx.code.let(chosen.index)
+    if isinstance(index, ir.Const) and 0 <= index.value < len(objects):
+        return Host(objects[index.value], chosen.name, chosen.is_fixed, chosen.owner)
+    array, is_numpy = cx.remember(("pack", id(objects)), objects, lambda: _pack(objects))
+    if array is None and (
+        split := cx.remember(("some", id(objects)), objects, lambda: _some(objects))
+    ):
+        is_present = look_up(cx, split[0], index, "is_present", chosen.is_fixed)
+        return Maybe(is_present, pick(cx, replace(chosen, objects=split[1])), NONE)
+    if array is None:
+        return Pick(objects, index, chosen.name, chosen.is_fixed, chosen.owner)
+    if array.ndim > 1:
+        return host_array(cx, Host(array, chosen.name, chosen.is_fixed, chosen.owner), index)
+    return cx.wrap(_load(cx, array, index, chosen.name, chosen.is_fixed), is_numpy)
+
+
+def look_up(cx: Context, numbers: Sequence[Any], index: Expr, name: str, is_fixed: bool) -> Expr:
+    found = pick(cx, Pick(numbers, index, name, is_fixed))
+    assert isinstance(found, Host | Number)
+    return upload(cx, found) if isinstance(found, Host) else found.expr

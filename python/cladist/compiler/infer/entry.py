@@ -1,0 +1,127 @@
+"""Interprets an objective or an operator from its parameters to its result, until types settle."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn
+
+from cladist._native import lib
+from cladist._space import Space
+from cladist.compiler import ir
+from cladist.compiler.infer import arrays, indexing, iteration, scalars
+from cladist.compiler.infer.calls import Recursion
+from cladist.compiler.infer.context import Context, Diverted, Unit
+from cladist.compiler.infer.genes import Member
+from cladist.compiler.infer.sites import Site
+from cladist.compiler.infer.values import Host, Items, Random, Table, Value, is_none, python_type
+from cladist.compiler.parameters import Parameters
+
+_MOST_PASSES = 200
+
+
+class Entry:
+    """A function in its role: "objective", "crossover", "mutate" or "repair"."""
+
+    def __init__(
+        self, role: str, function: Callable[..., Any], space: Space, data: Mapping[str, Any]
+    ) -> None:
+        self.role = role
+        self.function = function
+        self._space = space
+        self._data = data
+        leading = 2 if role == "crossover" else int(space.is_vector)
+        self.parameters = Parameters(function, space, data.keys(), leading)
+        self.goals = 0
+
+    def _candidate(self, members: Mapping[str, Member]) -> Value:
+        values = tuple(member.read() for member in members.values())
+        return values[0] if self._space.is_vector else Table(tuple(members), Items(values))
+
+    def _members(self, cx: Context, handle: str) -> dict[str, Member]:
+        return {gene.name: Member(cx, gene, handle) for gene in self._space.genes}
+
+    def _score(self, cx: Context, value: Value) -> NoReturn:
+        if is_none(value):
+            self._returns_nothing = True
+            cx.fail(TypeError, "the objective ends without returning a value")
+        value = scalars.solid(cx, value)
+        goals = iteration.unpack(cx, value) if issubclass(python_type(value), tuple) else [value]
+        if not 1 <= len(goals) <= lib.CLD_MAX_GOALS:
+            cx.refuse(f"an objective returns one number, or a tuple of up to {lib.CLD_MAX_GOALS}")
+        if self.goals not in (0, len(goals)):
+            cx.refuse(f"this returns {len(goals)} values, and another return {self.goals}")
+        self.goals = len(goals)
+        numbers = (goal if isinstance(goal, Host) else arrays.single(cx, goal) for goal in goals)
+        cx.code.add(ir.Return(tuple(scalars.real(cx, number) for number in numbers)))
+        raise Diverted
+
+    def _new_values(self, cx: Context, value: Value, given: dict[str, Value]) -> dict[str, Value]:
+        value = scalars.solid(cx, value)
+        if is_none(value) and self.role != "crossover":
+            return given
+        if self._space.is_vector:
+            return {"x": value}
+        if isinstance(value, Table):
+            return given | {str(key): indexing.get(cx, value, Host(key)) for key in value.keys}
+        names = list(given) or [gene.name for gene in self._space.genes]
+        values = iteration.unpack(cx, value, len(names)) if len(names) > 1 else [value]
+        return dict(zip(names, values, strict=True))
+
+    def _interpret(self, cx: Context) -> None:
+        members = self._members(cx, "c")
+        names = self.parameters.names
+        given: dict[str, Value] = {}
+        leading: list[Value] = []
+        if self.role == "crossover":
+            leading = [
+                self._candidate(self._members(cx, parent)) for parent in ("mother", "father")
+            ]
+        elif self._space.is_vector:
+            leading = [given.setdefault("x", self._candidate(members))]
+        else:
+            given = {name: members[name].read() for name in names if name in members}
+        data = {
+            name: Host(self._data[name], name, is_fixed=False)
+            for name in names
+            if name in self._data
+        }
+
+        def change(value: Value) -> NoReturn:
+            values = self._new_values(cx, value, given)
+            for name in values.keys() - members.keys():
+                cx.refuse(f"the space has no variable {name!r}")
+            prepared = {name: members[name].prepare(new) for name, new in values.items()}
+            for name, ready in prepared.items():
+                members[name].write(ready)
+            cx.code.add(ir.Return(()))
+            raise Diverted
+
+        finish = cx.finish = (lambda value: self._score(cx, value)) if cx.is_objective else change
+        args, keywords = self.parameters.arrange(leading, {"rng": Random(), **given, **data})
+        finish(cx.unit.invoke(cx, Host(self.function, is_fixed=False), args, keywords))
+
+    def lower(self, unit: Unit) -> Context:
+        """Return the last pass, which learned nothing new."""
+        root, where = Site(), self.parameters.where
+        for _ in range(_MOST_PASSES):
+            cx = Context(unit, root, where, self.role == "objective")
+            self.goals, self._returns_nothing = 0, False
+            try:
+                with cx.arm(cx.code.body):
+                    self._interpret(cx)
+            except Recursion as recursion:
+                raise recursion.error from None
+            to_hold, conflict = cx.hazards.replay()
+            for site in to_hold:
+                cx.mark(site)
+            if cx.has_learned:
+                continue
+            if cx.errors:
+                raise cx.errors[0]
+            if conflict is not None:
+                raise conflict.error(
+                    "this reads an array or list that may have been changed under another name: "
+                    "use .copy() where it gets the second name, or goes into a list"
+                )
+            if self._returns_nothing and not self.goals:
+                raise where.error("the objective returns nothing: return its value")
+            return cx
+        raise where.error("the types in this function do not settle: split it into simpler steps")

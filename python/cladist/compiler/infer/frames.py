@@ -1,0 +1,74 @@
+"""The scopes of functions that are being interpreted."""
+
+import builtins
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import NoReturn, Optional
+
+from cladist.compiler.flow import Flow
+from cladist.compiler.infer import scalars
+from cladist.compiler.infer.context import Context
+from cladist.compiler.infer.values import UNBOUND, Host, Invalid, Maybe, Value
+from cladist.compiler.where import Where
+
+
+def is_library(function: FunctionType) -> bool:
+    return function.__globals__.get("__name__", "").startswith("cladist.compiler.")  # type: ignore[no-any-return]
+
+
+@dataclass(eq=False)
+class Frame:
+    """A call of a function, or a comprehension. `function` is the outermost, which is real."""
+
+    flow: Flow
+    function: FunctionType
+    locals: Collection[str]
+    caller: Where | None
+    parent: Optional["Frame"] = None
+    names: dict[str, Value] = field(default_factory=dict)
+    leave: Callable[[Value], NoReturn] | None = None
+    give: Callable[[Value], None] | None = None  # takes what is yielded
+
+    def child(self, locals: Collection[str]) -> "Frame":
+        return Frame(self.flow, self.function, locals, self.caller, self)
+
+    def look_up(self, cx: Context, name: str) -> Value:
+        frame: Frame | None = self
+        while frame is not None and name not in frame.locals:
+            frame = frame.parent
+        if frame is None:
+            key = self.function, name
+            if key not in cx.cache:
+                cx.cache[key] = Host(self._outside(cx, name), name, is_library(self.function))
+            return cx.cache[key]  # type: ignore[no-any-return]
+        value = frame.names.get(name, UNBOUND)
+        if value is UNBOUND:
+            cx.refuse(f"{name!r} is read before it has a value")
+        if isinstance(value, Maybe):
+            is_sure = value.absent is UNBOUND or cx.code.refine(value.is_present).low
+            return scalars.solid(cx, value) if is_sure else value
+        return scalars.solid(cx, value)
+
+    def _outside(self, cx: Context, name: str) -> object:
+        function = self.function
+        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        try:
+            if name in cells:
+                return cells[name].cell_contents
+            scope = function.__globals__ if name in function.__globals__ else vars(builtins)
+            return scope[name]
+        except (KeyError, ValueError):
+            cx.refuse(
+                f"{name!r} is not defined: define it, or make it a parameter and pass it as data"
+            )
+
+
+@dataclass(eq=False)
+class Closure(Value):
+    """A function with the values of its defaults. One defined on the device has a `scope`."""
+
+    flow: Flow
+    function: FunctionType
+    defaults: Mapping[str, Value]
+    scope: Frame | None = None

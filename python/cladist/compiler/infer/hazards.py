@@ -1,0 +1,144 @@
+"""Finds where Python's references and the generated code's values would part ways.
+
+A lazy array is computed when it is read, which is wrong if its operands were written meanwhile. A
+variable that holds different arrays on different paths gets a copy, which is wrong if one twin is
+written and the other read. A pass logs such events, and `replay` finds both cases: the first is
+cured by holding the array in memory, and the second is refused.
+"""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from cladist.compiler.infer.sites import Site
+from cladist.compiler.where import Where
+
+
+@dataclass(eq=False)
+class Memory:
+    """The identity of an array's elements, which its views share.
+
+    A lazy array has the `site` that would hold it. So does a view of an array that may be
+    replaced, whose `lender` is that array.
+    """
+
+    serial: int
+    site: Site | None
+    lender: "Memory | None"
+
+
+class Hazards:
+    def __init__(self) -> None:
+        self._log: list[Any] = []
+        self._through: tuple[Memory, ...] = ()
+        self.count = 0
+        self.writes = 0
+
+    def make(self, site: Site | None = None, lender: Memory | None = None) -> Memory:
+        self.count += 1
+        memory = Memory(self.count, site, lender)
+        self._log.append(("make", memory))
+        return memory
+
+    def read(self, memory: Memory, where: Where) -> None:
+        self._log.append(("read", memory, self._through, where))
+
+    def write(self, memory: Memory, where: Where) -> None:
+        self.writes += 1
+        self._log.append(("write", memory, self._through, where))
+
+    def replace(self, memory: Memory, source: Memory | None, is_whole: bool) -> None:
+        """Log that an array in `memory` is overwritten by one that Python would refer to."""
+        self.writes += 1
+        self._log.append(("replace", memory, source, is_whole))
+
+    @contextmanager
+    def through(self, memory: Memory) -> Iterator[None]:
+        outer = self._through
+        self._through += (memory,)
+        try:
+            yield
+        finally:
+            self._through = outer
+
+    @contextmanager
+    def loop(self) -> Iterator[None]:
+        outer, self._log, writes = self._log, [], self.writes
+        try:
+            yield
+        finally:
+            # A second turn meets what the first one wrote.
+            outer.append(("loop", self._log, 1 if self.writes == writes else 2))
+            self._log = outer
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        outer, self._log = self._log, []
+        try:
+            yield
+        finally:
+            self._log = outer
+
+    def replay(self) -> tuple[set[Site], Where | None]:
+        """Return the arrays to hold in memory, and the first read of an outdated twin."""
+        replay = _Replay()
+        replay.loop(self._log, 1)
+        return replay.to_hold, replay.conflict
+
+
+class _Replay:
+    def __init__(self) -> None:
+        self.to_hold: set[Site] = set()
+        self.conflict: Where | None = None
+        self._clock = itertools.count(1)
+        self._made: dict[Memory, int] = {}
+        self._written: dict[Memory, int] = {}
+        self._replaced: dict[Memory, int] = {}
+        self._outdated: dict[Memory, int] = {}
+        self._twins: dict[Memory, set[Memory]] = {}
+        self._own_twins: set[Memory] = set()  # lists that hold one array twice
+
+    def loop(self, log: list[Any], turns: int) -> None:
+        for name, *details in log * turns:
+            getattr(self, name)(*details)
+
+    def make(self, memory: Memory) -> None:
+        self._made[memory] = next(self._clock)
+        self._outdated.pop(memory, None)
+        self._own_twins.discard(memory)
+        self._twins.pop(memory, set()).discard(memory)
+
+    def read(self, memory: Memory, through: tuple[Memory, ...], where: Where) -> None:
+        for outer in through:
+            changes = self._written if outer.lender is None else self._replaced
+            if outer.site and self._made.get(outer, 0) < changes.get(outer.lender or memory, 0):
+                self.to_hold.add(outer.site)
+                return
+        # A lazy array that is older than the write means the old elements, and gets them.
+        since = self._outdated.get(memory)
+        if since and all(o.lender or self._made.get(o, 0) > since for o in through if o != memory):
+            self.conflict = self.conflict or where
+
+    def write(self, memory: Memory, through: tuple[Memory, ...], where: Where) -> None:
+        for view in through:
+            if view.lender and view.site and self._made[view] < self._replaced.get(view.lender, 0):
+                self.to_hold.add(view.site)
+        now = self._written[memory] = next(self._clock)
+        for twin in self._twins.get(memory, ()):
+            if twin is not memory or memory in self._own_twins:
+                self._outdated.setdefault(twin, now)
+
+    def replace(self, memory: Memory, source: Memory | None, is_whole: bool) -> None:
+        if is_whole and source is not memory:
+            self.make(memory)
+        self._written[memory] = self._replaced[memory] = next(self._clock)
+        if source is None:
+            return
+        twins = self._twins.setdefault(source, {source})
+        if memory in twins and not is_whole:
+            self._own_twins.add(memory)
+        for twin in self._twins.get(memory, {memory}).copy():
+            twins.add(twin)
+            self._twins[twin] = twins

@@ -1,0 +1,80 @@
+"""Which calls the host may make once for all candidates, and what to say about the others."""
+
+import builtins
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from cladist.compiler.where import ON_THE_HOST
+
+_BUILTINS = """abs all any bool dict divmod enumerate float frozenset getattr hasattr int len list max
+    min ord chr pow range reversed round set slice sorted str sum tuple zip"""
+_PURE_BUILTINS = [getattr(builtins, name) for name in _BUILTINS.split()]
+_PURE_PACKAGES = {"math", "numpy", "itertools", "_operator", "statistics", "pandas"}
+_IMPURE = frozenset(
+    """at copyto dump fill fill_diagonal partition place put put_along_axis putmask resize sample save
+    savetxt savez savez_compressed setfield setflags setitem delitem tofile""".split()  # noqa: SIM905
+)
+_READERS = frozenset(
+    """copy count get index items keys values difference intersection isdisjoint issubset issuperset
+    union""".split()  # noqa: SIM905
+)
+
+
+def _module(function: Any) -> str:
+    owner = getattr(function, "__self__", None)
+    of_owner = getattr(owner if isinstance(owner, type) else type(owner), "__module__", "")
+    return getattr(function, "__module__", None) or of_owner
+
+
+def _is_random(function: Any) -> bool:
+    owner = getattr(function, "__self__", function)
+    modules = _module(function), type(owner).__module__
+    return any(name.lstrip("_").startswith(("random", "numpy.random")) for name in modules)
+
+
+def is_pure(function: Any) -> bool:
+    if isinstance(function, np.ufunc) or any(function is known for known in _PURE_BUILTINS):
+        return True
+    if getattr(function, "__self__", None) is dict:
+        return True
+    is_listed = _module(function).partition(".")[0] in _PURE_PACKAGES
+    name = getattr(function, "__name__", "")
+    return is_listed and name not in _IMPURE and not _is_random(function)
+
+
+def is_pure_method(cls: type[Any], name: str) -> bool:
+    if issubclass(cls, np.ndarray | np.generic | np.ufunc):
+        return name not in _IMPURE and name != "sort"
+    if issubclass(cls, list | Mapping | set):
+        return name in _READERS
+    return issubclass(cls, str | tuple | frozenset | range | int | float)
+
+
+def gives_shape(function: Any) -> bool:
+    return any(function is known for known in (len, np.shape, np.size, np.ndim, hasattr))
+
+
+def is_foreign(function: Any) -> bool:
+    """Whether its source, if it has any, is not meant to be inlined."""
+    package = _module(function).partition(".")[0]
+    if package in ("numpy", "scipy", "pandas"):
+        return True
+    # A user's own module may share a name with one of Python's.
+    file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
+    return package in sys.stdlib_module_names and file.startswith(sys.base_prefix)
+
+
+def full_name(function: Any) -> str:
+    module, name = _module(function), getattr(function, "__name__", type(function).__name__)
+    return name if module in ("", "builtins", "__main__") else f"{module}.{name}"
+
+
+def advice(function: Any) -> str:
+    if function is print:
+        return "remove it, and watch the search through a callback"
+    if function is not None and _is_random(function):
+        return "give the objective a parameter named rng, and draw from that"
+    return f"write it with loops, math and NumPy, compute it beforehand as data, {ON_THE_HOST}"

@@ -1,0 +1,87 @@
+"""Matches a function's parameters with variables, data and the random stream."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
+
+from cladist._arguments import suggestion
+from cladist._space import Space
+from cladist.compiler.where import Where
+from cladist.errors import ArgumentError, CompileError
+
+Thing = TypeVar("Thing")
+_Parameter = inspect.Parameter
+
+
+class ParameterError(CompileError, ArgumentError):
+    """A function does not fit its space and data. Either may be at fault."""
+
+
+def definition_of(function: Any) -> Where:
+    while not hasattr(function, "__code__"):
+        inner = getattr(function, "func", None) or getattr(function, "__wrapped__", None)
+        if inner is None and not hasattr(type(function).__call__, "__code__"):
+            return Where(f"<{getattr(function, '__name__', 'function')}>", 1)
+        function = inner or type(function).__call__
+    return Where(function.__code__.co_filename, function.__code__.co_firstlineno)
+
+
+class Parameters:
+    """The first `leading` parameters are passed by position, and the rest by name.
+
+    Attributes
+    ----------
+    names : list of str
+        The variables and data that the function takes by name, and "rng", in its own order.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], space: Space, data: Collection[str], leading: int
+    ) -> None:
+        self.where = definition_of(function)
+        variables = [] if leading else [gene.name for gene in space.genes]
+        for name in set(variables) & set(data):
+            raise ArgumentError(f"{name!r} is both a variable and data")
+        try:
+            declared = list(inspect.signature(function).parameters.values())
+        except ValueError:  # Some built-in functions have none.
+            declared = [_Parameter("x", _Parameter.VAR_POSITIONAL)]
+        positional = [p for p in declared if p.kind <= _Parameter.POSITIONAL_OR_KEYWORD]
+        if len(positional) < leading and all(p.kind is not p.VAR_POSITIONAL for p in declared):
+            self._refuse(
+                "its first parameter must take the vector"
+                if leading == 1
+                else "its first two parameters must take the parents"
+            )
+        taken = positional[:leading]
+        rest = [
+            p
+            for p in declared
+            if p not in taken and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        ]
+        known = [*variables, *data]
+        self.names = [p.name for p in rest if p.name in known or p.name == "rng"]
+        self._by_position = [
+            p.name for p in rest if p.kind is p.POSITIONAL_ONLY and p.name in self.names
+        ]
+        if any(p.kind is p.VAR_KEYWORD for p in declared):
+            self.names += [name for name in known if name not in self.names]
+        unused = [name for name in known if name not in self.names]
+        for parameter in (p for p in rest if p.name not in self.names):
+            if parameter.default is parameter.empty:
+                hint = suggestion(parameter.name, unused)
+                self._refuse(
+                    f"the parameter {parameter.name!r} is not a variable, data or rng{hint}. There are: {', '.join(known) or 'none'}"
+                )
+        self.unused_variables = [name for name in variables if name in unused]
+
+    def _refuse(self, message: str) -> None:
+        error = ParameterError(self.where.report(message))
+        error.filename, error.lineno = self.where.file, self.where.line
+        raise error
+
+    def arrange(
+        self, leading: list[Thing], named: Mapping[str, Thing]
+    ) -> tuple[list[Thing], dict[str, Thing]]:
+        keywords = {name: named[name] for name in self.names if name not in self._by_position}
+        return leading + [named[name] for name in self._by_position], keywords

@@ -1,0 +1,164 @@
+"""Takes an objective and its operators through the stages, into one program."""
+
+import functools
+import re
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cladist._space import Space
+from cladist.compiler import ir, library  # noqa: F401
+from cladist.compiler.emit.function import Function, goal_name
+from cladist.compiler.emit.memory import Memory, buffers_of, in_scratch
+from cladist.compiler.emit.tidy import tidy
+from cladist.compiler.infer import calls, storage
+from cladist.compiler.infer.context import Unit
+from cladist.compiler.infer.entry import Entry
+from cladist.compiler.limits import Limits
+
+WEIGHTS = "weights"  # the data that holds one for each constraint
+
+_PARAMETERS = {
+    "crossover": ("cld_child c", "cld_parent mother", "cld_parent father", "cld_env env"),
+    "mutate": ("cld_child c", "cld_env env"),
+    "repair": ("cld_child c", "cld_env env"),
+}
+# An expression of a thousand terms nests as deep, and each level takes several calls.
+_EXTRA_DEPTH = 20_000
+_deepening = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Translation:
+    """A program, and what running it takes.
+
+    Attributes
+    ----------
+    operators
+        By role, the source that hands the search over to the operator in `source`.
+    faults
+        What each fault's code, from 1, means.
+    constraints
+        Each one's own scale, if it has one, by name and in the order of the weights.
+    call
+        Calls the objective in plain Python, on a candidate.
+    """
+
+    source: str
+    scoring: str
+    goals: list[str]
+    data: dict[str, NDArray[Any]]
+    scratch: dict[str, tuple[np.dtype[Any], int]]
+    operators: dict[str, str]
+    faults: list[ir.Cause]
+    constraints: dict[str, float | None]
+    is_noisy: bool
+    unused_variables: list[str]
+    call: Callable[[Any], Any]
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    with _deepening:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(usual + _EXTRA_DEPTH)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual)
+
+
+@functools.cache
+def _support() -> dict[str, str]:
+    text = resources.files("cladist.compiler.emit").joinpath("support.cl").read_text("utf-8")
+    return {re.findall(r"py_\w+", part)[0]: part.strip() + "\n" for part in text.split("\n\n")[1:]}
+
+
+def _with_support(functions: list[str]) -> str:
+    for name, definition in reversed(_support().items()):
+        if any(f"{name}(" in function for function in functions):
+            functions.insert(0, definition)
+    return "\n".join(functions)
+
+
+def _wants_group(body: list[ir.Stmt]) -> bool:
+    """Each item of a group needs its own copy of the working arrays, which may not be worth it."""
+    sharing = max((s.sharing for s in ir.walk(body) if isinstance(s, ir.For)), default=0)
+    return sharing == ir.Sharing.ASKED or bool(sharing and not in_scratch(buffers_of(body)))
+
+
+def _draws(body: list[ir.Stmt]) -> bool:
+    return any(isinstance(s, ir.Assign) and s.target and not s.is_pure for s in ir.walk(body))
+
+
+def _translate(
+    entries: list[Entry], data: Mapping[str, Any], limits: Limits, on_gpu: bool
+) -> Translation:
+    unit, memory = Unit(limits, calls.invoke, storage.hold), Memory()
+    objective, *operators = entries
+    passes = [entry.lower(unit) for entry in entries]
+    for last in passes:
+        tidy(last.code.body)
+    body, faults = passes[0].code.body, list[ir.Cause]()
+
+    by_group = on_gpu and _wants_group(body)
+    main = Function(body, memory, faults, returns=True, by_group=by_group, in_lanes=not on_gpu)
+    wide = "v" if main.lanes else ""
+    functions = [main.print(f"cld_{wide}real objective(cld_{wide}candidate c, cld_env env)")]
+    handovers = {}
+    for entry, last in zip(operators, passes[1:], strict=True):
+        parameters = ", ".join(_PARAMETERS[entry.role])
+        arguments = ", ".join(parameter.split()[1] for parameter in _PARAMETERS[entry.role])
+        function = Function(
+            last.code.body, memory, faults, returns=False, by_group=False, in_lanes=False
+        )
+        functions.append(function.print(f"static void py_{entry.role}({parameters})"))
+        handovers[entry.role] = (
+            f"void {entry.role}({parameters}) {{ py_{entry.role}({arguments}); }}"
+        )
+
+    def call(x: Any) -> Any:
+        leading, named = ([], x) if isinstance(x, dict) else ([x], {})
+        args, keywords = objective.parameters.arrange(leading, {"rng": None, **named, **data})
+        return objective.function(*args, **keywords)
+
+    return Translation(
+        source=_with_support(functions),
+        scoring="group" if by_group else "lanes" if main.lanes else "item",
+        goals=[goal_name(goal) for goal in range(1, objective.goals)],
+        data=memory.data(),
+        scratch=memory.scratch,
+        operators=handovers,
+        faults=faults,
+        constraints=dict(passes[0].constraints.values()),
+        is_noisy=_draws(body),
+        unused_variables=objective.parameters.unused_variables,
+        call=call,
+    )
+
+
+def translate(
+    function: Callable[..., Any],
+    operators: Mapping[str, Callable[..., Any]],
+    space: Space,
+    data: Mapping[str, Any],
+    limits: Limits,
+    on_gpu: bool,
+) -> Translation:
+    """Compile for a GPU's work groups, or else for a CPU's vector lanes where the function allows."""
+    roles = {"objective": function, **operators}
+    entries = [Entry(role, each, space, data) for role, each in roles.items()]
+    try:
+        with _deep_recursion():
+            return _translate(entries, data, limits, on_gpu)
+    except RecursionError:
+        raise entries[0].parameters.where.error(
+            "the function nests too deeply: use loops"
+        ) from None

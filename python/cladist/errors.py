@@ -1,0 +1,91 @@
+"""The exceptions and warnings of Cladist."""
+
+from typing import Any
+
+
+class Error(Exception):
+    """The base of every error that Cladist raises."""
+
+
+class ArgumentError(Error, ValueError):
+    """An argument is wrong, or past a stated limit."""
+
+
+class StateError(Error, RuntimeError):
+    """A call comes at the wrong time."""
+
+
+class DeviceError(Error, RuntimeError):
+    """There is no device, its memory is full, or its driver failed."""
+
+
+class CompileError(Error):
+    """A function cannot run on the device. The message says why, and what to write instead.
+
+    Attributes
+    ----------
+    filename : str or None
+    lineno : int or None
+        Where the cause lies, for a Python function.
+    """
+
+    filename: str | None = None
+    lineno: int | None = None
+
+
+class EvaluationError(Error):
+    """The objective or an operator failed for a candidate, or gave NaN for all.
+
+    Where Python would have raised `IndexError`, `KeyError`, `ZeroDivisionError`, `OverflowError`,
+    `ValueError` or `AssertionError`, the error is an instance of that class too.
+
+    Attributes
+    ----------
+    candidate : dict, ndarray or None
+        Shaped like `Result.x`.
+    filename : str or None
+    lineno : int or None
+        Where it failed, for a Python function.
+    """
+
+    candidate: Any = None
+    filename: str | None = None
+    lineno: int | None = None
+
+
+class IndexFault(EvaluationError, IndexError):
+    """An index was out of range."""
+
+
+class KeyFault(EvaluationError, KeyError):
+    """A dict lacked a key."""
+
+    __str__ = Exception.__str__  # KeyError would quote the message.
+
+
+class ZeroDivisionFault(EvaluationError, ZeroDivisionError):
+    """An integer was divided by zero."""
+
+
+class OverflowFault(EvaluationError, OverflowError):
+    """An integer did not fit 64 bits."""
+
+
+class ValueFault(EvaluationError, ValueError):
+    """A value or a length did not suit an operation."""
+
+
+class AssertionFault(EvaluationError, AssertionError):
+    """An `assert` failed."""
+
+
+class MismatchWarning(RuntimeWarning):
+    """Plain Python and the device disagree on the value of the best candidate."""
+
+
+def fault_class(cause: type[BaseException]) -> type[EvaluationError]:
+    """Return the kind of `EvaluationError` that stands for a Python exception."""
+    for fault in IndexFault, KeyFault, ZeroDivisionFault, OverflowFault, ValueFault, AssertionFault:
+        if issubclass(cause, fault.__bases__[1]):
+            return fault
+    return EvaluationError
