@@ -23,27 +23,30 @@ function(cladist_test name)
         SKIP_RETURN_CODE 77)
 endfunction()
 
+# Oclgrind exits with 0 whatever it finds, so its log must stay empty. Its optimiser emits
+# instructions that it cannot run.
+function(cladist_suite name)
+    cladist_test(${name} ${ARGN})
+    if(name MATCHES "_kernels$" AND CLADIST_OCLGRIND)
+        cladist_test(${name}_oclgrind sh -c "\"$@\" && cat \"$0\" && test ! -s \"$0\""
+            ${CMAKE_CURRENT_BINARY_DIR}/${name}.log env -u CLADIST_DEVICE ${CLADIST_OCLGRIND}
+            --data-races --uniform-writes --check-api --build-options -cl-opt-disable
+            --log ${CMAKE_CURRENT_BINARY_DIR}/${name}.log ${ARGN})
+    endif()
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "/test_(.*)\\.c" "_\\1" name ${source})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE support cladist_objects)
-    cladist_test(${name} ${name})
-
-    # Oclgrind exits with 0 whatever it finds, so its log must stay empty. Its optimiser emits
-    # instructions that it cannot run.
-    if(name MATCHES "_kernels$" AND CLADIST_OCLGRIND)
-        cladist_test(${name}_oclgrind sh -c "\"$@\" && cat \"$0\" && test ! -s \"$0\""
-            ${CMAKE_CURRENT_BINARY_DIR}/${name}.log env -u CLADIST_DEVICE ${CLADIST_OCLGRIND}
-            --data-races --uniform-writes --check-api --build-options -cl-opt-disable
-            --log ${CMAKE_CURRENT_BINARY_DIR}/${name}.log $<TARGET_FILE:${name}>)
-    endif()
+    cladist_suite(${name} $<TARGET_FILE:${name}>)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "/test_(.*)\\.py" "_\\1" name ${source})
-    cladist_test(${name} ${CLADIST_PYTHON} -m pytest -q -rs tests/${source})
+    cladist_suite(${name} ${CLADIST_PYTHON} -m pytest -q -rs tests/${source})
     if(name MATCHES "_published$")
         set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "CLADIST_DATA")
     endif()

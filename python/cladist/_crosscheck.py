@@ -45,6 +45,6 @@ def disagreement(call: Callable[[Any], Any], result: Result) -> str | None:
         plain = f"gives {value!r}"
     return (
         f"at the best candidate the device computed {result.fun!r} in {result.dtype}, but plain "
-        f"Python {plain}. Likely causes are rounding that the objective magnifies, a floating-point "
-        "fault, and data or globals that changed during the search"
+        f"Python {plain}. Likely causes are rounding that the objective magnifies, "
+        "a floating-point fault, and data or globals that changed during the search"
     )

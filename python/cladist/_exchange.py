@@ -38,7 +38,7 @@ class Exchange:
         violations = numeric(np.zeros(count) if violations is None else violations, "violations")
         if violations.shape[:1] != (count,):
             raise ArgumentError(
-                f"ask() gave {count} candidates, but the violations have the shape {violations.shape}"
+                f"ask() gave {count} candidates, but violations have the shape {violations.shape}"
             )
         total = np.maximum(violations, 0.0).reshape(count, -1).sum(axis=1)
         self._told = values.reshape(count, goals), total

@@ -24,7 +24,7 @@ def identity(item: object) -> Hashable:
     try:
         hash(item)
     except TypeError:
-        return (type(item), id(item))
+        return ("unhashable", id(item))
     return item
 
 

@@ -69,7 +69,7 @@ class Result:
         Spent searching, without compilation.
     history : numpy.recarray
         A record for each generation, thinned beyond 65,536: `generation`, `evaluations`, the count
-        of `feasible` candidates, `best`, its `violation`, and the `mean` and `worst` feasible value.
+        of `feasible` candidates, `best`, its `violation`, and the feasible `mean` and `worst`.
     """
 
     x: Any

@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 
 import cladist as cd
+from cladist import _devices, _native
 
 CANDIDATES = 23  # not a multiple of any lane width
 
@@ -52,8 +53,8 @@ def call(function, values):
         return function(**given)
 
 
-def agree(function, space, data=None, *, tolerance=1e-11, **options):
-    candidates = sample(space)
+def agree(function, space, data=None, *, tolerance=1e-11, count=CANDIDATES, **options):
+    candidates = sample(space, count)
     compiled = cd.compile(function, space, data, **options)
     wanted = np.array([call(function, one | (data or {})) for one in candidates], float)
     np.testing.assert_allclose(compiled(batch(candidates)), wanted, tolerance, tolerance)
@@ -87,3 +88,9 @@ def agree_all(cases, space, **options):
 
 def in_eights(cases):
     return [cases[start : start + 8] for start in range(0, len(cases), 8)]
+
+
+def compilations():
+    stats = _native.sized("cld_context_stats")
+    _native.check(_native.lib.cld_context_get_stats(stats, _devices.open_device(None)[1]))
+    return stats.compilations

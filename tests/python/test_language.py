@@ -41,7 +41,7 @@ ARITHMETIC = [
         (m, n) < (0, 3),
         (m, a) == (m, a),
         [m, n] >= [n, m],
-        (m,) + (n, 1)[:1] > (),
+        (m, n) * 2 > (m, n, 0),
     ],
     lambda a, b, m, n: [sum(range(m, n)), sum(range(n, m, -2)), sum(range(m, 20, n))],
     lambda a, b, m, n: [a if m > 0 else n, (a, b)[m > 0], [a, b, 1, 2, 3, 4, 5, 6][n]],
@@ -52,7 +52,7 @@ SEQUENCES = [
     lambda x, p: sum(a * b for a, b in zip(x, reversed(x[1:]), strict=False)),
     lambda x, p: [min(x), max(abs(v) for v in x), max(x, key=math.cos), min(p, key=lambda i: x[i])],
     lambda x, p: [any(v > 1.5 for v in x), all(v > -1.5 for v in x), any([]), len(x), len(p[2:])],
-    lambda x, p: max((v for v in x if v > 1), default=-1),
+    lambda x, p: max((v for v in x if v > 1), default=p[0]),
     lambda x, p: min((round(v), i) for i, v in enumerate(x)),
     lambda x, p: sorted(x) + sorted(p, reverse=True) + sorted(p, key=lambda i: round(x[i])),
     lambda x, p: sorted(range(6), key=lambda i: round(x[i]), reverse=True),
@@ -261,7 +261,7 @@ def loops_over_tuples(x, p):
         if weight < -1:
             break
         total += weight * sum(values)
-    for function in (math.sin, abs, lambda v: v * total):
+    for function in (math.sin, abs, lambda v: v * x[2]):
         total += function(x[1])
     return total
 

@@ -58,7 +58,7 @@ VECTOR = [
     lambda x: np.cross(x[:3], x[3:]) + np.trace(np.diag(x)),
     lambda x: np.clip(x, -0.5, 1) + x.clip(min=0) + np.clip(x, None, x[0]),
     lambda x: np.cumsum(x) + x.cumprod() + np.maximum.accumulate(x),
-    lambda x: np.cumsum(A * x, axis=0) + np.cumsum(A > x, axis=1),
+    lambda x: np.cumsum(A * x, axis=0) + np.cumsum(x < A, axis=1),
     lambda x: np.cumsum(x.reshape(2, 3)),
     lambda x: np.diff(x, 2),
     lambda x: np.diff(A * x, axis=0),

@@ -71,7 +71,8 @@ class Parameters:
             if parameter.default is parameter.empty:
                 hint = suggestion(parameter.name, unused)
                 self._refuse(
-                    f"the parameter {parameter.name!r} is not a variable, data or rng{hint}. There are: {', '.join(known) or 'none'}"
+                    f"the parameter {parameter.name!r} is not a variable, data or rng{hint}. "
+                    f"There are: {', '.join(known) or 'none'}"
                 )
         self.unused_variables = [name for name in variables if name in unused]
 

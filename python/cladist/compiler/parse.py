@@ -20,7 +20,7 @@ def _definitions(source: str) -> dict[tuple[str, int], list[Definition]]:
         if isinstance(node, ast.Lambda):
             found.setdefault(("<lambda>", node.lineno), []).append(node)
         elif isinstance(node, ast.FunctionDef):
-            first = min(part.lineno for part in [node, *node.decorator_list])
+            first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
             found.setdefault((node.name, first), []).append(node)
     return found
 
@@ -50,9 +50,9 @@ def _fingerprint(code: CodeType) -> Iterator[object]:
             yield from _fingerprint(value)
         elif instruction.opname in ("BINARY_OP", "COMPARE_OP"):
             yield instruction.argrepr
+        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            yield value.rpartition("__")[2]  # without the class's name, if it is private
         elif instruction.opname.startswith(("LOAD_", "RETURN_")) and type(value) in (int, float):
-            yield value
-        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD") and not value.startswith("_"):
             yield value
 
 
@@ -103,6 +103,6 @@ def _find(function: FunctionType) -> Definition:
         if _is_current(node, code):
             return node
     raise where.error(
-        f"{code.co_name}() is not a plain def or lambda at this line. If the file has changed since "
-        "it was imported, reload it"
+        f"{code.co_name}() is not a plain def or lambda at this line. If the file has changed "
+        "since it was imported, reload it"
     )

@@ -152,7 +152,7 @@ def translate(
     limits: Limits,
     on_gpu: bool,
 ) -> Translation:
-    """Compile for a GPU's work groups, or else for a CPU's vector lanes where the function allows."""
+    """Compile for a GPU's work groups, or for a CPU's vector lanes if the function allows."""
     roles = {"objective": function, **operators}
     entries = [Entry(role, each, space, data) for role, each in roles.items()]
     try:

@@ -1,4 +1,4 @@
-"""Prints expressions. An integer is an `int` where its range allows, since GPUs are slow at `long`."""
+"""Prints expressions. An integer is an `int` where its range allows: GPUs are slow at `long`."""
 
 import math
 from collections.abc import Callable

@@ -224,7 +224,7 @@ class Function:
         )
 
     def _shared_for(self, loop: ir.For, name: str, stop: str) -> None:
-        """An item that meets a fault still goes to the next barrier, and there all leave together."""
+        """An item that meets a fault still goes to the next barrier, where all leave together."""
         label, turn = self._names.claim("gather"), self._names.claim("turn")
         self._on_fault = f"goto {label};"
         with self._braces(f"CLD_PARALLEL_FOR(env, {turn}, {stop})"):
@@ -273,10 +273,9 @@ class Function:
         cause = statement.cause
         if cause not in self._faults:
             self._faults.append(cause)
-        # Only the kind and the line: a message may quote data, and a comment must hold no user text.
+        # The message stays out of the comment, since it may quote data or users' text.
         kind = re.sub(r"\W", "", cause.exception.__name__, flags=re.ASCII)
         code = self._faults.index(cause) + 1
-        self._line(
-            f"cld_fault_if(env, {self._mask() or 'true'}, {code}); /* {kind}, line {cause.where.line} */"
-        )
+        note = f"/* {kind}, line {cause.where.line} */"
+        self._line(f"cld_fault_if(env, {self._mask() or 'true'}, {code}); {note}")
         self._line(self._on_fault)

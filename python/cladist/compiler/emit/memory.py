@@ -46,7 +46,7 @@ def in_scratch(buffers: Iterable[ir.Buffer]) -> list[ir.Buffer]:
 
 
 class Memory:
-    """Data goes into one tensor for each type, so that a function may read any number of globals."""
+    """Data goes into one tensor for each type, so a function may read any number of globals."""
 
     def __init__(self) -> None:
         self._offsets: dict[ir.Buffer, int] = {}
@@ -65,7 +65,7 @@ class Memory:
         return f"CLD_DATA {stored} *{name} = env->{pool}{f' + {offset}' if offset else ''};"
 
     def declare_scratch(self, buffers: dict[ir.Buffer, str], by_group: bool) -> list[str]:
-        """Functions take turns, so each starts at the beginning. Each item of a group has its own."""
+        """Functions take turns, so they overlap. Each item of a group has a copy of its own."""
         lines, used = [], Counter[str]()
         copies = lib.CLD_MAX_GROUP_ITEMS if by_group else 1
         for buffer, name in buffers.items():

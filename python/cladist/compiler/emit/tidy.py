@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from cladist.compiler import ir
-from cladist.compiler.ir import Expr, Stmt
 from cladist.compiler.emit.liveness import Live, Liveness
+from cladist.compiler.ir import Expr, Stmt
 
 _LARGEST_EXPRESSION = 28  # nodes
 _ROUNDS = 3
@@ -49,7 +49,7 @@ def _widen(body: list[Stmt]) -> None:
 
 def _drop_unused(body: list[Stmt]) -> None:
     feeds: dict[object, list[Stmt]] = defaultdict(list)
-    pending = []
+    pending: list[Stmt] = []
     for statement in ir.walk(body):
         target = ir.written(statement) if isinstance(statement, ir.Assign | ir.Store) else None
         is_effect = isinstance(statement, ir.Assign) and not statement.is_pure
@@ -247,7 +247,7 @@ def _coalesce(body: list[Stmt]) -> None:
                 conflicts[other].add(statement.target)
 
     Liveness(body, note)
-    groups = {var: [var] for var in involved}
+    groups = {var: [var] for pair in pairs for var in pair}
     for target, source in pairs:
         a, b = groups[target], groups[source]
         names = {var.name for var in a + b if var.is_users}

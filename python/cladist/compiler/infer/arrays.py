@@ -58,7 +58,7 @@ def _of_items(cx: Context, value: Items) -> Array:
         array = Array(held.measure, 1, held.get)
     array.flavor = list if value.flavor is list else tuple
     if (owner := value.owner) is not None:
-        array.put = array.resize = lambda *_: cx.mark(owner)
+        array.put, array.resize = lambda *_: cx.mark(owner), lambda _: cx.mark(owner)
     return array
 
 
@@ -158,7 +158,7 @@ def kind_of(cx: Context, array: Array) -> Kind | None:
 
 
 def count_of(shape: Sequence[Expr]) -> Expr:
-    return math.prod(shape, start=ir.lift(1))  # type: ignore[call-overload,no-any-return]
+    return math.prod(shape, start=ir.lift(1))
 
 
 def show(shape: Shape) -> str:

@@ -137,7 +137,7 @@ def _call_entry(
     except TypeError as error:
         cx.refuse(f"{label}() is not supported with these arguments: {error}")
     cx.finish = None
-    return entry.function(cx, *args, **keywords) or NONE  # type: ignore[no-any-return]
+    return entry.function(cx, *args, **keywords) or NONE
 
 
 @functools.cache

@@ -58,7 +58,9 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
         key, rows, row = id(thing), [thing], ir.lift(0)
     else:
         key, rows, row = id(value.objects), list(value.objects), value.index
-    flattened = cx.remember(("rows", key, type(value)), (value, rows), lambda: _flatten(rows))
+    flattened = cx.remember(
+        ("rows", key, isinstance(value, Host)), (value, rows), lambda: _flatten(rows)
+    )
     if flattened is None:
         return None
     flat, starts, lengths = flattened

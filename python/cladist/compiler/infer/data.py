@@ -83,7 +83,7 @@ def host_array(cx: Context, host: Host, row: Expr | None = None) -> Array:
     if isinstance(array, np.ma.MaskedArray | np.matrix):
         cx.refuse(f"{type(array).__name__} is not supported: pass a plain NumPy array")
     if array.dtype.kind == "c":
-        cx.refuse("complex numbers are not supported: keep the real and imaginary parts apart")
+        cx.refuse(f"{host.name or 'this'} is complex: keep the real and imaginary parts apart")
     whole = constants(array.shape)
     first = () if row is None else (row,)
 

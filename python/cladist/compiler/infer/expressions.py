@@ -72,7 +72,7 @@ class Expressions:
             cx.node, cx.where, cx.is_trusted = outer
 
     def value(self, node: ast.expr | None) -> Value:
-        return NONE if node is None else self.visit(node)  # type: ignore[no-any-return]
+        return NONE if node is None else self.visit(node)
 
     def _unsupported(self, node: ast.AST) -> None:
         advice = {

@@ -7,7 +7,7 @@ from cladist.compiler import ir
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.values import Pick, Value
 
-# The passes in which a range may grow exactly. After them it jumps to its limit, so that passes end.
+# The passes in which a range may grow exactly. Then it jumps to its limit, so that passes end.
 _EXACT_NUMBERS = 1
 _EXACT_LENGTHS = 4
 

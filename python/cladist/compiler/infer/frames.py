@@ -9,7 +9,7 @@ from typing import NoReturn, Optional
 from cladist.compiler.flow import Flow
 from cladist.compiler.infer import scalars
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.values import UNBOUND, Host, Invalid, Maybe, Value
+from cladist.compiler.infer.values import UNBOUND, Host, Maybe, Value
 from cladist.compiler.where import Where
 
 

@@ -9,7 +9,7 @@ cured by holding the array in memory, and the second is refused.
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from cladist.compiler.infer.sites import Site
@@ -27,6 +27,12 @@ class Memory:
     serial: int
     site: Site | None
     lender: "Memory | None"
+    parts: list["Memory"] = field(default_factory=list)
+
+    def part(self) -> "Memory":
+        """Return the identity of arrays inside this one, which begin when it does."""
+        self.parts.append(Memory(self.serial, None, None))
+        return self.parts[-1]
 
 
 class Hazards:
@@ -49,10 +55,14 @@ class Hazards:
         self.writes += 1
         self._log.append(("write", memory, self._through, where))
 
-    def replace(self, memory: Memory, source: Memory | None, is_whole: bool) -> None:
-        """Log that an array in `memory` is overwritten by one that Python would refer to."""
+    def replace(self, memory: Memory, forgets: bool) -> None:
+        """Log that an array in `memory` is overwritten. If it `forgets`, on every path."""
         self.writes += 1
-        self._log.append(("replace", memory, source, is_whole))
+        self._log.append(("replace", memory, forgets))
+
+    def link(self, memory: Memory, source: Memory, is_many: bool) -> None:
+        """Log that `memory` may hold a copy of what Python would refer to."""
+        self._log.append(("link", memory, source, is_many))
 
     @contextmanager
     def through(self, memory: Memory) -> Iterator[None]:
@@ -97,7 +107,8 @@ class _Replay:
         self._written: dict[Memory, int] = {}
         self._replaced: dict[Memory, int] = {}
         self._outdated: dict[Memory, int] = {}
-        self._twins: dict[Memory, set[Memory]] = {}
+        # The objects of Python that each copied or copying memory may stand for.
+        self._objects: dict[Memory, set[int]] = {}
         self._own_twins: set[Memory] = set()  # lists that hold one array twice
 
     def loop(self, log: list[Any], turns: int) -> None:
@@ -108,7 +119,9 @@ class _Replay:
         self._made[memory] = next(self._clock)
         self._outdated.pop(memory, None)
         self._own_twins.discard(memory)
-        self._twins.pop(memory, set()).discard(memory)
+        self._objects.pop(memory, None)
+        for part in memory.parts:
+            self.make(part)
 
     def read(self, memory: Memory, through: tuple[Memory, ...], where: Where) -> None:
         for outer in through:
@@ -126,19 +139,23 @@ class _Replay:
             if view.lender and view.site and self._made[view] < self._replaced.get(view.lender, 0):
                 self.to_hold.add(view.site)
         now = self._written[memory] = next(self._clock)
-        for twin in self._twins.get(memory, ()):
-            if twin is not memory or memory in self._own_twins:
+        mine = self._objects.get(memory, set())
+        for twin, objects in self._objects.items() if mine else ():
+            if (twin is not memory and mine & objects) or (
+                twin is memory and twin in self._own_twins
+            ):
                 self._outdated.setdefault(twin, now)
 
-    def replace(self, memory: Memory, source: Memory | None, is_whole: bool) -> None:
-        if is_whole and source is not memory:
+    def replace(self, memory: Memory, forgets: bool) -> None:
+        if forgets:
             self.make(memory)
         self._written[memory] = self._replaced[memory] = next(self._clock)
-        if source is None:
-            return
-        twins = self._twins.setdefault(source, {source})
-        if memory in twins and not is_whole:
+
+    def link(self, memory: Memory, source: Memory, is_many: bool) -> None:
+        objects = self._objects.setdefault(source, set())
+        if not objects:
+            objects.add(next(self._clock))
+        mine = self._objects.setdefault(memory, set())
+        if is_many and mine & objects:
             self._own_twins.add(memory)
-        for twin in self._twins.get(memory, {memory}).copy():
-            twins.add(twin)
-            self._twins[twin] = twins
+        mine |= objects

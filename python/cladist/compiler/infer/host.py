@@ -37,7 +37,7 @@ def _template(value: Value, leaves: list[Host | Pick]) -> tuple[Hashable, Build]
     make: Callable[..., Any]
     parts: Sequence[Value]
     if isinstance(value, Items) and not value.fields:
-        kind: Hashable = value.flavor
+        kind: Any = value.flavor
         parts, make = value.items, lambda *items: value.flavor(items)
     elif isinstance(value, Slice):
         kind, parts, make = slice, (value.start, value.stop, value.step), slice
@@ -56,7 +56,7 @@ def _template(value: Value, leaves: list[Host | Pick]) -> tuple[Hashable, Build]
 
 def _identity(thing: object) -> Hashable:
     is_plain = thing is None or isinstance(thing, int | float | str | np.generic | range)
-    return (type(thing), repr(thing)) if is_plain else id(thing)
+    return (type(thing).__name__, repr(thing)) if is_plain else id(thing)
 
 
 def _finish(result: Any) -> Any:

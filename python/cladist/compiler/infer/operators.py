@@ -195,6 +195,8 @@ def _is(cx: Context, left: Value, right: Value) -> Value:
         return found
     if isinstance(right, Host) and isinstance(right.value, bool) and python_type(left) is bool:
         return scalars.compare(cx, "==", left, right)
+    if isinstance(right, Host) and python_type(left) is not type(right.value):
+        return Host(False)
     cx.refuse("'is' can only test for None here: use ==")
 
 
@@ -230,8 +232,7 @@ def _compare_sequences(cx: Context, name: str, left: Value, right: Value) -> Val
 
 def compare(cx: Context, name: str, left: Value, right: Value) -> Value:
     if name in ("is not", "not in"):
-        found = compare(cx, "is" if name == "is not" else "in", left, right)
-        return negation(cx, found)
+        return negation(cx, compare(cx, "is" if name == "is not" else "in", left, right))
     if name == "is":
         return _is(cx, left, right)
     if name == "in":

@@ -9,13 +9,13 @@ import numpy as np
 
 from cladist.compiler.where import ON_THE_HOST
 
-_BUILTINS = """abs all any bool dict divmod enumerate float frozenset getattr hasattr int len list max
-    min ord chr pow range reversed round set slice sorted str sum tuple zip"""
+_BUILTINS = """abs all any bool dict divmod enumerate float frozenset getattr hasattr int len list
+    max min ord chr pow range reversed round set slice sorted str sum tuple zip"""
 _PURE_BUILTINS = [getattr(builtins, name) for name in _BUILTINS.split()]
 _PURE_PACKAGES = {"math", "numpy", "itertools", "_operator", "statistics", "pandas"}
 _IMPURE = frozenset(
-    """at copyto dump fill fill_diagonal partition place put put_along_axis putmask resize sample save
-    savetxt savez savez_compressed setfield setflags setitem delitem tofile""".split()  # noqa: SIM905
+    """at copyto dump fill fill_diagonal partition place put put_along_axis putmask resize sample
+    save savetxt savez savez_compressed setfield setflags setitem delitem tofile""".split()  # noqa: SIM905
 )
 _READERS = frozenset(
     """copy count get index items keys values difference intersection isdisjoint issubset issuperset

@@ -148,9 +148,9 @@ def _power(cx: Context, base: Expr, exponent: Expr) -> Expr:
         is_defined = ir.either(ir.compare("!=", base, 0), ir.compare(">=", exponent, 0))
         cx.check(is_defined, ZeroDivisionError, "0 is raised to a negative power")
         base, exponent = ir.convert(base, Kind.REAL), ir.convert(exponent, Kind.REAL)
-    if known in range(_LONGEST_PRODUCT + 1):
+    if known is not None and known in range(_LONGEST_PRODUCT + 1):
         return _multiplied_out(cx, base, int(known))
-    if known in (-1, -2):
+    if known is not None and known in (-1, -2):
         return ir.Op("/", REAL, Const(1.0), _multiplied_out(cx, base, -int(known)))
     if base.kind is Kind.REAL:
         return ir.call("sqrt", REAL, base) if known == 0.5 else ir.call("pow", REAL, base, exponent)

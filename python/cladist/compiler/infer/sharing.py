@@ -90,7 +90,7 @@ def _accumulators(scope: Expressions, node: ast.For) -> dict[str, str] | str:
     )
     for name in sorted(changed):
         if name in otherwise_used or len(folds[name]) > 1 or name not in live:
-            return f"its body can only accumulate into {name!r}, with +=, -=, min or max, and not read it"
+            return f"its body can only accumulate into {name!r}, with +=, -=, min or max"
     return {name: folds[name].pop() for name in sorted(changed)}
 
 

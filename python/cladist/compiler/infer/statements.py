@@ -58,6 +58,10 @@ class _Carried:
         self._names.update(self._entry)
         self._names.update({name: place.read() for name, place in self._places.items()})
 
+    def end(self) -> None:
+        for place in self._places.values():
+            place.recall_first()
+
     def save(self) -> None:
         for name in self._changing:
             value = self._names.get(name, UNBOUND)
@@ -238,6 +242,7 @@ class Statements(Expressions):
                 carried.hide()
 
             iteration.each(cx, items, turn, shared)
+            carried.end()
             carried.load()
 
         if iteration.unrolled(items) is not None:
@@ -274,6 +279,7 @@ class Statements(Expressions):
                 if not self._is_library:
                     self._spend_turn()
                 self._turn(lambda: self.run(node.body), leave, carried.save)
+            carried.end()
             ended.merge()
 
         self._loop(node, repeat)

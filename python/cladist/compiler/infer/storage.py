@@ -9,8 +9,9 @@ import numpy as np
 
 from cladist.compiler import ir
 from cladist.compiler.infer import containers, data, scalars
-from cladist.compiler.infer.context import UNBOUNDED, Context
+from cladist.compiler.infer.context import UNBOUNDED, Context, Turns
 from cladist.compiler.infer.forms import Form
+from cladist.compiler.infer.hazards import Memory
 from cladist.compiler.infer.sites import Site
 from cladist.compiler.infer.values import (
     UNBOUND,
@@ -68,7 +69,13 @@ class Place:
     """
 
     def __init__(
-        self, cx: Context, form: Form, name: str, count: int | None = None, is_reused: bool = False
+        self,
+        cx: Context,
+        form: Form,
+        name: str,
+        count: int | None = None,
+        is_reused: bool = False,
+        whole: "Place | None" = None,
     ) -> None:
         self._cx = cx
         self.form = form
@@ -77,12 +84,14 @@ class Place:
         self._is_reused = is_reused
         self._cell: ir.Var | ir.Buffer | None = None
         self._parts: dict[Hashable, Place] = {}
-        self._memory = cx.hazards.make()
-        self._loops = cx.loops
+        self._memory: Memory = whole._memory.part() if whole else cx.hazards.make()
+        self._loops: tuple[Turns, ...] = whole._loops if whole else cx.loops
         self._capacities: list[int] = []
         self._written_length = 0
         self._appended = 0.0
         self._views: list[Array] = []
+        self._was_read = False
+        self._first_source: Memory | None = None
 
     def rename(self, name: str) -> None:
         if not self.name:
@@ -103,8 +112,7 @@ class Place:
             if key == "element":
                 count, is_reused = (count or 1) * math.prod(self._capacities), True
             name = self._name_of(key, self.name)
-            part = self._parts[key] = Place(self._cx, self.form.part(key), name, count, is_reused)
-            part._loops, part._memory.serial = self._loops, self._memory.serial
+            self._parts[key] = Place(self._cx, self.form.part(key), name, count, is_reused, self)
         return self._parts[key]
 
     def _home(self) -> ir.Var | ir.Buffer:
@@ -228,6 +236,8 @@ class Place:
 
     def _write_array(self, value: Array | Items, at: Expr) -> None:
         cx = self._cx
+        # The first write after a read starts a loop's next turn; later ones are its other paths.
+        forgets, self._was_read = self._was_read and self._count is None, False
         if self._count is None and any(value is view for view in self._views):
             return
 
@@ -237,7 +247,10 @@ class Place:
 
         shape = value.shape if isinstance(value, Array) else (ir.Const(len(value.items)),)
         source = value.memory if isinstance(value, Array) else None
-        cx.hazards.replace(self._memory, source, is_whole=self._count is None)
+        cx.hazards.replace(self._memory, forgets and source is not self._memory)
+        if source is not None:
+            cx.hazards.link(self._memory, source, is_many=self._count is not None)
+            self._first_source = self._first_source or source
         self._set_shape(shape, at)
         if isinstance(value, Items):
             for position, item in enumerate(value.items):
@@ -251,6 +264,13 @@ class Place:
         """Make a list's copying visible to the hazards, by giving the list memory of its own."""
         if owner.form is not self.form:
             self._cx.mark(owner)
+
+    def recall_first(self) -> None:
+        """After a loop that may take no turn, its variable may still be the array it began as."""
+        if self._first_source is not None:
+            self._cx.hazards.link(self._memory, self._first_source, is_many=False)
+        for part in self._parts.values() if self._count is None else ():
+            part.recall_first()
 
     def read(self, at: Expr = ir.ZERO) -> Value:
         cx, form = self._cx, self.form
@@ -279,7 +299,7 @@ class Place:
         return self._read_array(at, *details)
 
     def _read_array(self, at: Expr, flavor: type[Any], rank: int) -> Value:
-        cx, memory = self._cx, self._memory
+        cx, memory, self._was_read = self._cx, self._memory, True
         site = cx.site("view") if self._is_reused else None
         view = cx.hazards.make(None if site is None or site.is_marked else site, memory)
 

@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from cladist import _markers
 from cladist.compiler import ir
 from cladist.compiler.infer import arrays, containers, host, iteration, operators, scalars, storage
@@ -20,6 +22,7 @@ from cladist.compiler.infer.values import (
     Items,
     Iterator,
     Members,
+    Slice,
     Stream,
     Table,
     Value,
@@ -138,6 +141,16 @@ def _search_extreme(items: Any, key: Any, default: Any, is_max: Any) -> Any:
     return best
 
 
+@recipe()
+def _fold_extreme(numbers: Any, is_max: Any) -> Any:
+    if len(numbers) == 0:
+        raise ValueError("min() or max() is taken of nothing")
+    best = numbers[0]
+    for number in numbers:
+        best = max(best, number) if is_max else min(best, number)
+    return best
+
+
 def _extreme(name: str) -> Callable[..., Value]:
     def lower(cx: Context, *args: Value, key: Value = NONE, default: Value = _ABSENT) -> Value:
         items = args[0] if len(args) == 1 else Items(tuple(scalars.solid(cx, arg) for arg in args))
@@ -150,6 +163,9 @@ def _extreme(name: str) -> Callable[..., Value]:
             return functools.reduce(
                 lambda a, b: scalars.extreme(cx, name, a, b, False), items.items
             )
+        is_plain = is_none(key) and default is _ABSENT and python_type(items) in (list, np.ndarray)
+        if is_plain and isinstance(items, Array) and items.rank == 1 and arrays.kind_of(cx, items):
+            return cx.call(_fold_extreme, items, name == "max")
         return cx.call(_search_extreme, items, key, default, name == "max")
 
     return lower
@@ -176,6 +192,11 @@ def _range(cx: Context, *bounds: Value) -> Value:
     return Array(
         lambda: shape, 1, lambda i: cx.wrap(ir.narrow(start + i[0] * step, low, high)), flavor=range
     )
+
+
+@intrinsic(slice)
+def _slice(cx: Context, first: Value, /, *rest: Value) -> Value:
+    return Slice(first, *(*rest, NONE)[:2]) if rest else Slice(NONE, first, NONE)
 
 
 @intrinsic(_markers.prange)

@@ -1,0 +1,128 @@
+"""Each way of spreading the work agrees with CPython: by item, by work group and in lanes.
+
+This file also runs under Oclgrind, which poses as a GPU and finds races and stray accesses.
+"""
+
+import math
+
+import numpy as np
+import pytest
+from agreement import agree, batch, sample
+
+import cladist as cd
+from cladist import _devices
+
+ON_GPU = _devices.open_device(None)[0].is_gpu
+SPACE = {"x": cd.Real(-2, 2, 3), "n": cd.Int(-5, 5), "on": cd.Bool()}
+T = np.linspace(0, 1, 300)
+LABELS = np.arange(300) % 3
+
+
+def shared(x, n):
+    total, count, worst, least = 0.5, 2**55, -math.inf, 99
+    sums, sizes = np.ones(3), [0] * 3
+    for i in cd.prange(1, len(T)):
+        gap = x[0] * T[i] - x[LABELS[i]]
+        if gap < -1:
+            continue
+        total = total + gap**2 - 1
+        count -= n * i
+        worst = max(worst, gap)
+        least = min(i + n, least)
+        sums[LABELS[i]] += gap
+        sizes[LABELS[i]] += 1
+    tail = sum(T[i] * n for i in cd.prange(20))
+    return total, count - 2**55, max(worst, -9), least, sums @ sizes, tail
+
+
+def test_prange_accumulates_in_every_way():
+    source = agree(shared, SPACE, count=3).source
+    assert ("CLD_PARALLEL_FOR" in source) == ON_GPU
+
+
+def test_a_fault_or_a_constraint_in_a_shared_loop():
+    def reach(n):
+        table = np.zeros(600)
+        table[n] = 1
+        total = 0
+        for i in cd.prange(300):
+            cd.require(i < 298)
+            total += T[i + n] + table[i]
+        return total
+
+    compiled = cd.compile(reach, {"n": cd.Int(0, 1)})
+    values, violations = compiled.evaluate({"n": [0]})
+    assert (values[0], violations[0]) == (pytest.approx(T.sum() + 1), 1 + 2)
+    with pytest.raises(IndexError) as caught:
+        compiled({"n": [0, 1]})
+    assert caught.value.candidate == {"n": 1}
+
+
+def test_a_long_reduction_is_shared_unasked():
+    t = np.linspace(0, 1, 8192)
+    source = agree(lambda x: np.max(x[0] * t) + np.mean(t * x[1]), SPACE, count=2).source
+    assert ("CLD_PARALLEL_FOR" in source) == ON_GPU
+
+
+def in_lanes(x, n, on):
+    total, best = 0, -9
+    seen = np.zeros(3)
+    for i, v in enumerate(x):
+        if v > 0 and on:
+            total += math.sqrt(v) * n
+            seen[i] = v
+            if n > 0:
+                cd.require(v <= 1)
+            else:
+                total -= T[i]
+        elif n == i or not on:
+            best = max(best, n - i)
+    return total + (seen * x).sum() + abs(best) + (x[0] if i > 1 else 2) + (n < 2)
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [("float64", 1e-12), ("float32", 1e-5)])
+def test_branches_and_constraints_in_lanes(dtype, tolerance):
+    compiled = agree(in_lanes, SPACE, dtype=dtype, tolerance=tolerance)
+    assert ("cld_vreal objective" in compiled.source) != ON_GPU
+    candidates = sample(SPACE)
+    wanted = [np.maximum(c["x"] - 1, 0).sum() * (c["on"] and c["n"] > 0) for c in candidates]
+    np.testing.assert_allclose(compiled.evaluate(batch(candidates))[1], wanted, atol=tolerance)
+
+
+FUNCTIONS = """sin cos tan sinh cosh tanh arcsin arccos arctan arcsinh arccosh arctanh exp exp2
+    expm1 log log2 log10 log1p sqrt cbrt floor ceil rint trunc""".split()  # noqa: SIM905
+
+
+def test_neighbours_in_lanes_do_not_disturb_elementary_functions():
+    functions = [getattr(np, name) for name in FUNCTIONS]
+    functions += [
+        lambda v: v**1.3,
+        lambda v: 1.3**v,
+        lambda v: np.arctan2(v, -2),
+        lambda v: np.hypot(v, 3),
+    ]
+
+    def apply(v, case):
+        result = 0.0
+        for at, function in enumerate(functions):
+            result = np.where(case == at, function(v), result)
+        return result
+
+    sizes = [0.0, 1e-300, 1e-9, 0.3, 0.99, 1.0, 2.5, 50.5, 800.0, 1e9, 1e200]
+    values = np.random.default_rng(1).permutation([*sizes, *np.negative(sizes)])
+    compiled = cd.compile(apply, {"v": cd.Real(-1e200, 1e200), "case": cd.Int(0, 99)})
+    assert ("cld_vreal objective" in compiled.source) != ON_GPU
+    for case, function in enumerate(functions):
+        with np.errstate(all="ignore"):
+            wanted = function(values)
+        got = compiled({"v": values, "case": np.full(len(values), case)})
+        np.testing.assert_allclose(got, wanted, 1e-14, err_msg=str(function))
+
+
+def test_working_arrays_stay_within_their_memory():
+    def sorts(x, n):
+        kept = [v * t for v in x for t in T[:9] if v * t > n / 9]
+        kept.append(n)
+        return sorted(kept)[-1] + np.sort(np.outer(x, T).ravel()[::150])[n]
+
+    agree(sorts, SPACE, count=5)
