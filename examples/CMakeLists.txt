@@ -1,4 +1,4 @@
-foreach(name pressure_vessel job_order)
+foreach(name job_order job_shop maintenance pressure_vessel)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} PRIVATE cladist)
 endforeach()

@@ -34,7 +34,9 @@ int main(void) {
         cld_search_create(&search, objective, "ga") || cld_search_set_int(search, "seed", 1) ||
         cld_search_set_int(search, "islands", 32) ||
         cld_search_set_int(search, "population", 128) ||
-        cld_search_set_int(search, "max_generations", 2000) || cld_search_run(search) ||
+        cld_search_set_text(search, "real_crossover", "blend") ||
+        cld_search_set_real(search, "blend_alpha", 1.5) ||
+        cld_search_set_int(search, "max_generations", 1000) || cld_search_run(search) ||
         cld_search_get_result(&result, search) || cld_search_get_best(x, search);
 
     if (failed)

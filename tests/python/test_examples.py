@@ -1,0 +1,185 @@
+"""Runs each Python example, and checks its answer by another method on the example's data."""
+
+import functools
+import math
+import re
+import runpy
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from command import ROOT, edges, haversine
+
+EXAMPLES = ROOT / "examples"
+
+
+def run_example(name):
+    """Return what it prints, and its globals."""
+    path = EXAMPLES / f"{name}.py"
+    done = subprocess.run(
+        [sys.executable, "-W", "error", path], capture_output=True, text=True, timeout=300
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout, SimpleNamespace(**runpy.run_path(str(path)))
+
+
+def numbers(text):
+    return [float(number) for number in re.findall(r"-?\d[\d.]*(?:e[-+]\d+)?", text)]
+
+
+def integers(text):
+    return [int(number) for number in numbers(text)]
+
+
+def test_every_example_has_a_test():
+    for path in EXAMPLES.glob("*.py"):
+        assert any(name.startswith(f"test_{path.stem}_") for name in globals()), path.name
+
+
+def held_karp(distance):
+    n = len(distance)
+    # The shortest path from city 0 through a set of cities, by its last city.
+    shortest = np.full((2**n, n), np.inf)
+    shortest[1, 0] = 0
+    for visited in range(3, 2**n, 2):
+        last = np.flatnonzero(visited >> np.arange(n) & 1)[1:]
+        shortest[visited, last] = (shortest[visited ^ 1 << last] + distance[last]).min(axis=1)
+    return (shortest[-1] + distance[0]).min()
+
+
+def test_tour_is_as_short_as_held_karp_finds():
+    output, example = run_example("tour")
+    printed, route = output.strip().split(" km: ")
+    route, cities = route.split(", "), example.CITIES
+    assert sorted(route) == sorted(cities)
+
+    def distance(a, b):
+        return haversine(cities[a], cities[b], radius=6371)
+
+    optimum = held_karp(np.array([[distance(a, b) for b in cities] for a in cities]))
+    assert sum(distance(a, b) for a, b in edges(route)) == pytest.approx(optimum)
+    assert float(printed) == pytest.approx(optimum, abs=0.05)
+
+
+def test_clusters_are_the_tightest_of_all_partitions():
+    output, example = run_example("clusters")
+    heading, *lines = output.splitlines()
+    clusters, points = [integers(line) for line in lines], example.POINTS
+    assert len(clusters) == 3
+    assert sorted(point for cluster in clusters for point in cluster) == list(range(len(points)))
+
+    # The scatter of every subset, as its squared gaps over its size.
+    sets = np.arange(2 ** len(points))
+    member = sets[:, None] >> np.arange(len(points)) & 1
+    gaps = ((points[:, None] - points) ** 2).sum(axis=2)
+    scatter = (member @ gaps * member).sum(axis=1) / (2 * member.sum(axis=1).clip(1))
+
+    def least_with(first):
+        second = sets[sets & first == 0]
+        return (scatter[first] + scatter[second] + scatter[sets[-1] - first - second]).min()
+
+    optimum = min(map(least_with, sets[1::2]))
+    found = sum(scatter[sum(1 << point for point in cluster)] for cluster in clusters)
+    assert found == pytest.approx(optimum)
+    assert numbers(heading) == pytest.approx([optimum], abs=5e-5)
+
+
+def test_maintenance_finds_what_enumeration_finds():
+    output, example = run_example("maintenance")
+    printed, *start = integers(output)
+    assert "(feasible)" in output
+
+    # Each unit adds an axis, over its starts, before the axis of intervals.
+    intervals = np.arange(len(example.DEMAND))
+    reserve, busy = -example.DEMAND, 0 * intervals
+    for capacity, outage, crew in zip(example.CAPACITY, example.OUTAGE, example.CREW, strict=True):
+        first = np.arange(len(intervals) - outage + 1)[:, None]
+        out = (first <= intervals) & (intervals < first + outage)
+        reserve, busy = reserve[..., None, :] + capacity * ~out, busy[..., None, :] + crew * out
+    least = np.where(busy.max(axis=-1) <= example.FITTERS, reserve.min(axis=-1), -np.inf)
+    assert printed == least[tuple(start)] == least.max() == 140
+
+
+def test_binomial_recovers_every_coefficient():
+    output, _ = run_example("binomial")
+    assert integers(output.partition(":")[2]) == [math.comb(10, k) for k in range(11)]
+
+
+def replaced(values, index, value):
+    return (*values[:index], value, *values[index + 1 :])
+
+
+def can_finish_by(deadline, jobs, machines):
+    """Try all active schedules, as Giffler and Thompson list them."""
+
+    @functools.cache
+    def can_finish(left, job_free, machine_free):
+        waiting = [(job, *steps[0]) for job, steps in enumerate(left) if steps]
+        if not waiting:
+            return True
+        start = {job: max(job_free[job], machine_free[machine]) for job, machine, _ in waiting}
+        if any(start[job] + sum(hours for _, hours in left[job]) > deadline for job in start):
+            return False
+        soonest, contested = min((start[job] + hours, machine) for job, machine, hours in waiting)
+        return any(
+            can_finish(
+                replaced(left, job, left[job][1:]),
+                replaced(job_free, job, start[job] + hours),
+                replaced(machine_free, machine, start[job] + hours),
+            )
+            for job, machine, hours in waiting
+            if machine == contested and start[job] < soonest
+        )
+
+    return can_finish(tuple(map(tuple, jobs)), (0,) * len(jobs), (0,) * machines)
+
+
+def test_job_shop_ends_as_soon_as_any_schedule():
+    output, example = run_example("job_shop")
+    printed, *order = integers(output)
+    assert sorted(order) == sorted(list(range(len(example.JOBS))) * example.MACHINES)
+    assert printed == example.makespan(order) == 35
+    assert can_finish_by(printed, example.JOBS, example.MACHINES)
+    assert not can_finish_by(printed - 1, example.JOBS, example.MACHINES)
+
+
+def vessel_cost(shell, head, r, length):
+    walls = 0.6224 * shell * r * length + 1.7781 * head * r**2
+    return walls + shell**2 * (3.1661 * length + 19.84 * r)
+
+
+def test_pressure_vessel_comes_near_the_optimum_of_a_scan():
+    # The radius settles the rest: the thinnest walls and the least length that are allowed.
+    r = np.linspace(10, 200, 2_000_000)
+    length = np.maximum(1_296_000 / (np.pi * r**2) - 4 * r / 3, 10)
+    costs = vessel_cost(np.ceil(16 * 0.0193 * r) / 16, np.ceil(16 * 0.00954 * r) / 16, r, length)
+    optimum = costs[length <= 200].min()
+    assert optimum == pytest.approx(6059.714, abs=0.01)
+
+    output, _ = run_example("pressure_vessel")
+    printed, shell, head, r, length = numbers(output)
+    assert "(feasible)" in output
+    rounding = 1 + 1e-7
+    assert 0.0193 * r <= rounding * shell / 16
+    assert 0.00954 * r <= rounding * head / 16
+    assert rounding * np.pi * r**2 * (length + 4 * r / 3) >= 1_296_000
+    assert printed == pytest.approx(vessel_cost(shell / 16, head / 16, r, length))
+    assert printed == pytest.approx(optimum, rel=1e-3)
+
+
+def test_curve_fit_agrees_with_gauss_newton():
+    output, example = run_example("curve_fit")
+    printed, *fitted = numbers(output)
+    t, readings = example.measure().values()
+
+    x = np.array([2.5, 0.4, 7.0, 0.8])
+    for _ in range(20):
+        amplitude, decay, frequency, phase = x
+        wave = amplitude * np.exp(-decay * t + 1j * (frequency * t + phase))
+        jacobian = np.column_stack([wave / amplitude, -t * wave, 1j * t * wave, 1j * wave]).real
+        residuals = readings - wave.real
+        x += np.linalg.lstsq(jacobian, residuals, rcond=None)[0]
+    assert fitted == pytest.approx(x, abs=1e-3)
+    assert printed == pytest.approx(np.sqrt(np.mean(residuals**2)), abs=1e-6)
