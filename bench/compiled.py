@@ -123,23 +123,23 @@ def shared_loops(rounds: int) -> None:
         print(f"{name}: {seconds * 1e3:.2f} ms, {serial / seconds:.1f} times as fast")
 
 
-def cold_start() -> None:
-    """The drivers' caches are off. Python's own bytecode is there, as pip leaves it."""
-    environment = os.environ | {"CUDA_CACHE_DISABLE": "1", "POCL_KERNEL_CACHE": "0"}
+def cold_start(label: str, **settings: str) -> None:
+    """Each run has empty caches of kernels. Python's bytecode is as the installation left it."""
     times = []
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "first.py")
         program.write_text(FIRST_PROGRAM)
-        for _ in range(5):
+        for run in range(5):
+            caches = {
+                name: f"{folder}/{name}{run}" for name in ("CUDA_CACHE_PATH", "POCL_CACHE_DIR")
+            }
+            command, environment = [sys.executable, str(program)], os.environ | caches | settings
             began = time.perf_counter()
-            command = [sys.executable, str(program)]
             with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
                 assert process.stdout is not None
                 float(process.stdout.readline())
                 times.append(time.perf_counter() - began)
-    print(
-        f"\nProcess start to first result: {statistics.median(times):.2f} s, at most {max(times):.2f}"
-    )
+    print(f"{label}: {statistics.median(times):.2f} s, at most {max(times):.2f}")
 
 
 def interruption() -> None:
@@ -164,7 +164,9 @@ def interruption() -> None:
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     # Before this process opens the device, which would keep its driver warm.
-    cold_start()
+    print("Process start to first result")
+    cold_start("empty caches")
+    cold_start("NVIDIA's cache turned off", CUDA_CACHE_DISABLE="1")
     name = cd.compile(rastrigin_numpy, BOUNDS).device
     on_gpu = any(device.is_gpu and device.name == name for device in cd.devices())
     print(f"on {name}")

@@ -12,7 +12,10 @@ add_custom_target(binding ALL DEPENDS _ffi.py)
 # A wheel cannot hold the links of a versioned library.
 set_property(TARGET cladist PROPERTY VERSION)
 set_property(TARGET cladist PROPERTY SOVERSION)
-set_target_properties(cladist_command PROPERTIES INSTALL_RPATH $ORIGIN)
 
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_ffi.py DESTINATION cladist)
-install(TARGETS cladist cladist_command DESTINATION cladist)
+install(TARGETS cladist DESTINATION cladist)
+if(CLADIST_COMMAND)
+    set_target_properties(cladist_command PROPERTIES INSTALL_RPATH $ORIGIN)
+    install(TARGETS cladist_command DESTINATION cladist)
+endif()

@@ -119,7 +119,8 @@ class Objective:
         error.candidate = self.problem.space.decode(row)
         return error
 
-    def violations(self, row: Floats, violation: float, seed: int) -> dict[str, float]:
+    def violations(self, violation: float, score: Callable[[], Floats]) -> dict[str, float]:
+        """Split a candidate's violation by constraint. `score()[0]` computes it anew."""
         return {}
 
     def evaluate(self, rows: Floats, seed: int) -> tuple[Floats, Floats]:

@@ -61,13 +61,10 @@ class PythonObjective(SourceObjective):
                 self.scales[name] = float(np.median(gaps)) if len(gaps) else 1.0
         self._weigh()
 
-    def violations(self, row: Floats, violation: float, seed: int) -> dict[str, float]:
+    def violations(self, violation: float, score: Callable[[], Floats]) -> dict[str, float]:
         if len(self.scales) == 1 or not violation > 0:
             return {name: violation * scale for name, scale in self.scales.items()}
-        return {
-            name: float(self._measure_alone(name, 1, lambda: self.evaluate(row[None], seed)[1])[0])
-            for name in self.scales
-        }
+        return {name: float(self._measure_alone(name, 1, score)[0]) for name in self.scales}
 
     def explain(self, error: EvaluationError, code: int, row: Floats) -> EvaluationError:
         faults = self.translation.faults

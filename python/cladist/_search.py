@@ -28,8 +28,7 @@ from cladist._warnings import warn
 from cladist.compiler import MAX_LENGTH, MAX_TURNS, Limits
 from cladist.errors import ArgumentError, EvaluationError, MismatchWarning, StateError
 
-# The random candidates from which constraints get their scales.
-_SAMPLE = {"population": 128, "islands": 1, "elites": 0}
+_SCALE_SAMPLE = 128  # the random candidates from which constraints get their scales
 
 
 class Population(NamedTuple):
@@ -184,19 +183,22 @@ max_length
                 _apply(search, name, value)
         return search
 
+    def _sample(self, objective: Objective, count: int, start: Floats | None = None) -> Floats:
+        """Return the violations of a small search's start, so that no other program is compiled."""
+        if start is not None and "repair" in self._settings | self._operators:
+            return objective.evaluate(start[None], 0)[1]  # A repair could move the candidate.
+        search = self._create(objective, population=count, islands=1, elites=0)
+        if start is not None:
+            check(lib.cld_search_set_start(search, doubles(start), 1))
+        with suppress(EvaluationError):  # The search itself meets it, and explains it.
+            check(lib.cld_search_step(search, 0))
+        violations = np.empty(count)
+        check(lib.cld_search_get_population(ffi.NULL, ffi.NULL, doubles(violations), search))
+        return violations
+
     def _fit_scales(self, objective: Objective, known: Mapping[str, float]) -> None:
-        """Sample with searches of this algorithm, so that no other program is compiled."""
-
-        def sample() -> Floats:
-            search = self._create(objective, **_SAMPLE)
-            violations = np.empty(_SAMPLE["population"])
-            with suppress(EvaluationError):  # The search itself meets it, and explains it.
-                check(lib.cld_search_step(search, 0))
-            check(lib.cld_search_get_population(ffi.NULL, ffi.NULL, doubles(violations), search))
-            return violations
-
         if isinstance(objective, PythonObjective):
-            objective.fit_scales(known, sample)
+            objective.fit_scales(known, lambda: self._sample(objective, _SCALE_SAMPLE))
 
     @contextmanager
     def _held(self) -> Iterator[None]:
@@ -321,7 +323,9 @@ max_length
             row = np.empty(self._problem.space.dimension)
             has_best = lib.cld_search_get_best(doubles(row), self._handle) == lib.CLD_OK
             if has_best and row.tobytes() != self._latest_violations[0]:
-                violations = self._objective.violations(row, summary.violation, summary.seed)
+                violations = self._objective.violations(
+                    summary.violation, lambda: self._sample(self._objective, 2, row)
+                )
                 self._latest_violations = row.tobytes(), violations
             is_asking = self._exchange.asked is not None
             return Result(

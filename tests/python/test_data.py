@@ -243,7 +243,8 @@ def test_every_process_writes_the_same_source():
     """Otherwise the drivers' caches on disk would never serve."""
     script = (
         "import cladist as cd, test_language as t\n"
-        "for f in t.STATEMENTS: print(cd.compile(f, t.VECTOR).source)"
+        "for f in t.loops_with_jumps, t.starts_as_none, t.swaps, t.loops_over_tuples:\n"
+        "    print(cd.compile(f, t.VECTOR).source)"
     )
     first, second = (
         subprocess.check_output(

@@ -245,7 +245,8 @@ def test_a_function_without_source_is_refused():
 def test_helpers_come_from_other_modules_unless_their_file_has_changed(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     file = tmp_path / "physics.py"
-    text = "\ufeffG = 9.5\r\ndef fall(t):\r\n\treturn G * t**2 / 2  # é\r\ndef rise(t):\r\n\treturn t\r\n"
+    lines = "G = 9.5", "def fall(t):", "\treturn G * t**2 / 2  # é", "def rise(t):", "\treturn t"
+    text = "\ufeff" + "\r\n".join(lines)
     file.write_bytes(text.encode())
     physics = importlib.import_module("physics")
     compiled = cd.compile(lambda n: physics.fall(n) + physics.G, SPACE)
@@ -256,6 +257,7 @@ def test_helpers_come_from_other_modules_unless_their_file_has_changed(tmp_path,
 
 
 def test_functions_from_ipython_cells(tmp_path):
+    pytest.importorskip("IPython")
     cells = [
         "import cladist as cd\n%env UNUSED=1\ndef half(v):\n    return v / 2",
         "f = lambda n: half(n) + k\nk = 1",

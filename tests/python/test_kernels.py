@@ -62,6 +62,8 @@ def test_a_long_reduction_is_shared_unasked():
     t = np.linspace(0, 1, 8192)
     source = agree(lambda x: np.max(x[0] * t) + np.mean(t * x[1]), SPACE, count=2).source
     assert ("CLD_PARALLEL_FOR" in source) == ON_GPU
+    mostly_serial = cd.compile(lambda x: np.max(x[0] * t) + np.argmin(t * x[1]), SPACE)
+    assert "CLD_PARALLEL_FOR" not in mostly_serial.source
 
 
 def in_lanes(x, n, on):

@@ -184,7 +184,14 @@ def local_dicts(x, p):
     for v, i in zip(x, p, strict=True):
         load["abcabc"[i]] += v
         count[i % 3] += v > 0
-    return [max(load.values()), load["b"], *count.values(), count.get(p[0], -1)]
+    named = dict(zip("uvwxyz", x, strict=True), t=3)
+    return [
+        named["w"] + named["t"],
+        max(load.values()),
+        load["b"],
+        *count.values(),
+        count.get(p[0], -1),
+    ]
 
 
 def edit_distance(x, p):

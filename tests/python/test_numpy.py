@@ -134,9 +134,10 @@ def overlapping(x):
 def computed_before_a_write(x):
     double = 2 * x
     view = x[2:]
+    kept = x[x < 1]
     x[3] = 100
     view[0] = 7
-    return double + x
+    return double + x + kept.sum()
 
 
 def masked_and_indexed_writes(x):
@@ -180,6 +181,15 @@ def chosen_by_a_branch(x):
     return y
 
 
+def swapped_by_a_branch(x):
+    a, b = x * 2, x + 1
+    for v in x:
+        if v > 0:
+            a, b = b, a
+        a[0] += v
+    return a - 2 * b
+
+
 def test_writes_have_numpys_meaning():
     cases = [
         normalised,
@@ -190,6 +200,7 @@ def test_writes_have_numpys_meaning():
         double_buffered,
         copy_of_data,
         chosen_by_a_branch,
+        swapped_by_a_branch,
     ]
     for case in cases:
         agree(lambda x, case=case: np.sum(np.cumsum(case(x))), {"x": cd.Real(-2, 2, 6)})
@@ -207,7 +218,8 @@ def test_arrays_too_large_for_private_memory():
 def test_no_temporaries_where_none_is_needed():
     def chain(x):
         residual = np.tanh(A @ x) - KNOTS
-        return np.sum(residual * residual) + np.abs(np.diff(x)).max() + (x[::2] @ x[1::2])
+        tail = (x[x > 0] ** 2).sum()
+        return tail + np.sum(residual * residual) + np.abs(np.diff(x)).max() + (x[::2] @ x[1::2])
 
     source = agree(chain, {"x": cd.Real(-2, 2, 6)}).source
     assert not re.search(r"^ +\w+ \w+\[\d+\];", source, re.MULTILINE), source

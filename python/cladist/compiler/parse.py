@@ -1,9 +1,11 @@
 """The first stage: from a function object to its syntax tree."""
 
+import __future__
+
 import ast
 import dis
 import functools
-import linecache
+import inspect
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
@@ -61,7 +63,8 @@ def _is_current(node: Definition, code: CodeType) -> bool:
     if any(isinstance(part, ast.Assert | ast.Nonlocal) for part in ast.walk(node)):
         return True
     statement = ast.copy_location(ast.Expr(node), node) if isinstance(node, ast.Lambda) else node
-    module = compile(ast.Module([statement], []), "", "exec", dont_inherit=True)
+    flags = code.co_flags & __future__.annotations.compiler_flag
+    module = compile(ast.Module([statement], []), "", "exec", flags, dont_inherit=True)
     again = [const for const in module.co_consts if isinstance(const, CodeType)][-1]
     is_generic = again.co_name != code.co_name
     return is_generic or list(_fingerprint(again)) == list(_fingerprint(code))
@@ -85,13 +88,13 @@ def parse(function: FunctionType) -> Flow:
 def _find(function: FunctionType) -> Definition:
     code = function.__code__
     where = Where(code.co_filename, code.co_firstlineno)
-    linecache.checkcache(code.co_filename)
-    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    if not source:
+    try:
+        source = "".join(inspect.findsource(function)[0])
+    except OSError:
         raise where.error(
             f"Python has not kept the source of {code.co_name}(): define it in a file, a notebook "
             f"or IPython, {ON_THE_HOST}"
-        )
+        ) from None
     try:
         nodes = _definitions(source).get((code.co_name, code.co_firstlineno), [])
     except SyntaxError:

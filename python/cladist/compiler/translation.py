@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from cladist._space import Space
 from cladist.compiler import ir, library  # noqa: F401
 from cladist.compiler.emit.function import Function, goal_name
-from cladist.compiler.emit.memory import Memory, buffers_of, in_scratch
+from cladist.compiler.emit.groups import wants_group
+from cladist.compiler.emit.memory import Memory
 from cladist.compiler.emit.tidy import tidy
 from cladist.compiler.infer import calls, storage
 from cladist.compiler.infer.context import Unit
@@ -88,12 +89,6 @@ def _with_support(functions: list[str]) -> str:
     return "\n".join(functions)
 
 
-def _wants_group(body: list[ir.Stmt]) -> bool:
-    """Each item of a group needs its own copy of the working arrays, which may not be worth it."""
-    sharing = max((s.sharing for s in ir.walk(body) if isinstance(s, ir.For)), default=0)
-    return sharing == ir.Sharing.ASKED or bool(sharing and not in_scratch(buffers_of(body)))
-
-
 def _draws(body: list[ir.Stmt]) -> bool:
     return any(isinstance(s, ir.Assign) and s.target and not s.is_pure for s in ir.walk(body))
 
@@ -108,7 +103,7 @@ def _translate(
         tidy(last.code.body)
     body, faults = passes[0].code.body, list[ir.Cause]()
 
-    by_group = on_gpu and _wants_group(body)
+    by_group = on_gpu and wants_group(body)
     main = Function(body, memory, faults, returns=True, by_group=by_group, in_lanes=not on_gpu)
     wide = "v" if main.lanes else ""
     functions = [main.print(f"cld_{wide}real objective(cld_{wide}candidate c, cld_env env)")]

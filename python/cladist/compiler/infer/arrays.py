@@ -10,7 +10,7 @@ from cladist.compiler import ir
 from cladist.compiler.infer import containers, data, host, scalars, storage
 from cladist.compiler.infer.branches import switch
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.lazy import lazy, sample
+from cladist.compiler.infer.lazy import is_lazy, lazy, sample
 from cladist.compiler.infer.values import (
     Array,
     Host,
@@ -235,7 +235,14 @@ def elementwise(cx: Context, function: Callable[..., Value], *values: Value) -> 
         )
         return as_numpy_scalar(cx, function(*elements))
 
-    return lazy(cx, shape, compute) if shape else compute(())
+    if not shape:
+        return compute(())
+    result = lazy(cx, shape, compute)
+    masks = [array.masked for array in arrays if array.rank]
+    if (mask := masks[0]) and is_lazy(result) and all(m and m[0] is mask[0] for m in masks):
+        fulls = (a.masked[2] if a.masked else v for a, v in zip(arrays, values, strict=True))
+        result.masked = *mask[:2], ndarray(cx, elementwise(cx, function, *fulls))
+    return result
 
 
 def unravel(at: Expr, shape: Shape) -> Index:

@@ -9,10 +9,12 @@ import numpy as np
 
 from cladist.compiler import ir
 from cladist.compiler.infer import arrays, host, scalars, storage
+from cladist.compiler.infer.branches import when
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.values import (
     Array,
     Host,
+    Index,
     Items,
     Method,
     Pick,
@@ -29,17 +31,22 @@ _SHARED_FROM = 8192
 
 
 def _flat(cx: Context, array: Array) -> Stream:
-    shape = array.shape
+    _, flags, full = array.masked or (None, None, array)
+    shape = full.shape
 
     def produce(body: Callable[[Value], None], sharing: ir.Sharing) -> None:
+        def visit(index: Index) -> None:
+            is_kept = ir.TRUE if flags is None else scalars.number(cx, flags.get(index)).expr
+            when(cx, is_kept, lambda: body(full.get(index)))
+
         if sharing:
             with cx.count(arrays.count_of(shape), sharing) as at:
-                body(array.get(arrays.unravel(at, shape)))
+                visit(arrays.unravel(at, shape))
         else:
-            storage.each_index(cx, shape, lambda index: body(array.get(index)))
+            storage.each_index(cx, shape, visit)
 
     is_long = arrays.count_of(shape).low >= _SHARED_FROM
-    return array.stream or Stream(produce, ir.Sharing.IF_USEFUL if is_long else ir.Sharing.NEVER)
+    return Stream(produce, ir.Sharing.IF_USEFUL if is_long else ir.Sharing.NEVER)
 
 
 def _of_ndarray(cx: Context, array: Array, name: str) -> Value | None:

@@ -49,8 +49,12 @@ class Junction:
             isinstance(v, Host | Pick) and v.owner is None and not is_number(v) for v in values
         )
         place = place_at(cx, self._site.at((name, are_references)), name)
-        for edge, value in zip(self._edges, values, strict=True):
-            with cx.code.resume(edge.bookmark), cx.arm(edge.bookmark.body):
+        for path, (edge, value) in enumerate(zip(self._edges, values, strict=True)):
+            with (
+                cx.code.resume(edge.bookmark),
+                cx.arm(edge.bookmark.body),
+                cx.hazards.on_path(self, path),
+            ):
                 place.write(value, keeps_references=are_references)
         return place.read()
 
@@ -58,6 +62,7 @@ class Junction:
         """Bind the names as they stand after the junction, and return the value."""
         if not self._edges:
             raise Diverted
+        self._cx.hazards.fork(self)
         merged = {}
         for name in {name: None for edge in self._edges for name in edge.names}:
             values = [edge.names.get(name, UNBOUND) for edge in self._edges]

@@ -210,9 +210,16 @@ def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords)
     is_eager = (entry is not None and entry.is_eager) or (function is set and not args)
     if purity.is_pure(function) and not is_eager and "out" not in keywords:
         is_shape = purity.gives_shape(function)
+        can_compute = entry is not None and len(args) > 1
         has_fallback = entry is not None and all(map(is_number, args))
         if found := host.apply(
-            cx, function, args, keywords, is_shape=is_shape, has_fallback=has_fallback
+            cx,
+            function,
+            args,
+            keywords,
+            is_shape=is_shape,
+            has_fallback=has_fallback,
+            can_compute=can_compute,
         ):
             return found
     if entry is not None:

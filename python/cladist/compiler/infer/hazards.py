@@ -39,6 +39,7 @@ class Hazards:
     def __init__(self) -> None:
         self._log: list[Any] = []
         self._through: tuple[Memory, ...] = ()
+        self._path: tuple[object, int] | None = None
         self.count = 0
         self.writes = 0
 
@@ -62,7 +63,19 @@ class Hazards:
 
     def link(self, memory: Memory, source: Memory, is_many: bool) -> None:
         """Log that `memory` may hold a copy of what Python would refer to."""
-        self._log.append(("link", memory, source, is_many))
+        self._log.append(("link", memory, source, is_many, self._path))
+
+    def fork(self, junction: object) -> None:
+        """Log that paths meet here, of which a run takes only one."""
+        self._log.append(("fork", junction))
+
+    @contextmanager
+    def on_path(self, junction: object, path: int) -> Iterator[None]:
+        outer, self._path = self._path, (junction, path)
+        try:
+            yield
+        finally:
+            self._path = outer
 
     @contextmanager
     def through(self, memory: Memory) -> Iterator[None]:
@@ -98,6 +111,19 @@ class Hazards:
         return replay.to_hold, replay.conflict
 
 
+# An array of Python's, with the path at each fork that a run must take for it to be meant.
+_Object = tuple[int, frozenset[tuple[int, int]]]
+_MOST_CASES = 64
+
+
+def _may_meet(these: set[_Object], those: set[_Object]) -> bool:
+    return any(
+        a == b and len(dict(paths | others)) == len(paths | others)
+        for a, paths in these
+        for b, others in those
+    )
+
+
 class _Replay:
     def __init__(self) -> None:
         self.to_hold: set[Site] = set()
@@ -108,7 +134,8 @@ class _Replay:
         self._replaced: dict[Memory, int] = {}
         self._outdated: dict[Memory, int] = {}
         # The objects of Python that each copied or copying memory may stand for.
-        self._objects: dict[Memory, set[int]] = {}
+        self._objects: dict[Memory, set[_Object]] = {}
+        self._forks: dict[object, int] = {}
         self._own_twins: set[Memory] = set()  # lists that hold one array twice
 
     def loop(self, log: list[Any], turns: int) -> None:
@@ -141,7 +168,7 @@ class _Replay:
         now = self._written[memory] = next(self._clock)
         mine = self._objects.get(memory, set())
         for twin, objects in self._objects.items() if mine else ():
-            if (twin is not memory and mine & objects) or (
+            if (twin is not memory and _may_meet(mine, objects)) or (
                 twin is memory and twin in self._own_twins
             ):
                 self._outdated.setdefault(twin, now)
@@ -151,11 +178,21 @@ class _Replay:
             self.make(memory)
         self._written[memory] = self._replaced[memory] = next(self._clock)
 
-    def link(self, memory: Memory, source: Memory, is_many: bool) -> None:
+    def fork(self, junction: object) -> None:
+        self._forks[junction] = next(self._clock)
+
+    def link(
+        self, memory: Memory, source: Memory, is_many: bool, path: tuple[object, int] | None
+    ) -> None:
         objects = self._objects.setdefault(source, set())
         if not objects:
-            objects.add(next(self._clock))
+            objects.add((next(self._clock), frozenset()))
+        if path is not None:
+            taken = {(self._forks.get(path[0], 0), path[1])}
+            objects = {(name, paths | taken) for name, paths in objects}
         mine = self._objects.setdefault(memory, set())
-        if is_many and mine & objects:
+        if is_many and _may_meet(mine, objects):
             self._own_twins.add(memory)
         mine |= objects
+        if len(mine) > _MOST_CASES:
+            self._objects[memory] = {(name, frozenset()) for name, _ in mine}

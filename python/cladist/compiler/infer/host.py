@@ -18,6 +18,7 @@ from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.values import Array, Host, Items, Pick, Slice, Table, Value
 
 MAX_TABLE = 2**22
+_LARGE_TABLE = 2**16
 
 # What a correct program can meet on a path that no candidate takes.
 _FAULTS = (LookupError, ArithmeticError, ValueError)
@@ -100,11 +101,13 @@ def apply(
     is_part: bool = False,
     is_shape: bool = False,
     has_fallback: bool = False,
+    can_compute: bool = False,
 ) -> Value | None:
     """Apply a pure function on the host, or return None if an argument lives on the device.
 
     With `is_part` the result belongs to the first argument. With `is_shape` it may become source
-    text. With `has_fallback`, the device takes over from a floating-point fault or a vast table.
+    text. If the device `can_compute` it, a large table is not made; with `has_fallback` the device
+    also takes over from a floating-point fault.
     """
     names = tuple(keywords or ())
     leaves: list[Host | Pick] = []
@@ -116,9 +119,9 @@ def apply(
     choices = {(p.index.key, len(p.objects)): p for p in leaves if isinstance(p, Pick)}
     axes = {choice: axis for axis, choice in enumerate(choices)}
     sizes = [len(chosen.objects) for chosen in choices.values()]
+    if math.prod(sizes) > _LARGE_TABLE and (has_fallback or can_compute):
+        return None
     if math.prod(sizes) > MAX_TABLE:
-        if has_fallback:
-            return None
         cx.refuse(f"this needs a table of over {MAX_TABLE} entries: index an array by numbers")
     plan = [
         (leaf.objects, axes[leaf.index.key, len(leaf.objects)])

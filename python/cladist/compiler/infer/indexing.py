@@ -10,7 +10,7 @@ from cladist._genes import NUMBERS
 from cladist.compiler import ir
 from cladist.compiler.infer import arrays, containers, data, host, scalars, storage
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.lazy import lazy
+from cladist.compiler.infer.lazy import is_lazy, lazy
 from cladist.compiler.infer.values import (
     Array,
     Host,
@@ -137,6 +137,8 @@ def _select(cx: Context, array: Array, index: Value) -> tuple[Array, bool]:
             shape.append(count)
             locators.append(lambda plain, _: spread(plain[axis]))
         else:
+            if scalars.number(cx, part).expr.kind is Kind.BOOL:
+                cx.refuse("NumPy takes a single bool as a mask, not as 0 or 1: use int()")
             fixed = position(cx, part, length)
             locators.append(lambda *_: fixed)
 
@@ -237,7 +239,18 @@ def get(cx: Context, container: Value, index: Value) -> Value:
         selected, is_copy = _select(cx, array, index)
         if selected.rank == 0:
             return selected.get(())
-        return lazy(cx, selected.shape, selected.get) if is_copy else selected
+        if not is_copy:
+            return selected
+        copy = lazy(cx, selected.shape, selected.get)
+        if array.rank == 1 and not isinstance(index, Items) and is_lazy(copy):
+            flags = arrays.ndarray(cx, index)
+            if arrays.kind_of(cx, flags) is Kind.BOOL:
+                copy.masked = (
+                    index,
+                    lazy(cx, flags.shape, flags.get),
+                    lazy(cx, array.shape, array.get),
+                )
+        return copy
     if isinstance(index, Slice):
         count, spread = _stretch(cx, index, array.shape[0])
         flavor = list if array.flavor is list else tuple

@@ -90,6 +90,10 @@ def lazy(
     return array
 
 
+def is_lazy(array: Array) -> bool:
+    return array.memory is not None and array.memory.site is not None
+
+
 def eager(cx: Context, shape: Shape, compute: Callable[[Index], Value]) -> Array:
     """Make a NumPy array from a function that must run once for each element, here and now."""
     held = storage.hold(cx, cx.site("eager"), Array(lambda: shape, len(shape), compute))

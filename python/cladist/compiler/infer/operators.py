@@ -2,7 +2,7 @@
 
 import ast
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -230,6 +230,10 @@ def _compare_sequences(cx: Context, name: str, left: Value, right: Value) -> Val
     return cx.wrap(result)
 
 
+def _are_distinct_words(objects: Sequence[Any]) -> bool:
+    return len({item for item in objects if isinstance(item, str)}) == len(objects)
+
+
 def compare(cx: Context, name: str, left: Value, right: Value) -> Value:
     if name in ("is not", "not in"):
         return negation(cx, compare(cx, "is" if name == "is not" else "in", left, right))
@@ -246,6 +250,12 @@ def compare(cx: Context, name: str, left: Value, right: Value) -> Value:
                 lambda: compare(cx, name, maybe.absent, other),  # noqa: B023
             )
     left, right = scalars.solid(cx, left), scalars.solid(cx, right)
+    if name in ("==", "!=") and isinstance(left, Pick) and isinstance(right, Pick):
+        words = left.objects
+        if words is right.objects and cx.remember(
+            ("words", id(words)), words, lambda: _are_distinct_words(words)
+        ):
+            return cx.wrap(ir.compare(name, left.index, right.index))
     are_sequences = _is_sequence(left) and _is_sequence(right)
     if found := host.apply(cx, ir.COMPARISONS[name], [left, right], has_fallback=are_sequences):
         return found

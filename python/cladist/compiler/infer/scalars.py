@@ -206,6 +206,8 @@ def binary(cx: Context, name: str, left: Value, right: Value) -> Value:
         a, b = ir.convert(a, Kind.INT), ir.convert(b, Kind.INT)
 
     if name == "**":
+        if isinstance(right, Host) and b.kind is Kind.INT and right.value >= 0:
+            b = ir.narrow(b, 0, INT_MAX)  # Its sign decides the result's type.
         result = _power(cx, a, b)
     elif a.kind is Kind.REAL:
         result = _real_operation(cx, name, a, b)

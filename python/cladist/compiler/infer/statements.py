@@ -40,6 +40,7 @@ class _Carried:
         self._entry = {k: v for k, v in frame.names.items() if k in live or k not in assigned}
         self._changing = sorted(assigned & live)
         self._places: dict[str, Place] = {}
+        self._paths = 0  # that lead back to the loop's head
         for name in self._changing:
             value = self._entry.get(name, UNBOUND)
             # An array that only changes in place is still the same array.
@@ -59,14 +60,19 @@ class _Carried:
         self._names.update({name: place.read() for name, place in self._places.items()})
 
     def end(self) -> None:
-        for place in self._places.values():
-            place.recall_first()
+        with self._cx.hazards.on_path(self, 0):
+            for place in self._places.values():
+                place.recall_first()
 
     def save(self) -> None:
+        if not self._paths:
+            self._cx.hazards.fork(self)
+        self._paths += 1
         for name in self._changing:
             value = self._names.get(name, UNBOUND)
             if name in self._places:
-                self._places[name].write(value)
+                with self._cx.hazards.on_path(self, self._paths):
+                    self._places[name].write(value)
             elif value is not self._entry[name]:
                 self._cx.mark(self._site.at(name))
 

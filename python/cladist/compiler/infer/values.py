@@ -142,8 +142,9 @@ class Array(Value):
     # A range's start, stop and step.
     span: tuple[Expr, Expr, int] | None = None
     sharing: ir.Sharing = ir.Sharing.NEVER
-    # A quicker way through all elements than by index.
-    stream: Stream | None = None
+    # For `full[mask]`: what the user wrote as the mask, its flags, and the full vector. A reduction
+    # goes through these, and needs no list of positions.
+    masked: "tuple[Value, Array, Array] | None" = None
     # The call that makes the same on the host.
     twin: tuple[Any, Sequence[Value]] | None = None
     made_in: tuple[object, ...] | None = None

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cladist.compiler import ir
-from cladist.compiler.infer import arrays, host, storage
+from cladist.compiler.infer import arrays, host, indexing, iteration, storage
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.registry import intrinsic, primitive, recipe
 from cladist.compiler.infer.values import Array, Host, Items, Members, Table, Value, describe
@@ -131,6 +131,15 @@ def _set(items: Any = (), /) -> Any:
 @recipe(dict.get)
 def _get(table: Any, key: Any, default: Any = None, /) -> Any:
     return table[key] if key in table else default  # noqa: SIM401
+
+
+@intrinsic(dict, dict.copy)
+def _dict(cx: Context, source: Value = Items(()), /, **named: Value) -> Value:  # noqa: B008
+    is_table = isinstance(source, Table) or indexing.is_keyed(source)
+    pairs = cx.call(_items, source) if is_table else source
+    entries = [iteration.unpack(cx, pair, 2) for pair in iteration.unpack(cx, pairs)]
+    merged = {host.constant(cx, key, "a new dict's key"): value for key, value in entries} | named
+    return Table(tuple(merged), storage.new_list(cx, list(merged.values())))
 
 
 @intrinsic(dict.keys)

@@ -94,11 +94,13 @@ def _argsort(a: Any, axis: Any = -1, kind: Any = None, *, stable: Any = None) ->
 def _quantile(a: Any, q: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
     def interpolate(part: Any) -> Any:
         values = np.sort(part, None)
-        if len(values) == 0 or values[-1] != values[-1]:
+        last = len(values) - 1
+        if last < 0 or np.isnan(values[last]):
             return math.nan
-        at = q * (len(values) - 1)
-        low, high = values[math.floor(at)], values[math.ceil(at)]
-        return low if low == high else low + (high - low) * (at % 1)
+        at = q * last
+        below = int(at)
+        low, high = values[below], values[below + (at > below)]
+        return low if low == high else low + (high - low) * (at - below)
 
     if not 0 <= q <= 1:
         raise ValueError("a quantile lies from 0 to 1, and a percentile from 0 to 100")
@@ -121,7 +123,7 @@ def _flatnonzero(a: Any) -> Any:
     for at, value in enumerate(np.ravel(a)):
         if value:
             places[count] = at
-            count = min(count + 1, len(places))
+            count = min(count, len(places) - 1) + 1
     return np.array(places[:count], int)
 
 
