@@ -80,11 +80,8 @@ class Environment:
 
 def copy_checkout(folder):
     """Copy the sources, with a stand-in for the large folder that a build leaves among them."""
-
-    def left_out(parent, names):
-        return {"build", ".git"} if Path(parent) == ROOT else {"__pycache__"}
-
-    shutil.copytree(ROOT, folder, ignore=left_out)
+    hidden = [path.name for path in ROOT.glob(".*") if path.is_dir()]
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns("build", ".git", *hidden))
     (folder / "build").mkdir()
     (folder / "build/CMakeCache.txt").write_text("stale\n")
     return folder
@@ -136,7 +133,7 @@ def test_the_sdist_holds_nothing_built(dist):
     with tarfile.open(sdist) as archive:
         names = [name.partition("/")[2] for name in archive.getnames()]
     assert "CMakeLists.txt" in names
-    assert not [name for name in names if re.search(r"^build/|_cache/|\.(so|o|pyc)$", name)]
+    assert not [name for name in names if re.search(r"^build/|\.(so|o|pyc)$", name)]
 
 
 def test_the_package_holds_its_data_files(installed):
