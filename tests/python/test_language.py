@@ -26,6 +26,7 @@ ARITHMETIC = [
     lambda a, b, m, n: [int(a), float(m), bool(m), abs(m), abs(a), math.floor(a), math.ceil(a)],
     lambda a, b, m, n: [(m * 2**58 + n) % 1000003, (n << 40) // 3 % 997, (m * 3**30) >> 35],
     lambda a, b, m, n: [m & n, m | n, m ^ n, ~m, m >> n, pow(m, n, 11), pow(n, 2), +m],
+    lambda a, b, m, n: [m.bit_count(), (m << 50).bit_length(), (m / 2).is_integer()],
     lambda a, b, m, n: [(a > 0) + (m > 0), -(a > 0), (a > 0) & (m > 0), (a > 0) ^ True, not m],
     lambda a, b, m, n: [m and a, m or a, a > 0 and m, 0 or n, (m and n) or 5],
     lambda a, b, m, n: [-2 < a <= b < 2, m == n, m != a, 0 < n < m, m in (1, 2, n), m not in {3}],
@@ -168,6 +169,18 @@ def lists_of_lists(x, p):
     return [sum(group) * len(group) for group in groups] + table[0] + table[1]
 
 
+def routes_by_load(x, p):
+    routes, route, load = [], [], 0
+    for stop in p:
+        if load + abs(x[stop]) > 2:
+            routes.append(route)
+            route, load = [], 0
+        route.append(stop)
+        load += abs(x[stop])
+    routes.append(route)
+    return [sum([0, *route]) * len(route) for route in routes]
+
+
 def queue_that_grows(x, p):
     queue, seen = [0], set()
     seen.add(0)
@@ -280,6 +293,7 @@ STATEMENTS = [
     swaps,
     list_methods,
     lists_of_lists,
+    routes_by_load,
     queue_that_grows,
     local_dicts,
     edit_distance,

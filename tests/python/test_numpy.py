@@ -96,6 +96,12 @@ VECTOR = [
     lambda x: x[int(x[0] * 4) : int(x[1] * 4)].sum() + x[int(x[2] * 4) :: -1].sum(),
     lambda x: [x[2 * i : 2 * (i + 1)] @ KNOTS[:2] for i in range(3)],
     lambda x: np.linalg.inv(STRIDED) @ x,
+    lambda x: np.linalg.solve(STRIDED + np.diag(x), x) + np.linalg.det(STRIDED * x),
+    lambda x: np.linalg.inv(np.array([[0, x[0]], [3, x[1]]])),
+    lambda x: np.einsum("i,ij,j", x, STRIDED, x) + np.einsum("ij,kj->ki", A * x, STRIDED),
+    lambda x: np.split(x, 2)[1] + np.split(x, [1, 4])[1] + np.einsum("ii->i", np.diag(x[3:])),
+    lambda x: np.pad(x.reshape(2, 3), (1, 2), constant_values=x[0]),
+    lambda x: np.gradient(x, 0.5) + np.insert(np.delete(x, x.argmin()), -2, 7),
 ]
 
 ORDER = [
@@ -187,6 +193,10 @@ def swapped_by_a_branch(x):
         if v > 0:
             a, b = b, a
         a[0] += v
+    if x[0] > 0:
+        for _ in range(2):
+            b[0] -= 1
+            b = x + b
     return a - 2 * b
 
 

@@ -162,7 +162,7 @@ class Context:
                 "the turns of cd.prange run side by side, so they can only add to an array from "
                 "outside the loop, written as a[i] += ... in the loop's own body: else use range"
             )
-        self.hazards.write(memory, self.where)
+        self.hazards.write(memory)
 
     def wrap(self, expr: Expr, is_numpy: bool = False) -> Value:
         if isinstance(expr, ir.Const):

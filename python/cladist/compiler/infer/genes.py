@@ -111,6 +111,6 @@ class Member:
         def store(index: Index) -> None:
             expr = scalars.number(cx, prepared.get(index)).expr
             cx.code.add(ir.Store(self._buffer, self._position(index), expr))
-            cx.hazards.write(self._memory, cx.where)
+            cx.hazards.write(self._memory)
 
         storage.each_index(cx, self._shape, store)

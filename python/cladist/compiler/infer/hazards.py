@@ -15,6 +15,8 @@ from typing import Any
 from cladist.compiler.infer.sites import Site
 from cladist.compiler.where import Where
 
+Path = tuple[tuple[object, int], ...]  # the way taken at each fork
+
 
 @dataclass(eq=False)
 class Memory:
@@ -39,7 +41,7 @@ class Hazards:
     def __init__(self) -> None:
         self._log: list[Any] = []
         self._through: tuple[Memory, ...] = ()
-        self._path: tuple[object, int] | None = None
+        self.path: Path = ()
         self.count = 0
         self.writes = 0
 
@@ -50,11 +52,11 @@ class Hazards:
         return memory
 
     def read(self, memory: Memory, where: Where) -> None:
-        self._log.append(("read", memory, self._through, where))
+        self._log.append(("read", memory, self._through, self.path, where))
 
-    def write(self, memory: Memory, where: Where) -> None:
+    def write(self, memory: Memory) -> None:
         self.writes += 1
-        self._log.append(("write", memory, self._through, where))
+        self._log.append(("write", memory, self._through, self.path))
 
     def replace(self, memory: Memory, forgets: bool) -> None:
         """Log that an array in `memory` is overwritten. If it `forgets`, on every path."""
@@ -63,19 +65,20 @@ class Hazards:
 
     def link(self, memory: Memory, source: Memory, is_many: bool) -> None:
         """Log that `memory` may hold a copy of what Python would refer to."""
-        self._log.append(("link", memory, source, is_many, self._path))
+        self._log.append(("link", memory, source, is_many, self.path))
 
-    def fork(self, junction: object) -> None:
-        """Log that paths meet here, of which a run takes only one."""
-        self._log.append(("fork", junction))
+    def fork(self, fork: object) -> None:
+        """Log a choice of ways, of which a run takes only one."""
+        self._log.append(("fork", fork))
 
     @contextmanager
-    def on_path(self, junction: object, path: int) -> Iterator[None]:
-        outer, self._path = self._path, (junction, path)
+    def on_path(self, fork: object, way: int, after: Path | None = None) -> Iterator[None]:
+        outer = self.path
+        self.path = (*(outer if after is None else after), (fork, way))
         try:
             yield
         finally:
-            self._path = outer
+            self.path = outer
 
     @contextmanager
     def through(self, memory: Memory) -> Iterator[None]:
@@ -111,17 +114,20 @@ class Hazards:
         return replay.to_hold, replay.conflict
 
 
-# An array of Python's, with the path at each fork that a run must take for it to be meant.
-_Object = tuple[int, frozenset[tuple[int, int]]]
+_Ways = frozenset[tuple[int, int]]  # a path, with each time that a fork is met told apart
+_Object = tuple[int, _Ways]  # an array of Python's, and the path on which it is meant
 _MOST_CASES = 64
 
 
-def _may_meet(these: set[_Object], those: set[_Object]) -> bool:
-    return any(
-        a == b and len(dict(paths | others)) == len(paths | others)
-        for a, paths in these
-        for b, others in those
-    )
+def _agree(ways: _Ways) -> bool:
+    """Whether one run can take them all."""
+    return len(dict(ways)) == len(ways)
+
+
+def _meetings(these: set[_Object], those: set[_Object]) -> list[_Ways]:
+    """Return the paths on which two memories stand for one array."""
+    both = (ways | others for a, ways in these for b, others in those if a == b)
+    return list(filter(_agree, both))
 
 
 class _Replay:
@@ -132,15 +138,20 @@ class _Replay:
         self._made: dict[Memory, int] = {}
         self._written: dict[Memory, int] = {}
         self._replaced: dict[Memory, int] = {}
-        self._outdated: dict[Memory, int] = {}
-        # The objects of Python that each copied or copying memory may stand for.
-        self._objects: dict[Memory, set[_Object]] = {}
+        self._outdated: dict[Memory, dict[_Ways, int]] = {}  # since when, by path
+        self._objects: dict[Memory, set[_Object]] = {}  # of each memory that is or has a copy
         self._forks: dict[object, int] = {}
         self._own_twins: set[Memory] = set()  # lists that hold one array twice
+
+    def _ways(self, path: Path) -> _Ways:
+        return frozenset((self._forks.get(fork, 0), way) for fork, way in path)
 
     def loop(self, log: list[Any], turns: int) -> None:
         for name, *details in log * turns:
             getattr(self, name)(*details)
+
+    def fork(self, fork: object) -> None:
+        self._forks[fork] = next(self._clock)
 
     def make(self, memory: Memory) -> None:
         self._made[memory] = next(self._clock)
@@ -150,48 +161,42 @@ class _Replay:
         for part in memory.parts:
             self.make(part)
 
-    def read(self, memory: Memory, through: tuple[Memory, ...], where: Where) -> None:
+    def read(self, memory: Memory, through: tuple[Memory, ...], path: Path, where: Where) -> None:
         for outer in through:
             changes = self._written if outer.lender is None else self._replaced
             if outer.site and self._made.get(outer, 0) < changes.get(outer.lender or memory, 0):
                 self.to_hold.add(outer.site)
                 return
-        # A lazy array that is older than the write means the old elements, and gets them.
-        since = self._outdated.get(memory)
-        if since and all(o.lender or self._made.get(o, 0) > since for o in through if o != memory):
-            self.conflict = self.conflict or where
+        for ways, since in self._outdated.get(memory, {}).items():
+            # A lazy array that is older than the write means the old elements, and gets them.
+            is_older = any(not o.lender and self._made.get(o, 0) < since for o in through)
+            if not is_older and _agree(ways | self._ways(path)):
+                self.conflict = self.conflict or where
 
-    def write(self, memory: Memory, through: tuple[Memory, ...], where: Where) -> None:
+    def write(self, memory: Memory, through: tuple[Memory, ...], path: Path) -> None:
         for view in through:
             if view.lender and view.site and self._made[view] < self._replaced.get(view.lender, 0):
                 self.to_hold.add(view.site)
         now = self._written[memory] = next(self._clock)
-        mine = self._objects.get(memory, set())
+        mine = self._objects.get(memory)
         for twin, objects in self._objects.items() if mine else ():
-            if (twin is not memory and _may_meet(mine, objects)) or (
-                twin is memory and twin in self._own_twins
-            ):
-                self._outdated.setdefault(twin, now)
+            if twin is not memory or twin in self._own_twins:
+                for ways in _meetings(mine or set(), objects):
+                    self._outdated.setdefault(twin, {}).setdefault(ways | self._ways(path), now)
 
     def replace(self, memory: Memory, forgets: bool) -> None:
         if forgets:
             self.make(memory)
         self._written[memory] = self._replaced[memory] = next(self._clock)
 
-    def fork(self, junction: object) -> None:
-        self._forks[junction] = next(self._clock)
-
-    def link(
-        self, memory: Memory, source: Memory, is_many: bool, path: tuple[object, int] | None
-    ) -> None:
+    def link(self, memory: Memory, source: Memory, is_many: bool, path: Path) -> None:
         objects = self._objects.setdefault(source, set())
         if not objects:
             objects.add((next(self._clock), frozenset()))
-        if path is not None:
-            taken = {(self._forks.get(path[0], 0), path[1])}
-            objects = {(name, paths | taken) for name, paths in objects}
+        taken = self._ways(path)
+        objects = {(name, ways | taken) for name, ways in objects}
         mine = self._objects.setdefault(memory, set())
-        if is_many and _may_meet(mine, objects):
+        if is_many and _meetings(mine, objects):
             self._own_twins.add(memory)
         mine |= objects
         if len(mine) > _MOST_CASES:

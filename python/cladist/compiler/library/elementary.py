@@ -269,6 +269,16 @@ def _is_integer(x: Any) -> Any:
     return bool(x % 1 == 0)
 
 
+@_scalar_recipe(int.bit_count)
+def _bit_count(n: Any) -> Any:
+    return sum(abs(n) >> bit & 1 for bit in range(63))
+
+
+@_scalar_recipe(int.bit_length)
+def _bit_length(n: Any) -> Any:
+    return sum(abs(n) >> bit > 0 for bit in range(63))
+
+
 @_scalar_recipe(np.fmod)
 def _fmod(a: Any, b: Any) -> Any:
     if _is_float(a) or _is_float(b):

@@ -13,7 +13,7 @@ from cladist.compiler.infer.lazy import lazy
 from cladist.compiler.infer.registry import intrinsic, primitive, recipe
 from cladist.compiler.infer.values import NONE, Array, Index, Items, Value, is_none
 from cladist.compiler.ir import Expr
-from cladist.compiler.library.primitives import fixed, refuse, tabulate
+from cladist.compiler.library.primitives import fixed, position, refuse, tabulate
 
 
 def _add_attributes() -> None:
@@ -235,6 +235,42 @@ def _vstack(tup: Any) -> Any:
 @recipe(np.column_stack)
 def _column_stack(tup: Any) -> Any:
     return np.concatenate([p if np.ndim(p) > 1 else np.atleast_2d(p).T for p in _each_part(tup)], 1)
+
+
+@recipe(np.split)
+def _split(ary: Any, indices_or_sections: Any) -> Any:
+    if np.ndim(indices_or_sections) == 0:
+        return list(_each_part(ary.reshape(indices_or_sections, -1, *ary.shape[1:])))
+    cuts = (None, *indices_or_sections, None)
+    return [ary[start:stop] for start, stop in zip(cuts, cuts[1:])]  # noqa: B905, RUF007
+
+
+@recipe(np.pad)
+def _pad(array: Any, pad_width: Any, *, constant_values: Any = 0) -> Any:
+    array = np.asarray(array)
+    widths = np.broadcast_to(fixed(pad_width), (array.ndim, 2))
+    shape = [length + sum(ends) for length, ends in zip(array.shape, widths, strict=True)]
+    inner = [slice(n, n + length) for length, (n, _) in zip(array.shape, widths, strict=True)]
+    padded = np.full(shape, constant_values, array.dtype)
+    padded[tuple(inner)] = array
+    return padded
+
+
+@recipe(np.delete)
+def _delete(arr: Any, obj: Any, axis: Any = None) -> Any:
+    rows = np.ravel(arr) if axis is None else np.moveaxis(arr, axis, 0)
+    if np.ndim(obj):
+        refuse("np.delete() is supported for one index: use a mask")
+    at = position(obj, rows)
+    return np.moveaxis(rows[tabulate(len(rows) - 1, lambda i: i + (i >= at))], 0, axis or 0)
+
+
+@recipe(np.insert)
+def _insert(arr: Any, obj: Any, values: Any) -> Any:
+    items = np.ravel(arr)
+    if not -len(items) <= obj <= len(items):
+        raise IndexError("an index is out of range")
+    return np.concatenate((items[:obj], np.atleast_1d(values).astype(items.dtype), items[obj:]))
 
 
 @recipe(np.diff)
