@@ -1,11 +1,16 @@
-"""The examples in the docstrings run as shown."""
+"""The examples in the docstrings and the manual run as shown."""
 
 import doctest
+import re
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import cladist as cd
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("name", ["", *cd.__all__])
@@ -16,3 +21,13 @@ def test_examples_and_presence(name):
     for example in doctest.DocTestFinder().find(thing, globs={"cd": cd, "np": np}):
         runner.run(example)
     assert runner.failures == 0
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/python-objectives.md"])
+def test_the_manuals_programs(page, tmp_path):
+    programs = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert programs
+    for number, program in enumerate(programs):
+        file = tmp_path / f"program_{number}.py"
+        file.write_text(program)
+        runpy.run_path(str(file))
