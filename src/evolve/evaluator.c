@@ -27,8 +27,11 @@ enum {
      */
     LOCAL_BYTES_PER_ITEM = 96,
     MAX_LANES = 16,
-    SCRATCH_ALIGNMENT = 128
+    SCRATCH_ALIGNMENT = 128,
+    DEFAULT_POPULATION_BYTES = 1 << 28
 };
+
+static const double DEFAULT_SCRATCH_SHARE = 0.25; /* of the device's largest buffer */
 
 cld_score_format cld_objective_score_format(const cld_objective *objective) {
     cld_score_format format = {.dtype = objective->layout.real, .goals = objective->goal_count};
@@ -116,17 +119,29 @@ void cld_evaluator_tile(const cld_evaluator *evaluator, cld_batch *batch) {
     batch->tiles = (cld_u32)cld_divide_up(batch->population, tile);
 }
 
-/* Each place in each tile has scratch arrays of its own. */
-static double scratch_bytes(const cld_scratch *scratch, const cld_batch *batch) {
-    const double seats = (double)batch->islands * batch->tiles * batch->tile;
+/* Each place in each tile has scratch arrays of its own, up to the last that is used. */
+static double scratch_bytes(const cld_evaluator *evaluator, int index, const cld_batch *batch) {
+    const cld_scratch *scratch = &evaluator->objective->scratch[index];
+    const double seats = (double)(batch->islands - 1) * batch->tiles * batch->tile +
+                         (double)cld_round_up(batch->population, evaluator->lanes);
     return seats * (double)scratch->length * (double)cld_dtype_size(scratch->dtype);
 }
 
 double cld_evaluator_scratch_bytes(const cld_evaluator *evaluator, const cld_batch *batch) {
     double bytes = 0;
     for (int i = 0; i < evaluator->objective->scratch_count; i++)
-        bytes += scratch_bytes(&evaluator->objective->scratch[i], batch) + SCRATCH_ALIGNMENT;
+        bytes += scratch_bytes(evaluator, i, batch) + SCRATCH_ALIGNMENT;
     return bytes;
+}
+
+int64_t cld_evaluator_affordable(const cld_evaluator *evaluator) {
+    const cld_objective *objective = evaluator->objective;
+    const cld_device_info *device = &objective->context->device.info;
+    const cld_batch pack = {.islands = 1, .population = 1};
+    const double each = cld_evaluator_scratch_bytes(evaluator, &pack) / (double)evaluator->lanes;
+    const double room = (double)device->max_allocation * DEFAULT_SCRATCH_SHARE;
+    const int64_t by_rows = DEFAULT_POPULATION_BYTES / objective->layout.row_bytes;
+    return each * (double)by_rows > room ? (int64_t)(room / each) : by_rows;
 }
 
 cld_status cld_evaluator_open(cld_evaluator *evaluator, const cld_batch *batch, const char *source,
@@ -143,8 +158,7 @@ cld_status cld_evaluator_open(cld_evaluator *evaluator, const cld_batch *batch, 
     for (int i = 0; i < objective->scratch_count; i++) {
         shapes[count++] = objective->scratch[i].length;
         shapes[count++] = bytes;
-        bytes +=
-            cld_round_up((int64_t)scratch_bytes(&objective->scratch[i], batch), SCRATCH_ALIGNMENT);
+        bytes += cld_round_up((int64_t)scratch_bytes(evaluator, i, batch), SCRATCH_ALIGNMENT);
     }
     CLD_TRY(
         cld_buffer_create(&evaluator->shapes, context, count * (int64_t)sizeof *shapes, shapes));

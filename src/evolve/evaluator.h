@@ -43,6 +43,9 @@ void cld_evaluator_tile(const cld_evaluator *evaluator, cld_batch *batch);
 
 double cld_evaluator_scratch_bytes(const cld_evaluator *evaluator, const cld_batch *batch);
 
+/* The most candidates that a default population should have, for the memory that they take. */
+int64_t cld_evaluator_affordable(const cld_evaluator *evaluator);
+
 /* A program is the head, then any kernels that use the evaluator, then the objective, then any
  * other user source. Users' text comes last so that their macros cannot disturb ours. */
 void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bool fused);

@@ -225,6 +225,25 @@ static void an_abandoned_generation_leaves_no_trace(void **state) {
     cld_space_release(space);
 }
 
+static void a_default_population_leaves_room_for_its_scratch(void **state) {
+    const uint64_t usual = context->device.info.max_allocation;
+    cld_space *space = box(1, 0, 1);
+    cld_objective *objective;
+    cld_search *search;
+    OK(cld_objective_create(&objective, context, space, CLD_FLOAT32,
+                            "cld_real objective(cld_candidate c, cld_env env) { return 0; }"));
+    OK(cld_objective_add_scratch(objective, "work", CLD_UINT8, 100000));
+    OK(cld_search_create(&search, objective, NULL));
+    context->device.info.max_allocation = 20000000;
+    const cld_status status = cld_search_step(search, 0);
+    context->device.info.max_allocation = usual;
+    OK(status);
+    assert_in_range(result_of(search).population, 32, 50);
+    cld_search_release(search);
+    cld_objective_release(objective);
+    cld_space_release(space);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_first_limit_met_stops_the_search_exactly),
@@ -233,6 +252,7 @@ int main(void) {
         TEST(settings_are_checked),
         TEST(an_abandoned_generation_leaves_no_trace),
         TEST(the_tournament_ga_is_one_launch_a_generation),
+        TEST(a_default_population_leaves_room_for_its_scratch),
         TEST(a_long_history_is_thinned_evenly),
         TEST(the_host_can_score_and_is_asked_no_more_than_is_counted)};
     return RUN(tests);

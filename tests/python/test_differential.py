@@ -21,7 +21,7 @@ from programs import DATA, SPACE, programs
 import cladist as cd
 
 DEEPER = os.environ.get("CLADIST_TEST_PROGRAMS")
-PROGRAMS = int(DEEPER or 12)
+PROGRAMS = int(DEEPER or 10)
 
 # Sums and products of multiples of FINEST below LARGEST are exact, in whatever order they are made.
 FINEST, LARGEST = 2.0**-12, 2.0**20

@@ -14,7 +14,6 @@ enum {
     MAX_TOURNAMENT = 1024,
     CPU_POPULATION = 256,
     GPU_POPULATION = 4096,
-    DEFAULT_POPULATION_BYTES = 1 << 28,
     LEAST_DEFAULT_POPULATION = 32,
     STALL_GENERATIONS = 200
 };
@@ -115,7 +114,7 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     CLD_TRY(cld_evaluator_plan(&ga->evaluator, search->problem.data));
     const bool on_gpu =
         search->problem.context->device.info.is_gpu && ga->evaluator.objective->host == NULL;
-    const int64_t fitting = DEFAULT_POPULATION_BYTES / layout->row_bytes;
+    const int64_t fitting = cld_evaluator_affordable(&ga->evaluator);
     cld_plan_population(plan, cld_min(on_gpu ? GPU_POPULATION : CPU_POPULATION, fitting),
                         LEAST_DEFAULT_POPULATION);
     batch->kept = (cld_u32)search->specific.values[ELITES].integer;
