@@ -12,7 +12,12 @@ from cladist._native import Floats, Handle, c_string, check, lib
 from cladist._variables import Bool, Bounded, Choice, Int, Permutation, Real, Subset, Variable
 from cladist.errors import ArgumentError
 
-NUMBERS = (int, float, np.bool_, np.integer, np.floating)
+
+def is_plain_number(kind: type) -> bool:
+    """A subclass such as an IntEnum has more to it than its number."""
+    if kind is np.timedelta64:
+        return False
+    return kind in (bool, int, float) or issubclass(kind, np.bool_ | np.integer | np.floating)
 
 
 def identity(item: object) -> Hashable:
@@ -29,12 +34,12 @@ def identity(item: object) -> Hashable:
 
 
 def _is_int32(item: object) -> bool:
-    is_int = isinstance(item, int | np.integer) and not isinstance(item, bool)
+    is_int = type(item) is int or isinstance(item, np.integer)
     return is_int and -(2**31) <= item < 2**31  # type: ignore[operator]
 
 
 def _is_finite_float(item: object) -> bool:
-    return isinstance(item, float | np.floating) and math.isfinite(item)
+    return (type(item) is float or isinstance(item, np.floating)) and math.isfinite(item)
 
 
 class Gene:
@@ -73,7 +78,7 @@ class Gene:
                 raise ArgumentError(f"{self.name!r} lists {item!r} twice")
             distinct.setdefault(identity(item), item)
         self.options = list(distinct.values())
-        self.holds_numbers = all(isinstance(option, NUMBERS) for option in self.options)
+        self.holds_numbers = all(is_plain_number(type(option)) for option in self.options)
         is_real = isinstance(self.variable, Choice) and any(map(_is_finite_float, self.options))
         self.is_coded = not all(
             _is_int32(option) or (is_real and _is_finite_float(option)) for option in self.options

@@ -98,6 +98,14 @@ def test_callables_of_every_kind():
 
         return wrapper
 
+    class Negated:
+        def __init__(self, function):
+            functools.update_wrapper(self, function)
+            self.__function = function
+
+        def __call__(self, x):
+            return -self.__function(x)
+
     plant = Plant(0.5, np.eye(4), (1, 2.5))
     cached = functools.cache(lambda v: v + 1)
     first, second = (lambda x: x[0]), (lambda x: -x[1])
@@ -105,7 +113,7 @@ def test_callables_of_every_kind():
     functions = [
         functools.partial(weighted, 1.5, scale=3),
         doubling(first),
-        second,
+        Negated(second),
         plant,
         plant.output,
         lambda x: cached(x[0]) + np.vectorize(math.erf)(x).sum() + (lambda x: x[2])(x),
@@ -136,7 +144,7 @@ def test_ragged_lists_and_records():
     agree(lateness, {"order": cd.Permutation(3)})
 
 
-class Metal(Enum):
+class Metal(float, Enum):
     STEEL = 7.9
     TIN = 7.3
 
@@ -160,7 +168,12 @@ def test_choices_of_any_objects():
     def cost(wood, size, metal, gauge, shape, depth, woods, big):
         width, height = size
         total = density[wood] * width * height + size[0] + (wood == "oak") + len(wood.upper())
-        total += metal.value * (metal is Metal.TIN) + gauges[gauge] * gauge + shape(total)
+        total += (
+            metal.value * (metal is Metal.TIN)
+            + metal * gauge
+            + gauges[gauge] * gauge
+            + shape(total)
+        )
         total += (5 if depth is None else depth) + (wood in ("elm", "ash")) + big % 1000
         return total + sum(density[w] for w in woods if w != wood) + woods.count("pine")
 

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import math
+import operator
 import pickle
 import random
 import re
@@ -79,6 +80,20 @@ def writes_in_prange(x):
     return y.sum()
 
 
+def grows_a_list_in_prange(x):
+    found = []
+    for i in cd.prange(4):  # here
+        found += [x[i]]
+    return sum(found)
+
+
+def peeks_in_prange(x):
+    sums = alias = np.zeros(4)
+    for i in cd.prange(4):
+        sums[i] += alias[0] + x[i]  # here
+    return sums[3]
+
+
 def returns_nothing(x):
     x.sum()
 
@@ -101,6 +116,9 @@ def divides_integers_in_place(n):
         (reuses_an_iterator, "used more than once"),
         (carries_in_prange, "only accumulate into 'total'.*use range"),
         (writes_in_prange, "side by side"),
+        (grows_a_list_in_prange, "only adds to numbers.*use range"),
+        (peeks_in_prange, "still adding"),
+        (lambda x: operator.iadd(DATA, 1)[0], "cannot run"),
         (returns_nothing, "returns nothing"),
         (divides_integers_in_place, "make it of floats"),
         (lambda x: print(x), r"print\(\) cannot run.*callback"),
@@ -115,6 +133,7 @@ def divides_integers_in_place(n):
         (lambda x: x @ x[1:], "inner lengths"),
         (lambda x: x.sum(axis=1), "axis 1 does not exist"),
         (lambda x: x.sum(where=x > 0), "does not take 'where'"),
+        (lambda x: x[::"a"].sum(), "cannot be compiled.*plain Python"),
         (lambda x: x[0] * 1j, "complex"),
         (lambda x: x[0] + missing, "'missing' is not defined"),  # noqa: F821
         (lambda n: n + 2**70, "does not fit 64 bits"),

@@ -1,10 +1,11 @@
 """Python's statements and built-in functions on the device agree with CPython."""
 
+import copy
 import functools
 import itertools
 import math
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ import cladist as cd
 NUMBERS = {"a": cd.Real(-5, 5), "b": cd.Real(0.1, 3), "m": cd.Int(-9, 9), "n": cd.Int(1, 7)}
 VECTOR = {"x": cd.Real(-2, 2, 6), "p": cd.Permutation(6)}
 SHIFT = -3
+GRID = [[1, 2], [3, 4]]
 
 ARITHMETIC = [
     lambda a, b, m, n: [m // n, m // -n, m % n, m % -n, m / n, -m // 2, m % SHIFT, m // SHIFT],
@@ -54,6 +56,7 @@ SEQUENCES = [
     lambda x, p: [min(x), max(abs(v) for v in x), max(x, key=math.cos), min(p, key=lambda i: x[i])],
     lambda x, p: [any(v > 1.5 for v in x), all(v > -1.5 for v in x), any([]), len(x), len(p[2:])],
     lambda x, p: max((v for v in x if v > 1), default=p[0]),
+    lambda x, p: next((v for v in x if v > 1), -1),
     lambda x, p: min((round(v), i) for i, v in enumerate(x)),
     lambda x, p: sorted(x) + sorted(p, reverse=True) + sorted(p, key=lambda i: round(x[i])),
     lambda x, p: sorted(range(6), key=lambda i: round(x[i]), reverse=True),
@@ -165,6 +168,9 @@ def lists_of_lists(x, p):
     for v, i in zip(x, p, strict=True):
         groups[i % 3 if v > 0 else 0].append(v)
         table[i % 2][i // 2] += v
+    if x[0] > 0:
+        table = [[1] * 3 for _ in range(2)]
+    table[1][2] += 5
     table[0], table[1] = table[1], table[0]
     return [sum(group) * len(group) for group in groups] + table[0] + table[1]
 
@@ -259,11 +265,18 @@ class Point(NamedTuple):
     def norm(self):
         return math.hypot(self.x, self.y)
 
+    def __add__(self, other):
+        return Point(self.x + other.x, self.y + other.y)
 
-@dataclass
+    def __rmul__(self, factor):
+        return Point(factor * self.x, factor * self.y)
+
+
+@dataclass(order=True)
 class Box:
     width: float
-    height: float = 2
+    height: float = field(default=2, compare=False)
+    things: list = field(default_factory=list, compare=False)
 
     @property
     def area(self):
@@ -272,7 +285,21 @@ class Box:
 
 def records(x, p):
     points = [Point(v, i) for v, i in zip(x, p, strict=True)]
-    return [max(points).y, Point(x[0]).norm(), Box(x[1]).area, points[2].x]
+    moved, box = points[0] + 2 * points[1], Box(p[0] % 2, x[0])
+    box.things.append(x[2])
+    order = [box == Box(1), box < Box(0.5), bool(box), box.things[0]]
+    grid = copy.deepcopy(GRID)
+    grid[1][0] = x[0]
+    return [
+        *moved,
+        *order,
+        *grid[1],
+        GRID[1][0],
+        max(points).y,
+        Point(x[0]).norm(),
+        Box(x[1]).area,
+        points[2].x,
+    ]
 
 
 def loops_over_tuples(x, p):

@@ -200,6 +200,24 @@ def swapped_by_a_branch(x):
     return a - 2 * b
 
 
+def rotated_with_a_jump(x):
+    a, b = x * 2, x + 1
+    for i in range(6):
+        if x[i] > 0.5:
+            b[i] = 3
+            continue
+        if x[i] < 0:
+            a, b = a + 1, a
+    return a - 2 * b
+
+
+def part_of_what_the_host_made(x):
+    whole = KNOTS * 2
+    left, _ = np.split(whole, 2)
+    left[0] = x[0]
+    return whole
+
+
 def test_writes_have_numpys_meaning():
     cases = [
         normalised,
@@ -211,6 +229,8 @@ def test_writes_have_numpys_meaning():
         copy_of_data,
         chosen_by_a_branch,
         swapped_by_a_branch,
+        rotated_with_a_jump,
+        part_of_what_the_host_made,
     ]
     for case in cases:
         agree(lambda x, case=case: np.sum(np.cumsum(case(x))), {"x": cd.Real(-2, 2, 6)})

@@ -74,17 +74,17 @@ class Flow:
         return self._nested[node]
 
     def live_after(self, statement: ast.stmt) -> Names:
-        return self._liveness.after[statement] | self._captured
+        return self._liveness.after[statement] | self.captured
 
     def live_at_head(self, loop: ast.stmt) -> Names:
-        return self._liveness.head[loop] | self._captured
+        return self._liveness.head[loop] | self.captured
 
     @cached_property
     def _liveness(self) -> "_Liveness":
         return _Liveness(self.body)
 
     @cached_property
-    def _captured(self) -> Names:
+    def captured(self) -> Names:
         """Names that a stored function or generator may read at any later time."""
         nodes = list(own_nodes(self.body))
         calls = [node for node in nodes if isinstance(node, ast.Call)]

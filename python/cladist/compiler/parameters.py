@@ -26,6 +26,15 @@ def definition_of(function: Any) -> Where:
     return Where(function.__code__.co_filename, function.__code__.co_firstlineno)
 
 
+def _declared(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    """A decorator's wrapper has the parameters of what it wraps, unless it names its own."""
+    if inspect.isfunction(function):
+        own = list(inspect.signature(function, follow_wrapped=False).parameters.values())
+        if not any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in own):
+            return own
+    return list(inspect.signature(function).parameters.values())
+
+
 class Parameters:
     """The first `leading` parameters are passed by position, and the rest by name.
 
@@ -43,7 +52,7 @@ class Parameters:
         for name in set(variables) & set(data):
             raise ArgumentError(f"{name!r} is both a variable and data")
         try:
-            declared = list(inspect.signature(function).parameters.values())
+            declared = _declared(function)
         except ValueError:  # Some built-in functions have none.
             declared = [_Parameter("x", _Parameter.VAR_POSITIONAL)]
         positional = [p for p in declared if p.kind <= _Parameter.POSITIONAL_OR_KEYWORD]

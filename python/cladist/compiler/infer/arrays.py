@@ -24,6 +24,7 @@ from cladist.compiler.infer.values import (
     Table,
     Value,
     describe,
+    is_ndarray,
     is_number,
 )
 from cladist.compiler.ir import Expr, Kind
@@ -105,9 +106,7 @@ def row(array: Array, at: Expr) -> Value:
 def is_scalar(value: Value) -> bool:
     """Whether NumPy would take it as one element."""
     if isinstance(value, Host | Pick):
-        first = value.value if isinstance(value, Host) else value.objects[0]
-        is_sequence = isinstance(first, list | tuple | range) or getattr(first, "ndim", 0) > 0
-        return not is_sequence
+        return not (isinstance(value.example, list | tuple | range) or is_ndarray(value))
     return not isinstance(value, Array | Items | Stream)
 
 
@@ -135,7 +134,7 @@ def ndarray(cx: Context, value: Value) -> Array:
     first = sample(cx, outer)
     inner: Shape = ()
     if first is not None and not is_scalar(first):
-        with cx.code.into([]), cx.hazards.muted():
+        with cx.code.into([]):
             inner = ndarray(cx, first).shape
         if not all(isinstance(length, ir.Const) for length in inner):
             cx.refuse("the rows of an array must all have one length that is known in advance")

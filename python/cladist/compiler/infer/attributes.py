@@ -71,7 +71,7 @@ def get(cx: Context, value: Value, name: str) -> Value:
     value = scalars.solid(cx, value)
     cls = python_type(value)
     if isinstance(value, Host | Pick) and not (name == "flat" and cls is np.ndarray):
-        first = value.value if isinstance(value, Host) else value.objects[0]
+        first = value.example
         is_module = isinstance(first, ModuleType)
         if not (is_module or isinstance(first, type)) and isinstance(
             getattr(first, name, None), BuiltinMethodType

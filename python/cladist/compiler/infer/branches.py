@@ -6,7 +6,6 @@ from typing import NamedTuple
 from cladist.compiler import ir
 from cladist.compiler.infer.code import Bookmark
 from cladist.compiler.infer.context import Context, Diverted
-from cladist.compiler.infer.hazards import Path
 from cladist.compiler.infer.storage import place_at
 from cladist.compiler.infer.values import NONE, UNBOUND, Host, Pick, Value, is_number
 from cladist.compiler.ir import Expr
@@ -18,7 +17,6 @@ class _Edge(NamedTuple):
     bookmark: Bookmark
     names: Names
     value: Value
-    path: Path
 
 
 def _is_same(a: Value, b: Value) -> bool:
@@ -41,9 +39,7 @@ class Junction:
         self._edges: list[_Edge] = []
 
     def arrive(self, value: Value = NONE) -> None:
-        self._edges.append(
-            _Edge(self._cx.code.bookmark(), dict(self._names), value, self._cx.hazards.path)
-        )
+        self._edges.append(_Edge(self._cx.code.bookmark(), dict(self._names), value))
 
     def _join(self, name: str, values: list[Value]) -> Value:
         if all(_is_same(value, values[0]) for value in values):
@@ -53,12 +49,8 @@ class Junction:
             isinstance(v, Host | Pick) and v.owner is None and not is_number(v) for v in values
         )
         place = place_at(cx, self._site.at((name, are_references)), name)
-        for way, (edge, value) in enumerate(zip(self._edges, values, strict=True)):
-            with (
-                cx.code.resume(edge.bookmark),
-                cx.arm(edge.bookmark.body),
-                cx.hazards.on_path(self, way, edge.path),
-            ):
+        for edge, value in zip(self._edges, values, strict=True):
+            with cx.code.resume(edge.bookmark), cx.arm(edge.bookmark.body):
                 place.write(value, keeps_references=are_references)
         return place.read()
 
@@ -66,7 +58,6 @@ class Junction:
         """Bind the names as they stand after the junction, and return the value."""
         if not self._edges:
             raise Diverted
-        self._cx.hazards.fork(self)
         merged = {}
         for name in {name: None for edge in self._edges for name in edge.names}:
             values = [edge.names.get(name, UNBOUND) for edge in self._edges]
@@ -93,12 +84,11 @@ def choose(
     junction, before = Junction(cx, names), dict(names)
     branch = ir.If(condition)
     cx.code.add(branch)
-    cx.hazards.fork(branch)
     arrivals = []
     for holds, body, lower in (True, branch.body, if_true), (False, branch.otherwise, if_false):
         names.clear()
         names.update(before)
-        with cx.arm(body), cx.within(cx.site(holds)), cx.hazards.on_path(branch, holds):
+        with cx.arm(body), cx.within(cx.site(holds)):
             cx.code.assume(condition, holds)
             junction.arrive(lower())
             arrivals.append(holds)

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from cladist.compiler import ir
-from cladist.compiler.infer import arrays, host, purity, registry, scalars
+from cladist.compiler.infer import arrays, host, purity, records, registry, scalars
 from cladist.compiler.infer.branches import Junction, switch
 from cladist.compiler.infer.context import Context, Diverted
 from cladist.compiler.infer.frames import Closure, Frame, is_library
@@ -186,18 +186,6 @@ def _call_pick(cx: Context, chosen: Pick, args: list[Value], keywords: Keywords)
     )
 
 
-def _construct(cx: Context, cls: type[Any], args: Sequence[Value], keywords: Keywords) -> Value:
-    """Make a named tuple or a dataclass."""
-    try:
-        given = inspect.signature(cls).bind(*args, **keywords)
-    except TypeError as error:
-        cx.refuse(f"{cls.__name__}(): {error}")
-    given.apply_defaults()
-    fields = given.arguments
-    items = (v if isinstance(v, Value) else Host(v, k, is_fixed=False) for k, v in fields.items())
-    return Items(tuple(items), cls, None, tuple(fields))
-
-
 def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords) -> Value:
     function = callee.value
     label = getattr(function, "__name__", callee.name)
@@ -230,21 +218,23 @@ def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords)
             cx, given(function.func), [*map(given, function.args), *args], {**fixed, **keywords}
         )
     if isinstance(function, np.vectorize):
+        if keywords or function.otypes or function.signature or function.excluded:
+            cx.refuse("np.vectorize is supported without options and keywords: write a loop")
         return arrays.elementwise(cx, lambda *each: cx.call(function.pyfunc, *each), *args)
     if isinstance(function, type):
-        is_record = dataclasses.is_dataclass(function) and not hasattr(function, "__post_init__")
-        if is_record or (issubclass(function, tuple) and hasattr(function, "_fields")):
-            return _construct(cx, function, args, keywords)
+        if records.is_record(function):
+            return records.construct(cx, function, args, keywords)
     elif not purity.is_foreign(function):
         if isinstance(function, FunctionType):
             return _inline(cx, _closure(cx, function), args, keywords)
         if isinstance(function, MethodType):
             return invoke(cx, given(function.__func__), [given(function.__self__), *args], keywords)
         # Caches and just-in-time compilers keep the plain function.
-        if plain := getattr(function, "__wrapped__", None):
+        is_wrapper = hasattr(function, "cache_info") or hasattr(function, "py_func")
+        if plain := is_wrapper and getattr(function, "__wrapped__", None):
             return invoke(cx, given(plain), args, keywords)
-        if isinstance(type(function).__call__, FunctionType):
-            return invoke(cx, given(type(function).__call__), [callee, *args], keywords)
+        if method := purity.written_method(type(function), "__call__"):
+            return invoke(cx, given(method), [callee, *args], keywords)
     if not callable(function):
         cx.refuse(f"{describe(callee)} cannot be called")
     cx.refuse(f"{purity.full_name(function)}() cannot run on a device: {purity.advice(function)}")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from cladist.compiler import ir
 from cladist.compiler.infer import arrays, host, operators, scalars, storage
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.values import NONE, Host, Index, Value, is_none, is_number
+from cladist.compiler.infer.values import NONE, Host, Index, Value, is_ndarray, is_none, is_number
 from cladist.compiler.ir import REAL, Expr, Kind
 
 WEIGHTS = ir.Buffer("env->weights", REAL, 0, ir.Home.DATA)
@@ -80,7 +80,7 @@ def require(
             state_truth(operators.compare(cx, name, left, right))
 
     def for_elements(visit: Callable[..., None], *values: Value) -> None:
-        if not any(map(operators.is_ndarray, values)):
+        if not any(map(is_ndarray, values)):
             return visit(*values)
         shape = arrays.broadcast_shapes(cx, *(arrays.ndarray(cx, value).shape for value in values))
         sides = [arrays.broadcast_to(cx, value, shape) for value in values]

@@ -9,7 +9,7 @@ import numpy as np
 from cladist.compiler import ir
 from cladist.compiler.infer import data, host
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.values import Array, Host, Index, Items, Pick, Value
+from cladist.compiler.infer.values import Array, Host, Index, Items, Pick, Value, is_ndarray
 from cladist.compiler.ir import Expr
 
 
@@ -52,7 +52,7 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
             return span(cx, ir.Const(thing.start), ir.Const(thing.stop), thing.step)
         if isinstance(thing, np.ndarray) and thing.ndim > 0:
             return data.host_array(cx, value)
-        if hasattr(thing, "__array__") and getattr(thing, "ndim", 0) == 1:
+        if is_ndarray(value) and np.ndim(thing) == 1:
             converted = host.apply(cx, np.asarray, [value], is_part=True)
             return as_array(cx, converted) if isinstance(converted, Host) else None
         key, rows, row = id(thing), [thing], ir.lift(0)

@@ -57,7 +57,7 @@ class Context:
         self.is_objective = is_objective
         self.code = Code()
         self.preamble = self.code.bookmark()
-        self.hazards = Hazards()
+        self.hazards = Hazards(self.code)
         self.cache: dict[Hashable, Any] = {}
         self.constraints: dict[Hashable, tuple[str, float | None]] = {}
         self.has_learned = False
@@ -141,7 +141,7 @@ class Context:
         outer = self.loops
         self.loops += (turns,)
         try:
-            with self.hazards.loop(), self.arm(loop.body):
+            with self.arm(loop.body):
                 yield
         finally:
             self.loops = outer

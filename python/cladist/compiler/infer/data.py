@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cladist._genes import NUMBERS
+from cladist._genes import is_plain_number
 from cladist.compiler import ir
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.values import (
@@ -111,7 +111,7 @@ def demand_copy(cx: Context, value: Host | Pick) -> None:
 def _pack(objects: Sequence[Any]) -> tuple[NDArray[Any] | None, bool]:
     """Return the objects as one array if they allow it, and whether they are NumPy's."""
     types = set(map(type, objects))
-    if all(issubclass(kind, NUMBERS) for kind in types):
+    if all(map(is_plain_number, types)):
         array = np.array(objects)
         is_float = any(issubclass(kind, float | np.floating) for kind in types)
         if is_float or array.dtype.kind != "f":
@@ -127,7 +127,7 @@ def _pack(objects: Sequence[Any]) -> tuple[NDArray[Any] | None, bool]:
 def _some(objects: Sequence[Any]) -> tuple[list[bool], list[Any]] | None:
     """Split numbers that are mixed with None into which are there, and what they are."""
     numbers = [item for item in objects if item is not None]
-    if not numbers or not all(isinstance(item, NUMBERS) for item in numbers):
+    if not numbers or not all(is_plain_number(type(item)) for item in numbers):
         return None
     return [item is not None for item in objects], [numbers[0] if i is None else i for i in objects]
 

@@ -109,7 +109,7 @@ class Entry:
                     self._interpret(cx)
             except Recursion as recursion:
                 raise recursion.error from None
-            to_hold, conflict = cx.hazards.replay()
+            to_hold, conflict = cx.hazards.analyse()
             for site in to_hold:
                 cx.mark(site)
             if cx.has_learned:

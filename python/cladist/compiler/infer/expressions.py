@@ -40,6 +40,8 @@ Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 
 # These only loop over a list that is written in the call, so it need not be made.
 _CONSUMERS = sum, min, max
+# What the library raises when it is given something that it has no case for.
+_MISUSE = TypeError, ValueError, AttributeError, LookupError, ArithmeticError, AssertionError
 
 
 def _format(value: Any, conversion: int, spec: str) -> str:
@@ -68,6 +70,9 @@ class Expressions:
             cx.where = self.frame.caller
         try:
             return getattr(self, f"_{type(node).__name__}", self._unsupported)(node)
+        except _MISUSE as error:
+            advice = f"check that it runs in plain Python, write it more simply, {ON_THE_HOST}"
+            raise cx.where.error(f"this cannot be compiled ({error!r}): {advice}") from error
         finally:
             cx.node, cx.where, cx.is_trusted = outer
 
@@ -155,7 +160,10 @@ class Expressions:
         return value
 
     def _Attribute(self, node: ast.Attribute) -> Value:
-        return attributes.get(self.cx, self.value(node.value), node.attr)
+        name, scopes = node.attr, self.frame.function.__qualname__.split(".")
+        if name.startswith("__") and not name.endswith("__") and len(scopes) > 1:
+            name = f"_{scopes[-2].lstrip('_')}{name}"  # as Python mangles a private name
+        return attributes.get(self.cx, self.value(node.value), name)
 
     def _Subscript(self, node: ast.Subscript) -> Value:
         return indexing.get(self.cx, self.value(node.value), self.value(node.slice))

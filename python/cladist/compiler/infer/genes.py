@@ -26,7 +26,7 @@ class Member:
         size = gene.size if gene.shape else None
         self._buffer = ir.Buffer(f"{handle}->{gene.member}", type, size, ir.Home.GENE)
         self._shape = data.constants(gene.shape)
-        self._memory = cx.hazards.make()
+        self._memory = cx.hazards.reserve()
 
     def _position(self, index: Index) -> Index:
         return (data.offset(self._shape, index),) if index else ()

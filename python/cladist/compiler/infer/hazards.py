@@ -2,20 +2,20 @@
 
 A lazy array is computed when it is read, which is wrong if its operands were written meanwhile. A
 variable that holds different arrays on different paths gets a copy, which is wrong if one twin is
-written and the other read. A pass logs such events, and `replay` finds both cases: the first is
-cured by holding the array in memory, and the second is refused.
+written and the other read. A pass leaves such events among its statements, and a data-flow
+analysis finds both cases: the first is cured by holding the array in memory, the second is refused.
 """
 
-import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from cladist.compiler import ir
+from cladist.compiler.infer.code import Code
 from cladist.compiler.infer.sites import Site
 from cladist.compiler.where import Where
-
-Path = tuple[tuple[object, int], ...]  # the way taken at each fork
 
 
 @dataclass(eq=False)
@@ -27,58 +27,70 @@ class Memory:
     """
 
     serial: int
-    site: Site | None
-    lender: "Memory | None"
+    site: Site | None = None
+    lender: "Memory | None" = None
     parts: list["Memory"] = field(default_factory=list)
 
     def part(self) -> "Memory":
         """Return the identity of arrays inside this one, which begin when it does."""
-        self.parts.append(Memory(self.serial, None, None))
+        self.parts.append(Memory(self.serial))
         return self.parts[-1]
+
+    def with_parts(self) -> set["Memory"]:
+        return {self}.union(*(part.with_parts() for part in self.parts))
+
+
+@dataclass(eq=False)
+class _Event(ir.Stmt):
+    name: str
+    memory: Memory
+    details: tuple[Any, ...]
 
 
 class Hazards:
-    def __init__(self) -> None:
-        self._log: list[Any] = []
+    def __init__(self, code: Code) -> None:
+        self._code = code
         self._through: tuple[Memory, ...] = ()
-        self.path: Path = ()
+        # The lazy arrays and views through which each memory is ever reached.
+        self._users: dict[Memory, set[Memory]] = defaultdict(set)
         self.count = 0
-        self.writes = 0
+        self.unfinished: set[Memory | None] = set()
 
-    def make(self, site: Site | None = None, lender: Memory | None = None) -> Memory:
+    def _note(self, name: str, memory: Memory, *details: Any) -> None:
+        self._code.body.append(_Event(name, memory, details))
+
+    def _access(self, name: str, memory: Memory, *details: Any) -> None:
+        for user in self._through:
+            self._users[user.lender or memory].add(user)
+        self._note(name, memory, self._through, *details)
+
+    def reserve(self) -> Memory:
+        """Return memory that begins when it is first replaced."""
         self.count += 1
-        memory = Memory(self.count, site, lender)
-        self._log.append(("make", memory))
+        return Memory(self.count)
+
+    def make(self, site: Site | None, lender: Memory | None = None) -> Memory:
+        memory = self.reserve()
+        memory.site, memory.lender = site, lender
+        self._note("make", memory)
         return memory
 
     def read(self, memory: Memory, where: Where) -> None:
-        self._log.append(("read", memory, self._through, self.path, where))
+        if memory in self.unfinished and all(user.lender for user in self._through):
+            raise where.error("cd.prange is still adding to this array: read it after the loop")
+        self._access("read", memory, where)
 
     def write(self, memory: Memory) -> None:
-        self.writes += 1
-        self._log.append(("write", memory, self._through, self.path))
+        self._access("write", memory)
 
-    def replace(self, memory: Memory, forgets: bool) -> None:
-        """Log that an array in `memory` is overwritten. If it `forgets`, on every path."""
-        self.writes += 1
-        self._log.append(("replace", memory, forgets))
+    def replace(
+        self, memory: Memory, source: Memory | None, is_whole: bool, may_repeat: bool
+    ) -> None:
+        """Note that an array in `memory` becomes a copy of one that Python would refer to.
 
-    def link(self, memory: Memory, source: Memory, is_many: bool) -> None:
-        """Log that `memory` may hold a copy of what Python would refer to."""
-        self._log.append(("link", memory, source, is_many, self.path))
-
-    def fork(self, fork: object) -> None:
-        """Log a choice of ways, of which a run takes only one."""
-        self._log.append(("fork", fork))
-
-    @contextmanager
-    def on_path(self, fork: object, way: int, after: Path | None = None) -> Iterator[None]:
-        outer = self.path
-        self.path = (*(outer if after is None else after), (fork, way))
-        try:
-            yield
-        finally:
-            self.path = outer
+        Unless it `is_whole`, the memory holds many arrays, and the source `may_repeat` among them.
+        """
+        self._note("replace", memory, source, is_whole, may_repeat)
 
     @contextmanager
     def through(self, memory: Memory) -> Iterator[None]:
@@ -89,115 +101,108 @@ class Hazards:
         finally:
             self._through = outer
 
-    @contextmanager
-    def loop(self) -> Iterator[None]:
-        outer, self._log, writes = self._log, [], self.writes
-        try:
-            yield
-        finally:
-            # A second turn meets what the first one wrote.
-            outer.append(("loop", self._log, 1 if self.writes == writes else 2))
-            self._log = outer
-
-    @contextmanager
-    def muted(self) -> Iterator[None]:
-        outer, self._log = self._log, []
-        try:
-            yield
-        finally:
-            self._log = outer
-
-    def replay(self) -> tuple[set[Site], Where | None]:
-        """Return the arrays to hold in memory, and the first read of an outdated twin."""
-        replay = _Replay()
-        replay.loop(self._log, 1)
-        return replay.to_hold, replay.conflict
+    def analyse(self) -> tuple[set[Site], Where | None]:
+        """Return the arrays to hold, and the first read of an outdated twin. Remove the events."""
+        analysis = _Analysis(self._users)
+        analysis.run(self._code.body, frozenset())
+        inner = (body for statement in ir.walk(self._code.body) for body in ir.bodies(statement))
+        for body in [self._code.body, *inner]:
+            body[:] = [statement for statement in body if not isinstance(statement, _Event)]
+        return analysis.to_hold, analysis.conflict
 
 
-_Ways = frozenset[tuple[int, int]]  # a path, with each time that a fork is met told apart
-_Object = tuple[int, _Ways]  # an array of Python's, and the path on which it is meant
-_MOST_CASES = 64
+# What may be so on some path to a point:
+#   (_TWINS, a, b)      a and b stand for one array of Python's; with a is b, a list has one twice
+#   (_OUTDATED, a, a)   a twin of a has been written
+#   (_LATE, lazy, a)    the lazy array was made after that
+#   (_STALE, user, a)   a has changed since the lazy array or the view was made
+_TWINS, _OUTDATED, _LATE, _STALE = range(4)
+_Facts = frozenset[tuple[int, Memory, Memory]]
 
 
-def _agree(ways: _Ways) -> bool:
-    """Whether one run can take them all."""
-    return len(dict(ways)) == len(ways)
+def _merge(a: _Facts | None, b: _Facts | None) -> _Facts | None:
+    """None stands for a point that is not reached."""
+    return b if a is None else a if b is None else a | b
 
 
-def _meetings(these: set[_Object], those: set[_Object]) -> list[_Ways]:
-    """Return the paths on which two memories stand for one array."""
-    both = (ways | others for a, ways in these for b, others in those if a == b)
-    return list(filter(_agree, both))
-
-
-class _Replay:
-    def __init__(self) -> None:
+class _Analysis:
+    def __init__(self, users: dict[Memory, set[Memory]]) -> None:
+        self._users = users
+        self._arriving: dict[ir.Stmt, _Facts | None] = {}  # at a block's end, or a loop's head
         self.to_hold: set[Site] = set()
         self.conflict: Where | None = None
-        self._clock = itertools.count(1)
-        self._made: dict[Memory, int] = {}
-        self._written: dict[Memory, int] = {}
-        self._replaced: dict[Memory, int] = {}
-        self._outdated: dict[Memory, dict[_Ways, int]] = {}  # since when, by path
-        self._objects: dict[Memory, set[_Object]] = {}  # of each memory that is or has a copy
-        self._forks: dict[object, int] = {}
-        self._own_twins: set[Memory] = set()  # lists that hold one array twice
 
-    def _ways(self, path: Path) -> _Ways:
-        return frozenset((self._forks.get(fork, 0), way) for fork, way in path)
+    def run(self, body: list[ir.Stmt], facts: _Facts | None) -> _Facts | None:
+        for statement in body:
+            if facts is None:
+                break
+            facts = self._after(statement, facts)
+        return facts
 
-    def loop(self, log: list[Any], turns: int) -> None:
-        for name, *details in log * turns:
-            getattr(self, name)(*details)
+    def _after(self, statement: ir.Stmt, facts: _Facts) -> _Facts | None:
+        arriving = self._arriving
+        match statement:
+            case _Event():
+                transfer = getattr(self, f"_{statement.name}")
+                return frozenset(transfer(facts, statement.memory, *statement.details))
+            case ir.If():
+                return _merge(self.run(statement.body, facts), self.run(statement.otherwise, facts))
+            case ir.Block():
+                return _merge(self.run(statement.body, facts), arriving.pop(statement, None))
+            case ir.Leave():
+                arriving[statement.block] = _merge(arriving.get(statement.block), facts)
+                return None
+            case ir.For() | ir.Forever():
+                head = _merge(arriving.get(statement), facts)
+                while (grown := _merge(head, self.run(statement.body, head))) != head:
+                    head = grown
+                arriving[statement] = head
+                return head if isinstance(statement, ir.For) else None
+        return None if isinstance(statement, ir.Return | ir.Fault) else facts
 
-    def fork(self, fork: object) -> None:
-        self._forks[fork] = next(self._clock)
+    def _make(self, facts: _Facts, memory: Memory) -> _Facts:
+        gone = memory.with_parts()
+        kept = (f for f in facts if f[1] not in gone and (f[0] == _STALE or f[2] not in gone))
+        return frozenset(kept) | {
+            (_LATE, memory, a)
+            for kind, a, _ in facts
+            if kind == _OUTDATED and memory in self._users.get(a, ())
+        }
 
-    def make(self, memory: Memory) -> None:
-        self._made[memory] = next(self._clock)
-        self._outdated.pop(memory, None)
-        self._own_twins.discard(memory)
-        self._objects.pop(memory, None)
-        for part in memory.parts:
-            self.make(part)
+    def _hold_if_stale(self, facts: _Facts, memory: Memory, through: tuple[Memory, ...]) -> bool:
+        for user in through:
+            if user.site is not None and (_STALE, user, user.lender or memory) in facts:
+                self.to_hold.add(user.site)
+                return True
+        return False
 
-    def read(self, memory: Memory, through: tuple[Memory, ...], path: Path, where: Where) -> None:
-        for outer in through:
-            changes = self._written if outer.lender is None else self._replaced
-            if outer.site and self._made.get(outer, 0) < changes.get(outer.lender or memory, 0):
-                self.to_hold.add(outer.site)
-                return
-        for ways, since in self._outdated.get(memory, {}).items():
+    def _read(
+        self, facts: _Facts, memory: Memory, through: tuple[Memory, ...], where: Where
+    ) -> _Facts:
+        if not self._hold_if_stale(facts, memory, through) and (_OUTDATED, memory, memory) in facts:
             # A lazy array that is older than the write means the old elements, and gets them.
-            is_older = any(not o.lender and self._made.get(o, 0) < since for o in through)
-            if not is_older and _agree(ways | self._ways(path)):
+            if all(user.lender or (_LATE, user, memory) in facts for user in through):
                 self.conflict = self.conflict or where
+        return facts
 
-    def write(self, memory: Memory, through: tuple[Memory, ...], path: Path) -> None:
-        for view in through:
-            if view.lender and view.site and self._made[view] < self._replaced.get(view.lender, 0):
-                self.to_hold.add(view.site)
-        now = self._written[memory] = next(self._clock)
-        mine = self._objects.get(memory)
-        for twin, objects in self._objects.items() if mine else ():
-            if twin is not memory or twin in self._own_twins:
-                for ways in _meetings(mine or set(), objects):
-                    self._outdated.setdefault(twin, {}).setdefault(ways | self._ways(path), now)
+    def _write(self, facts: _Facts, memory: Memory, through: tuple[Memory, ...]) -> _Facts:
+        self._hold_if_stale(facts, memory, through)
+        outdated = {(_OUTDATED, b, b) for kind, a, b in facts if kind == _TWINS and a is memory}
+        lazy = (user for user in self._users.get(memory, ()) if user.lender is None)
+        return facts | outdated | {(_STALE, user, memory) for user in lazy}
 
-    def replace(self, memory: Memory, forgets: bool) -> None:
-        if forgets:
-            self.make(memory)
-        self._written[memory] = self._replaced[memory] = next(self._clock)
-
-    def link(self, memory: Memory, source: Memory, is_many: bool, path: Path) -> None:
-        objects = self._objects.setdefault(source, set())
-        if not objects:
-            objects.add((next(self._clock), frozenset()))
-        taken = self._ways(path)
-        objects = {(name, ways | taken) for name, ways in objects}
-        mine = self._objects.setdefault(memory, set())
-        if is_many and _meetings(mine, objects):
-            self._own_twins.add(memory)
-        mine |= objects
-        if len(mine) > _MOST_CASES:
-            self._objects[memory] = {(name, frozenset()) for name, _ in mine}
+    def _replace(
+        self, facts: _Facts, memory: Memory, source: Memory | None, is_whole: bool, may_repeat: bool
+    ) -> _Facts:
+        twins = {b for kind, a, b in facts if kind == _TWINS and a is source}
+        if source is not None:
+            is_twice = not is_whole and (
+                source in twins or (may_repeat and memory in twins | {source})
+            )
+            twins = (twins | {source}) - {memory} | ({memory} if is_twice else set())
+        if is_whole:
+            facts = self._make(facts, memory)
+        stale = {(_STALE, user, memory) for user in self._users.get(memory, ())}
+        return facts.union(
+            stale, *({(_TWINS, memory, twin), (_TWINS, twin, memory)} for twin in twins)
+        )

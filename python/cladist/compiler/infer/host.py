@@ -64,7 +64,7 @@ def _finish(result: Any) -> Any:
     if isinstance(result, Iterator):
         result = list(itertools.islice(result, MAX_TABLE + 1))
         if len(result) > MAX_TABLE:
-            raise TypeError(f"it gives more than {MAX_TABLE} values")
+            raise TypeError(f"this gives more than {MAX_TABLE} values: loop over a range")
     return result
 
 
@@ -154,7 +154,7 @@ def apply(
     is_fixed = is_shape or all(leaf.is_fixed for leaf in leaves)
     name = next((leaf.name for leaf in leaves if leaf.name), "")
     owners = [leaf.owner for leaf in leaves if _holds(leaf, results[0], is_part)]
-    is_fresh = not owners and isinstance(results[0], np.ndarray | list | dict)
+    is_fresh = not owners and isinstance(results[0], np.ndarray | list | tuple | dict)
     owner = cx.site("made on the host") if is_fresh else next(iter(owners), None)
     result: Value = Host(results[0], name, is_fixed, owner)
     if choices:
@@ -163,12 +163,19 @@ def apply(
             is_fine = data.look_up(cx, succeeded, index, "is_defined", is_fixed=False)
             cx.check(is_fine, type(error), f"this fails for some values: {_describe(error)}")
         result = data.pick(cx, Pick(results, index, name, is_fixed, owner))
-    return cx.unit.hold(cx, owner, result) if is_fresh and owner and owner.is_marked else result
+    if not (is_fresh and owner and owner.is_marked):
+        return result
+    parts = results[0].values() if isinstance(results[0], dict) else results[0]
+    if not isinstance(parts, np.ndarray) and any(isinstance(p, np.ndarray | list) for p in parts):
+        # These may belong to the arguments, so a write must reach those too.
+        for leaf in leaves:
+            cx.mark(leaf.owner or owner)
+    return cx.unit.hold(cx, owner, result)
 
 
 def _holds(leaf: Host | Pick, result: object, is_part: bool) -> bool:
     """Whether a write to the result would be a write to the leaf."""
-    source = leaf.value if isinstance(leaf, Host) else leaf.objects[0]
+    source = leaf.example
     if isinstance(result, np.ndarray) and isinstance(source, np.ndarray):
         return bool(np.may_share_memory(result, source))
     return is_part or result is source

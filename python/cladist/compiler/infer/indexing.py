@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from cladist._genes import NUMBERS
 from cladist.compiler import ir
-from cladist.compiler.infer import arrays, containers, data, host, scalars, storage
+from cladist.compiler.infer import arrays, containers, data, host, records, scalars, storage
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.lazy import is_lazy, lazy
 from cladist.compiler.infer.values import (
@@ -160,7 +159,7 @@ def _numbers_in(keys: Any) -> list[Any]:
     found = set()
     for key in keys:
         found |= set(_numbers_in(key)) if isinstance(key, tuple) else {key}
-    return sorted(key for key in found if isinstance(key, NUMBERS) and key == key)
+    return sorted(key for key in found if isinstance(key, int | float | np.number) and key == key)
 
 
 def finite(cx: Context, key: Value, container: Host | Pick) -> Value:
@@ -194,7 +193,7 @@ def finite(cx: Context, key: Value, container: Host | Pick) -> Value:
 def is_keyed(value: Value) -> bool:
     if not isinstance(value, Host | Pick):
         return False
-    return isinstance(value.value if isinstance(value, Host) else value.objects[0], Mapping | Set)
+    return isinstance(value.example, Mapping | Set)
 
 
 def slots(cx: Context, table: Table) -> Host:
@@ -210,7 +209,7 @@ def get(cx: Context, container: Value, index: Value) -> Value:
     if isinstance(container, Host | Pick):
         if is_keyed(container):
             index = finite(cx, index, container)
-        first = container.value if isinstance(container, Host) else container.objects[0]
+        first = container.example
         is_copy = isinstance(index, Slice) or (
             isinstance(first, np.ndarray) and first.dtype != object
         )
@@ -219,6 +218,8 @@ def get(cx: Context, container: Value, index: Value) -> Value:
             return found
         if is_keyed(container):
             cx.refuse(f"{describe(index)} cannot be a key: use numbers, strings or tuples of them")
+    if found := records.special(cx, "getitem", container, index):
+        return found
     if isinstance(container, Items) and host.is_constant(index):
         at = host.constant(cx, index, "an index")
         if isinstance(at, slice):

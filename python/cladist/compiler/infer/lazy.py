@@ -107,7 +107,7 @@ def sample(cx: Context, array: Array) -> Value | None:
         was_probing, cx.is_probing = cx.is_probing, True
         size = cx.code.size
         try:
-            with cx.code.into([]), cx.hazards.muted():
+            with cx.code.into([]):
                 index = tuple(ir.Var(ir.integer(0, length.high - 1)) for length in array.shape)
                 array.element = [array.get(index)]
         except Diverted:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cladist.compiler import ir
-from cladist.compiler.infer import arrays, containers, host, indexing, scalars, storage
+from cladist.compiler.infer import arrays, containers, host, indexing, records, scalars, storage
 from cladist.compiler.infer.branches import choose
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.lazy import lazy
@@ -24,6 +24,7 @@ from cladist.compiler.infer.values import (
     Table,
     Value,
     describe,
+    is_ndarray,
     is_none,
     is_number,
     python_type,
@@ -49,13 +50,6 @@ UNARY: dict[str, Callable[..., Any]] = {
 _LONGEST_UNROLLED = 16
 
 
-def is_ndarray(value: Value) -> bool:
-    if isinstance(value, Host | Pick):
-        first = value.value if isinstance(value, Host) else value.objects[0]
-        return hasattr(first, "__array__") and getattr(first, "ndim", 0) > 0
-    return isinstance(value, Array) and value.flavor is np.ndarray
-
-
 def _is_sequence(value: Value) -> bool:
     return issubclass(python_type(value), list | tuple)
 
@@ -71,6 +65,9 @@ def truth(cx: Context, value: Value) -> Expr:
         return scalars.number(cx, found).expr
     value = scalars.solid(cx, value)
     value = value.listed if isinstance(value, Members) else value
+    if isinstance(value, Items) and value.fields:
+        own = records.special(cx, "bool", value) or records.special(cx, "len", value)
+        return ir.TRUE if own is None else truth(cx, own)
     if isinstance(value, Items | Table):
         return ir.Const(bool(value.items if isinstance(value, Items) else value.keys))
     if isinstance(value, Array) and value.flavor is not np.ndarray:
@@ -123,6 +120,10 @@ def _repeat(cx: Context, items: Value, times: Value) -> Value:
 
 def binary(cx: Context, name: str, left: Value, right: Value) -> Value:
     left, right = scalars.solid(cx, left), scalars.solid(cx, right)
+    if not host.is_constant(Items((left, right))) and (
+        found := records.operate(cx, name, left, right)
+    ):
+        return found
     has_array = is_ndarray(left) or is_ndarray(right)
     if name == "*" and not has_array and python_type(left) is not python_type(right):
         # Before the host can, so that [0] * n needs no upload.
@@ -147,7 +148,9 @@ def binary(cx: Context, name: str, left: Value, right: Value) -> Value:
 
 def unary(cx: Context, name: str, value: Value) -> Value:
     value = scalars.solid(cx, value)
-    if found := host.apply(cx, UNARY[name], [value]):
+    if found := host.apply(cx, UNARY[name], [value]) or records.special(
+        cx, records.UNARY[name], value
+    ):
         return found
     if is_ndarray(value):
         return arrays.elementwise(cx, lambda element: unary(cx, name, element), value)
@@ -259,6 +262,13 @@ def compare(cx: Context, name: str, left: Value, right: Value) -> Value:
     are_sequences = _is_sequence(left) and _is_sequence(right)
     if found := host.apply(cx, ir.COMPARISONS[name], [left, right], has_fallback=are_sequences):
         return found
+    if found := records.operate(cx, name, left, right):
+        return found
+    if name == "!=" and (found := records.operate(cx, "==", left, right)):
+        return negation(cx, found)
+    if python_type(left) is python_type(right):
+        left, right = records.compared_fields(cx, left), records.compared_fields(cx, right)
+        are_sequences = _is_sequence(left)
     if is_ndarray(left) or is_ndarray(right):
         return arrays.elementwise(cx, lambda a, b: compare(cx, name, a, b), left, right)
     if are_sequences and issubclass(python_type(left), list) == issubclass(
@@ -267,6 +277,8 @@ def compare(cx: Context, name: str, left: Value, right: Value) -> Value:
         return _compare_sequences(cx, name, left, right)
     if name in ("==", "!=") and not (is_number(left) and is_number(right)):
         for number, other in (left, right), (right, left):
+            if isinstance(number, Number) and scalars.is_numeric_pick(other):
+                return scalars.compare(cx, name, left, right)
             if isinstance(number, Number) and isinstance(other, Pick):
                 cx.refuse("a number cannot be compared with values of mixed types: separate them")
         if not (isinstance(left, Table) or isinstance(right, Table)):

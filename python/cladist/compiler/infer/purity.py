@@ -1,8 +1,10 @@
 """Which calls the host may make once for all candidates, and what to say about the others."""
 
 import builtins
+import operator
 import sys
 from collections.abc import Mapping
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ _PURE_BUILTINS = [getattr(builtins, name) for name in _BUILTINS.split()]
 _PURE_PACKAGES = {"math", "numpy", "itertools", "_operator", "statistics", "pandas"}
 _IMPURE = frozenset(
     """at copyto dump fill fill_diagonal partition place put put_along_axis putmask resize sample
-    save savetxt savez savez_compressed setfield setflags setitem delitem tofile""".split()  # noqa: SIM905
+    save savetxt savez savez_compressed setfield setflags setitem delitem iand ior tofile""".split()  # noqa: SIM905
 )
 _READERS = frozenset(
     """copy count get index items keys values difference intersection isdisjoint issubset issuperset
@@ -42,7 +44,10 @@ def is_pure(function: Any) -> bool:
         return True
     is_listed = _module(function).partition(".")[0] in _PURE_PACKAGES
     name = getattr(function, "__name__", "")
-    return is_listed and name not in _IMPURE and not _is_random(function)
+    is_in_place = (
+        _module(function) == "_operator" and name[:1] == "i" and hasattr(operator, name[1:])
+    )
+    return is_listed and name not in _IMPURE and not is_in_place and not _is_random(function)
 
 
 def is_pure_method(cls: type[Any], name: str) -> bool:
@@ -65,6 +70,14 @@ def is_foreign(function: Any) -> bool:
     # A user's own module may share a name with one of Python's.
     file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
     return package in sys.stdlib_module_names and file.startswith(sys.base_prefix)
+
+
+def written_method(cls: type[Any], name: str) -> FunctionType | None:
+    """Return a special method that a user wrote, and no decorator generated."""
+    method = getattr(cls, name, None)
+    if not isinstance(method, FunctionType) or is_foreign(method):
+        return None
+    return None if method.__code__.co_filename == "<string>" else method
 
 
 def full_name(function: Any) -> str:

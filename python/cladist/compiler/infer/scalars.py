@@ -1,7 +1,9 @@
 """Arithmetic on single numbers, with Python's meaning."""
 
+import operator
+
 from cladist.compiler import ir
-from cladist.compiler.infer import data
+from cladist.compiler.infer import data, host
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.values import (
     Array,
@@ -9,6 +11,7 @@ from cladist.compiler.infer.values import (
     Invalid,
     Maybe,
     Number,
+    Pick,
     Value,
     describe,
     is_none,
@@ -35,6 +38,11 @@ def solid(cx: Context, value: Value) -> Value:
     return value
 
 
+def is_numeric_pick(value: Value) -> bool:
+    """Whether it is among objects that serve as numbers, as the members of an IntEnum do."""
+    return isinstance(value, Pick) and all(isinstance(item, int | float) for item in value.objects)
+
+
 def number(cx: Context, value: Value) -> Number:
     value = solid(cx, value)
     if isinstance(value, Number):
@@ -42,6 +50,8 @@ def number(cx: Context, value: Value) -> Number:
     if isinstance(value, Host) and is_number(value):
         is_numpy = hasattr(value.value, "dtype")
         return Number(cx.code.refine(data.upload(cx, value)), is_numpy)
+    if is_numeric_pick(value):
+        return number(cx, host.apply(cx, operator.pos, [value]) or value)
     if isinstance(value, Host) and isinstance(value.value, complex):
         cx.refuse("complex numbers are not supported: keep the real and imaginary parts apart")
     advice = ": pick an element, or reduce it with sum()" if isinstance(value, Array) else ""

@@ -11,7 +11,15 @@ from cladist.compiler.infer import arrays, operators, scalars, storage
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.expressions import Expressions
 from cladist.compiler.infer.lazy import eager, lazy
-from cladist.compiler.infer.values import Host, Index, Value, is_number
+from cladist.compiler.infer.values import (
+    Array,
+    Host,
+    Index,
+    Value,
+    is_ndarray,
+    is_number,
+    python_type,
+)
 from cladist.compiler.ir import Kind, Sharing
 
 _EXTREMES = [(min, "min"), (np.minimum, "min"), (max, "max"), (np.maximum, "max")]
@@ -89,7 +97,11 @@ def _accumulators(scope: Expressions, node: ast.For) -> dict[str, str] | str:
         folds.keys() & live
     )
     for name in sorted(changed):
-        if name in otherwise_used or len(folds[name]) > 1 or name not in live:
+        if (
+            name in otherwise_used | scope.frame.flow.captured
+            or len(folds[name]) > 1
+            or name not in live
+        ):
             return f"its body can only accumulate into {name!r}, with +=, -=, min or max"
     return {name: folds[name].pop() for name in sorted(changed)}
 
@@ -119,7 +131,7 @@ def _zeros_like(cx: Context, value: Value) -> Value:
         return Host(0.0 if kind is Kind.REAL else 0)
     array = arrays.ndarray(cx, value)
     kind = arrays.kind_of(cx, array) or Kind.INT
-    if operators.is_ndarray(value):
+    if is_ndarray(value):
         return lazy(cx, array.shape, lambda _: scalars.zero(kind))
     if array.rank > 1:
         cx.refuse("cd.prange cannot accumulate into a list of lists: use a NumPy array")
@@ -151,12 +163,20 @@ def share(
 
     rebound = bound(*(n for n in own_nodes(node.body) if isinstance(n, ast.Assign)))
     totals = {name: scalars.solid(cx, names[name]) for name, fold in folds.items() if fold == "sum"}
+    whole = bound(*node.body)
+    for name, total in totals.items():
+        is_list = issubclass(python_type(total), list) and name not in whole
+        if not (is_number(total) or is_ndarray(total) or is_list):
+            if cx.is_trusted:
+                return lower(Sharing.NEVER)
+            cx.refuse(f"cd.prange only adds to numbers and to elements, not to {name!r}: use range")
     cx.shared_from = cx.hazards.count
     try:
         names.update({name: _zeros_like(cx, total) for name, total in totals.items()})
+        cx.hazards.unfinished = {t.memory for t in totals.values() if isinstance(t, Array)}
         lower(wanted)
     finally:
-        cx.shared_from = None
+        cx.shared_from, cx.hazards.unfinished = None, set()
     for name, fold in folds.items():
         names[name] = _fold(cx, fold, scalars.solid(cx, names[name]))
     for name, total in totals.items():

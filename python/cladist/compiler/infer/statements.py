@@ -22,6 +22,7 @@ from cladist.compiler.infer.values import (
     Invalid,
     Slice,
     Value,
+    is_ndarray,
     is_number,
 )
 
@@ -40,7 +41,6 @@ class _Carried:
         self._entry = {k: v for k, v in frame.names.items() if k in live or k not in assigned}
         self._changing = sorted(assigned & live)
         self._places: dict[str, Place] = {}
-        self._paths = 0  # that lead back to the loop's head
         for name in self._changing:
             value = self._entry.get(name, UNBOUND)
             # An array that only changes in place is still the same array.
@@ -59,20 +59,11 @@ class _Carried:
         self._names.update(self._entry)
         self._names.update({name: place.read() for name, place in self._places.items()})
 
-    def end(self) -> None:
-        with self._cx.hazards.on_path(self, 0):
-            for place in self._places.values():
-                place.recall_first()
-
     def save(self) -> None:
-        if not self._paths:
-            self._cx.hazards.fork(self)
-        self._paths += 1
         for name in self._changing:
             value = self._names.get(name, UNBOUND)
             if name in self._places:
-                with self._cx.hazards.on_path(self, self._paths):
-                    self._places[name].write(value)
+                self._places[name].write(value)
             elif value is not self._entry[name]:
                 self._cx.mark(self._site.at(name))
 
@@ -115,7 +106,7 @@ class Statements(Expressions):
         container, index = self.value(target.value), self.value(target.slice)
         old = indexing.get(cx, container, index)
         new = operators.in_place(cx, name, old, self.value(node.value))
-        if operators.is_ndarray(container):
+        if is_ndarray(container):
             is_part = (
                 isinstance(old, Array)
                 and isinstance(container, Array)
@@ -248,7 +239,6 @@ class Statements(Expressions):
                 carried.hide()
 
             iteration.each(cx, items, turn, shared)
-            carried.end()
             carried.load()
 
         if iteration.unrolled(items) is not None:
@@ -285,7 +275,6 @@ class Statements(Expressions):
                 if not self._is_library:
                     self._spend_turn()
                 self._turn(lambda: self.run(node.body), leave, carried.save)
-            carried.end()
             ended.merge()
 
         self._loop(node, repeat)

@@ -53,7 +53,7 @@ def _opened(cx: Context, value: Value) -> Value:
     """Turn a host container into one whose parts can be copied."""
     if not isinstance(value, Host | Pick):
         return value
-    first = value.value if isinstance(value, Host) else value.objects[0]
+    first = value.example
     if isinstance(first, dict) and isinstance(value, Host) and value.owner is not None:
         return Table(tuple(first), replace(value, value=list(first.values()), uploaded=None))
     if not isinstance(first, tuple | list | np.ndarray) or is_number(value):
@@ -84,14 +84,13 @@ class Place:
         self._is_reused = is_reused
         self._cell: ir.Var | ir.Buffer | None = None
         self._parts: dict[Hashable, Place] = {}
-        self._memory: Memory = whole._memory.part() if whole else cx.hazards.make()
+        self._memory: Memory = whole._memory.part() if whole else cx.hazards.reserve()
         self._loops: tuple[Turns, ...] = whole._loops if whole else cx.loops
         self._capacities: list[int] = []
         self._written_length = 0
         self._appended = 0.0
         self._views: list[Array] = []
-        self._was_read = False
-        self._first_source: Memory | None = None
+        self._is_copying = False
 
     def rename(self, name: str) -> None:
         if not self.name:
@@ -236,21 +235,19 @@ class Place:
 
     def _write_array(self, value: Array | Items, at: Expr) -> None:
         cx = self._cx
-        # The first write after a read starts a loop's next turn; later ones are its other paths.
-        forgets, self._was_read = self._was_read and self._count is None, False
         if self._count is None and any(value is view for view in self._views):
             return
 
         def copy(index: Index, element: Value) -> None:
             place, position = self._element(at, index)
+            # The rows of one held list are distinct, so a copy of them all repeats none.
+            place._is_copying = source is not None and source.site is None
             place.write(element, position)
+            place._is_copying = False
 
         shape = value.shape if isinstance(value, Array) else (ir.Const(len(value.items)),)
         source = value.memory if isinstance(value, Array) else None
-        cx.hazards.replace(self._memory, forgets and source is not self._memory)
-        if source is not None:
-            cx.hazards.link(self._memory, source, is_many=self._count is not None)
-            self._first_source = self._first_source or source
+        cx.hazards.replace(self._memory, source, self._count is None, not self._is_copying)
         self._set_shape(shape, at)
         if isinstance(value, Items):
             for position, item in enumerate(value.items):
@@ -264,13 +261,6 @@ class Place:
         """Make a list's copying visible to the hazards, by giving the list memory of its own."""
         if owner.form is not self.form:
             self._cx.mark(owner)
-
-    def recall_first(self) -> None:
-        """After a loop that may take no turn, its variable may still be the array it began as."""
-        if self._first_source is not None:
-            self._cx.hazards.link(self._memory, self._first_source, is_many=False)
-        for part in self._parts.values() if self._count is None else ():
-            part.recall_first()
 
     def read(self, at: Expr = ir.ZERO) -> Value:
         cx, form = self._cx, self.form
@@ -299,7 +289,7 @@ class Place:
         return self._read_array(at, *details)
 
     def _read_array(self, at: Expr, flavor: type[Any], rank: int) -> Value:
-        cx, memory, self._was_read = self._cx, self._memory, True
+        cx, memory = self._cx, self._memory
         site = cx.site("view") if self._is_reused else None
         view = cx.hazards.make(None if site is None or site.is_marked else site, memory)
 
@@ -363,6 +353,7 @@ def blank(cx: Context, shape: Shape, flavor: type[Any] = list) -> Array:
     """Make an array whose every element is put before it is read. Those decide its type."""
     place = place_at(cx, cx.site("blank"))
     place.form.admit(cx, ("array", list, len(shape)), "a list")
+    cx.hazards.replace(place._memory, None, is_whole=True, may_repeat=False)
     place._set_shape(shape, ir.ZERO)
     array = place.read()
     assert isinstance(array, Array)

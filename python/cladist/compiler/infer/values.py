@@ -33,6 +33,10 @@ class Host(Value):
     owner: Site | None = None
     uploaded: Expr | None = None
 
+    @property
+    def example(self) -> Any:
+        return self.value
+
 
 @dataclass(eq=False)
 class Number(Value):
@@ -51,6 +55,10 @@ class Pick(Value):
     name: str = ""
     is_fixed: bool = True
     owner: Site | None = None
+
+    @property
+    def example(self) -> Any:
+        return self.objects[0]
 
 
 @dataclass(eq=False)
@@ -165,11 +173,18 @@ def is_none(value: Value) -> bool:
 
 
 def is_number(value: Value) -> bool:
-    if isinstance(value, Host):
-        kind = getattr(value.value, "dtype", None)
-        is_scalar = isinstance(value.value, np.generic | np.ndarray) and value.value.ndim == 0
-        return isinstance(value.value, int | float) or (is_scalar and kind.kind in "biuf")  # type: ignore[union-attr]
-    return isinstance(value, Number)
+    if not isinstance(value, Host):
+        return isinstance(value, Number)
+    if isinstance(value.value, np.generic | np.ndarray):
+        return value.value.ndim == 0 and value.value.dtype.kind in "biuf"
+    return isinstance(value.value, int | float)
+
+
+def is_ndarray(value: Value) -> bool:
+    """Whether operators act on its elements, as on those of an array or a pandas Series."""
+    if isinstance(value, Host | Pick):
+        return hasattr(type(value.example), "__array__") and np.ndim(value.example) > 0
+    return isinstance(value, Array) and value.flavor is np.ndarray
 
 
 _SCALARS = {
@@ -188,12 +203,10 @@ def scalar_type(kind: ir.Kind, is_numpy: bool) -> type[Any]:
 
 def python_type(value: Value) -> type[Any]:
     match value:
-        case Host():
-            return type(value.value)
+        case Host() | Pick():
+            return type(value.example)
         case Number():
             return scalar_type(value.expr.kind, value.is_numpy)
-        case Pick():
-            return type(value.objects[0])
         case Items() | Array():
             return value.flavor
     kinds = {Table: dict, Members: set, Slice: slice, Stream: Iterator, Random: np.random.Generator}
@@ -204,5 +217,5 @@ def describe(value: Value) -> str:
     if is_none(value):
         return "None"
     name = python_type(value).__name__
-    name = {"ndarray": "array", "Closure": "function"}.get(name, name.lower())
-    return ("an " if name[0] in "aeio" else "a ") + name
+    name = {"ndarray": "array", "Closure": "function"}.get(name, name)
+    return ("an " if name[0] in "aeioAEIO" else "a ") + name

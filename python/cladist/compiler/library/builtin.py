@@ -10,7 +10,17 @@ import numpy as np
 
 from cladist import _markers
 from cladist.compiler import ir
-from cladist.compiler.infer import arrays, containers, host, iteration, operators, scalars, storage
+from cladist.compiler.infer import (
+    arrays,
+    attributes,
+    containers,
+    host,
+    iteration,
+    operators,
+    records,
+    scalars,
+    storage,
+)
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.lazy import lazy
 from cladist.compiler.infer.registry import intrinsic, recipe
@@ -38,6 +48,8 @@ _ABSENT = Host(MISSING)
 
 @intrinsic(len)
 def _len(cx: Context, value: Value, /) -> Value:
+    if found := records.special(cx, "len", value):
+        return found
     if isinstance(value, Items | Table):
         return Host(len(value.items if isinstance(value, Items) else value.keys))
     if issubclass(python_type(value), Iterator):
@@ -52,6 +64,11 @@ def _isinstance(cx: Context, value: Value, classes: Value, /) -> Value:
     found = host.apply(cx, isinstance, [value, classes], is_shape=True)
     cls = python_type(scalars.solid(cx, value))
     return found or Host(issubclass(cls, host.constant(cx, classes, "the class")))
+
+
+@intrinsic(getattr)
+def _getattr(cx: Context, value: Value, name: Value, /) -> Value:
+    return attributes.get(cx, value, host.constant(cx, name, "an attribute's name"))
 
 
 @intrinsic(int)
@@ -109,6 +126,15 @@ def _sum(items: Any, /, start: Any = 0) -> Any:
     for item in items:
         total = total + item
     return total
+
+
+@recipe(next)
+def _next(items: Any, default: Any = MISSING, /) -> Any:
+    for item in items:
+        return item
+    if default is MISSING:
+        raise StopIteration("next() is taken of nothing")
+    return default
 
 
 @recipe(any)

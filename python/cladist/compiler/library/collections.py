@@ -1,5 +1,6 @@
 """The methods of lists, tuples, sets and dicts."""
 
+import copy
 import operator
 from typing import Any
 
@@ -161,6 +162,18 @@ def _items(table: Any, /) -> Any:
 def _fromkeys(cx: Context, keys: Value, value: Value = Host(None), /) -> Value:  # noqa: B008
     names = tuple(dict.fromkeys(host.constant(cx, keys, "a new dict's keys")))
     return Table(names, storage.new_list(cx, [value] * len(names)))
+
+
+@recipe(copy.copy)
+def _copy(x: Any) -> Any:
+    return x.copy() if isinstance(x, list | dict | np.ndarray) else x
+
+
+@recipe(copy.deepcopy)
+def _deepcopy(x: Any) -> Any:
+    if isinstance(x, dict):
+        return {key: _deepcopy(x[key]) for key in x}
+    return [_deepcopy(item) for item in x] if isinstance(x, list) else _copy(x)
 
 
 @recipe(np.ndarray.item)
