@@ -247,6 +247,8 @@ max_length
 
         def work(leg: Leg) -> None:
             if self._start():
+                if leg.is_interrupted:  # The start may have used up the request.
+                    lib.cld_search_interrupt(self._handle)
                 check(call())
                 # A Ctrl-C that came as the last call ended is still pending.
                 if self._summary().reason == lib.CLD_STOP_INTERRUPTED and not leg.is_interrupted:

@@ -30,12 +30,14 @@ def every_form(case, a, n, v):
         cd.require(a > 1)
     elif case == 8:
         cd.require(np.sqrt(a) <= 9)
+    elif case == 9:
+        cd.require([element < a for element in v])
     return 0
 
 
 @pytest.fixture(scope="module")
 def compiled():
-    space = {"case": cd.Int(0, 8), "a": cd.Real(-9, 9), "n": cd.Int(0, 9), "v": cd.Real(0, 9, 3)}
+    space = {"case": cd.Int(0, 9), "a": cd.Real(-9, 9), "n": cd.Int(0, 9), "v": cd.Real(0, 9, 3)}
     return cd.compile(every_form, space)
 
 
@@ -56,6 +58,7 @@ def compiled():
         (6, 2.5, 1, 2),
         (7, 1, 0, 1e-38),
         (8, -1, 0, np.nan),
+        (9, 1.5, 0, 2),
     ],
 )
 def test_violations(compiled, case, a, n, violation):

@@ -270,7 +270,7 @@ def test_helpers_come_from_other_modules_unless_their_file_has_changed(tmp_path,
     physics = importlib.import_module("physics")
     compiled = cd.compile(lambda n: physics.fall(n) + physics.G, SPACE)
     assert compiled({"n": [2], "x": [DATA / 2]}) == [28.5]
-    file.write_bytes(text.replace("return t", "return t + 10").encode())
+    file.write_bytes(text.replace("return t", "return -t").encode())
     with pytest.raises(cd.CompileError, match=r"physics\.py:4.*reload"):
         cd.compile(lambda n: physics.rise(n), SPACE)
 

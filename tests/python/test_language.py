@@ -56,6 +56,8 @@ SEQUENCES = [
     lambda x, p: [min(x), max(abs(v) for v in x), max(x, key=math.cos), min(p, key=lambda i: x[i])],
     lambda x, p: [any(v > 1.5 for v in x), all(v > -1.5 for v in x), any([]), len(x), len(p[2:])],
     lambda x, p: max((v for v in x if v > 1), default=p[0]),
+    lambda x, p: [a * b for a, b in zip(x[:2], (x[i] * i for i in range(9)), strict=False)],
+    lambda x, p: {"low": 1, "high": 2, None: 3}[None if x[0] > 1 else "low" if p[0] else "high"],
     lambda x, p: next((v for v in x if v > 1), -1),
     lambda x, p: min((round(v), i) for i, v in enumerate(x)),
     lambda x, p: sorted(x) + sorted(p, reverse=True) + sorted(p, key=lambda i: round(x[i])),
@@ -203,6 +205,10 @@ def local_dicts(x, p):
     for v, i in zip(x, p, strict=True):
         load["abcabc"[i]] += v
         count[i % 3] += v > 0
+    signs = {sign: [] for sign in "+-"}
+    for v in x:
+        signs["+" if v > 0 else "-"].append(v)
+    load["a"] += sum(signs["+"]) * len(signs["-"])
     named = dict(zip("uvwxyz", x, strict=True), t=3)
     return [
         named["w"] + named["t"],

@@ -1,6 +1,7 @@
 """Whole-array NumPy on the device agrees with NumPy."""
 
 import re
+import runpy
 
 import numpy as np
 import pytest
@@ -253,3 +254,12 @@ def test_no_temporaries_where_none_is_needed():
 
     source = agree(chain, {"x": cd.Real(-2, 2, 6)}).source
     assert not re.search(r"^ +\w+ \w+\[\d+\];", source, re.MULTILINE), source
+
+
+def test_a_long_chain_of_arrays_gives_code_in_proportion(tmp_path):
+    steps = ["x = np.tanh(STRIDED @ x) + x", "x = np.concatenate([x[1:], x[:1]]) - x / 2"] * 15
+    file = tmp_path / "chain.py"
+    file.write_text("def chain(x):\n    " + "\n    ".join([*steps, "return x.sum()"]))
+    chain = runpy.run_path(str(file), globals())["chain"]
+    source = agree(chain, {"x": cd.Real(-2, 2, 6)}, tolerance=1e-8).source
+    assert len(source.splitlines()) < 20 * len(steps)

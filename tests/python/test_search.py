@@ -167,6 +167,14 @@ def test_ctrl_c_keeps_the_best_each_time(script):
     assert (done.returncode, done.stdout, done.stderr) == (0, "interrupted True\n" * 2, "")
 
 
+def test_ctrl_c_at_the_start_is_not_lost():
+    def press(result):
+        raise KeyboardInterrupt
+
+    result = search(callback=press, max_generations=50).run()
+    assert (result.reason, result.nit) == ("interrupted", 0)
+
+
 def test_a_terminal_gets_a_bar(script):
     reader, terminal = pty.openpty()
     environment = os.environ | {"TQDM_NCOLS": "100", "TQDM_NROWS": "9"}
@@ -274,6 +282,14 @@ def test_operators_in_python():
     orders = (["c", *rest] for rest in itertools.permutations("abde"))
     assert x["order"] == min(orders, key=lambda order: cost(order, np.ones(1), 0))
     assert x["n"] == 7
+
+
+def test_an_operator_that_changes_nothing_is_refused():
+    def repair(x):
+        x = np.sort(x)
+
+    with pytest.raises(cd.CompileError, match="returns nothing"):
+        search(algorithm=cd.GA(repair=repair))
 
 
 @pytest.mark.parametrize(

@@ -44,28 +44,39 @@ def _covers(node: Definition, code: CodeType) -> bool:
 
 
 def _fingerprint(code: CodeType) -> Iterator[object]:
-    """Yield what an edit is likely to change, and an enclosing scope cannot."""
+    """Yield what an edit would change, and no way of compiling a module or a cell does."""
     yield code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     for instruction in dis.get_instructions(code):
-        value = instruction.argval
+        name, value = instruction.opname, instruction.argval
         if isinstance(value, CodeType):
             yield from _fingerprint(value)
-        elif instruction.opname in ("BINARY_OP", "COMPARE_OP"):
-            yield instruction.argrepr
-        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+        elif name.startswith(("BINARY_", "COMPARE_", "UNARY_", "CONTAINS_", "IS_")):
+            yield name, instruction.argrepr
+        elif "JUMP_" in name and "_IF_" in name:
+            yield name
+        elif name.startswith(("LOAD_", "STORE_", "RETURN_")) and isinstance(value, str):
             yield value.rpartition("__")[2]  # without the class's name, if it is private
-        elif instruction.opname.startswith(("LOAD_", "RETURN_")) and type(value) in (int, float):
-            yield value
+        elif name.startswith(("LOAD_", "RETURN_")) and not name.startswith(
+            ("LOAD_FAST", "LOAD_SUPER")
+        ):
+            yield value if isinstance(value, frozenset) else repr(value)
 
 
 def _is_current(node: Definition, code: CodeType) -> bool:
-    # Test runners rewrite asserts, and a function that declares nonlocals cannot compile alone.
-    if any(isinstance(part, ast.Assert | ast.Nonlocal) for part in ast.walk(node)):
-        return True
+    """Whether the file still has the text that the code was compiled from."""
+    if any(isinstance(part, ast.Assert) for part in ast.walk(node)):
+        return True  # Test runners rewrite these.
+    # In a scope like its own, where its name is global unless it is in the closure.
+    own = (
+        f"global {code.co_name}" if code.co_name not in (*code.co_freevars, "<lambda>") else "pass"
+    )
+    module = ast.parse(f"def scope({', '.join(code.co_freevars)}): {own}")
     statement = ast.copy_location(ast.Expr(node), node) if isinstance(node, ast.Lambda) else node
+    module.body[0].body.append(statement)  # type: ignore[attr-defined]
     flags = code.co_flags & __future__.annotations.compiler_flag
-    module = compile(ast.Module([statement], []), "", "exec", flags, dont_inherit=True)
-    again = [const for const in module.co_consts if isinstance(const, CodeType)][-1]
+    again = compile(module, "", "exec", flags, dont_inherit=True)
+    for _ in range(2):
+        again = [const for const in again.co_consts if isinstance(const, CodeType)][-1]
     is_generic = again.co_name != code.co_name
     return is_generic or list(_fingerprint(again)) == list(_fingerprint(code))
 

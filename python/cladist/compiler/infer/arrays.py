@@ -26,6 +26,7 @@ from cladist.compiler.infer.values import (
     describe,
     is_ndarray,
     is_number,
+    python_type,
 )
 from cladist.compiler.ir import Expr, Kind
 
@@ -42,9 +43,12 @@ def append(cx: Context, target: Array, value: Value) -> None:
 
 def _of_items(cx: Context, value: Items) -> Array:
     items = value.items
-    if host.is_constant(value) and not value.fields:
-        made = host.apply(cx, tuple, [value])
-        assert isinstance(made, Host)
+    made = host.apply(cx, tuple, [value]) if host.is_constant(value) else None
+    # Lists inside it that are written to, or that exist only on the device, need it in memory.
+    has_lists = any(python_type(item) is list for item in items)
+    if value.owner is not None and has_lists and not isinstance(made, Host):
+        cx.mark(value.owner)
+    if isinstance(made, Host):
         array = containers.as_array(cx, made)
         assert array is not None
     elif len(items) <= _LONGEST_SWITCH or not all(map(is_number, items)):

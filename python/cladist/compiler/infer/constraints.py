@@ -3,12 +3,23 @@
 import ast
 import math
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 
 from cladist.compiler import ir
-from cladist.compiler.infer import arrays, host, operators, scalars, storage
+from cladist.compiler.infer import arrays, host, iteration, operators, scalars, storage
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.values import NONE, Host, Index, Value, is_ndarray, is_none, is_number
+from cladist.compiler.infer.values import (
+    NONE,
+    Host,
+    Index,
+    Iterator,
+    Stream,
+    Value,
+    is_ndarray,
+    is_none,
+    is_number,
+    python_type,
+)
 from cladist.compiler.ir import REAL, Expr, Kind
 
 WEIGHTS = ir.Buffer("env->weights", REAL, 0, ir.Home.DATA)
@@ -23,7 +34,7 @@ def _weight(cx: Context, node: ast.expr, options: Mapping[str, Value]) -> Expr:
     )
     if scale is not None and not (isinstance(scale, numbers.Real) and 0 < scale < math.inf):  # type: ignore[operator]
         cx.refuse(f"a constraint's scale must be a positive number, not {scale!r}")
-    key = (node, cx.where) if name is None else str(name)
+    key: Hashable = (node, cx.where, str(scale)) if name is None else str(name)
     if key not in cx.constraints:
         label = text = ast.unparse(node) if name is None else str(name)
         taken = [known for known, _ in cx.constraints.values()]
@@ -90,8 +101,14 @@ def require(
 
         storage.each_index(cx, shape, visit_index)
 
+    def state_all(value: Value) -> None:
+        if isinstance(value, Stream) or issubclass(python_type(value), list | tuple | Iterator):
+            iteration.each(cx, value, state_all)
+        else:
+            for_elements(state_truth, value)
+
     if not isinstance(node, ast.Compare):
-        for_elements(state_truth, evaluate(node))
+        state_all(evaluate(node))
         return NONE
     sides = [evaluate(side) for side in (node.left, *node.comparators)]
     for operator, left, right in zip(node.ops, sides, sides[1:], strict=False):

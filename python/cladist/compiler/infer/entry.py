@@ -10,8 +10,18 @@ from cladist.compiler.infer import arrays, indexing, iteration, scalars
 from cladist.compiler.infer.calls import Recursion
 from cladist.compiler.infer.context import Context, Diverted, Unit
 from cladist.compiler.infer.genes import Member
+from cladist.compiler.infer.lazy import is_lazy
 from cladist.compiler.infer.sites import Site
-from cladist.compiler.infer.values import Host, Items, Random, Table, Value, is_none, python_type
+from cladist.compiler.infer.values import (
+    Array,
+    Host,
+    Items,
+    Random,
+    Table,
+    Value,
+    is_none,
+    python_type,
+)
 from cladist.compiler.parameters import Parameters
 
 _MOST_PASSES = 200
@@ -40,7 +50,7 @@ class Entry:
 
     def _score(self, cx: Context, value: Value) -> NoReturn:
         if is_none(value):
-            self._returns_nothing = True
+            self._ends = True
             cx.fail(TypeError, "the objective ends without returning a value")
         value = scalars.solid(cx, value)
         goals = iteration.unpack(cx, value) if issubclass(python_type(value), tuple) else [value]
@@ -48,7 +58,7 @@ class Entry:
             cx.refuse(f"an objective returns one number, or a tuple of up to {lib.CLD_MAX_GOALS}")
         if self.goals not in (0, len(goals)):
             cx.refuse(f"this returns {len(goals)} values, and another return {self.goals}")
-        self.goals = len(goals)
+        self.goals, self._has_result = len(goals), True
         numbers = (goal if isinstance(goal, Host) else arrays.single(cx, goal) for goal in goals)
         cx.code.add(ir.Return(tuple(scalars.real(cx, number) for number in numbers)))
         raise Diverted
@@ -56,12 +66,14 @@ class Entry:
     def _new_values(self, cx: Context, value: Value, given: dict[str, Value]) -> dict[str, Value]:
         value = scalars.solid(cx, value)
         if is_none(value) and self.role != "crossover":
-            return given
+            return {name: v for name, v in given.items() if isinstance(v, Array) and not is_lazy(v)}
         if self._space.is_vector:
             return {"x": value}
         if isinstance(value, Table):
             return given | {str(key): indexing.get(cx, value, Host(key)) for key in value.keys}
         names = list(given) or [gene.name for gene in self._space.genes]
+        if len(names) > 1 and not isinstance(value, Items):
+            cx.refuse(f"return a dict by name, or a value for each of {', '.join(names)}")
         values = iteration.unpack(cx, value, len(names)) if len(names) > 1 else [value]
         return dict(zip(names, values, strict=True))
 
@@ -86,6 +98,8 @@ class Entry:
 
         def change(value: Value) -> NoReturn:
             values = self._new_values(cx, value, given)
+            self._has_result |= not is_none(value) or bool(values)
+            self._ends = True
             for name in values.keys() - members.keys():
                 cx.refuse(f"the space has no variable {name!r}")
             prepared = {name: members[name].prepare(new) for name, new in values.items()}
@@ -103,7 +117,7 @@ class Entry:
         root, where = Site(), self.parameters.where
         for _ in range(_MOST_PASSES):
             cx = Context(unit, root, where, self.role == "objective")
-            self.goals, self._returns_nothing = 0, False
+            self.goals, self._ends, self._has_result = 0, False, False
             try:
                 with cx.arm(cx.code.body):
                     self._interpret(cx)
@@ -119,9 +133,9 @@ class Entry:
             if conflict is not None:
                 raise conflict.error(
                     "this reads an array or list that may have been changed under another name: "
-                    "use .copy() where it gets the second name, or goes into a list"
+                    "reach it by one name or index, or .copy() it if the two are meant to differ"
                 )
-            if self._returns_nothing and not self.goals:
-                raise where.error("the objective returns nothing: return its value")
+            if self._ends and not self._has_result:
+                raise where.error(f"the {self.role} function returns nothing: return its result")
             return cx
         raise where.error("the types in this function do not settle: split it into simpler steps")

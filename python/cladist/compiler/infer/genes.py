@@ -55,6 +55,8 @@ class Member:
         """Return the value. A write to an array changes a copy."""
         is_array = self._gene.shape and self._gene.holds_numbers
         value = lazy(self._cx, self._shape, self._element) if is_array else self._nested(())
+        if not is_array and len(self._shape) > 1:  # Lazy rows would be new at each read.
+            value = storage.hold(self._cx, self._cx.site("rows"), value)
         if isinstance(value, Array) and value.label is not None:
             value.label(self._gene.name)
         return value

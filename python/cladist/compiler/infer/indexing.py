@@ -8,6 +8,7 @@ import numpy as np
 
 from cladist.compiler import ir
 from cladist.compiler.infer import arrays, containers, data, host, records, scalars, storage
+from cladist.compiler.infer.branches import choose
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.lazy import is_lazy, lazy
 from cladist.compiler.infer.values import (
@@ -15,6 +16,7 @@ from cladist.compiler.infer.values import (
     Host,
     Index,
     Items,
+    Maybe,
     Number,
     Pick,
     Slice,
@@ -204,6 +206,11 @@ def slots(cx: Context, table: Table) -> Host:
 
 def get(cx: Context, container: Value, index: Value) -> Value:
     container, index = scalars.solid(cx, container), _as_slice(index)
+    if isinstance(index, Maybe) and is_keyed(container):
+        some, none = index.value, index.absent
+        return choose(
+            cx, index.is_present, lambda: get(cx, container, some), lambda: get(cx, container, none)
+        )
     if isinstance(container, Table):
         return get(cx, container.values, get(cx, slots(cx, container), index))
     if isinstance(container, Host | Pick):

@@ -13,6 +13,7 @@ from cladist.compiler.infer.values import Array, Index, Shape, Value
 
 # An element that takes more statements than this is worth holding if it is read again.
 _CHEAP = 4
+_VAST = 1000
 # Beyond this many elements memory is slow and scarce, and it takes many reads to pay for it.
 _SMALL = 512
 _FEW_READS, _MANY_READS = 1.5, 8  # of each element
@@ -28,7 +29,8 @@ class _Lazy:
         self._loops = cx.loops
         longest = cx.unit.limits.max_length
         self._size = math.prod(longest if n.high >= UNBOUNDED else n.high for n in shape)
-        self._reads = 0.0
+        self._reads = 0.0  # of each element
+        self._is_costly = False
         self._latest: Value | None = None
 
     def evaluate(self, index: Index) -> Value:
@@ -46,27 +48,31 @@ class _Lazy:
         known = cx.code.computed.get(key)
         if isinstance(known, Value):
             return known
-        if self.site.is_marked and self._latest is not None:
-            return self._latest  # This pass is void already, and need not grow any larger.
+        # A probe needs only the type, and a pass that is void already need not grow any larger.
+        if self._latest is not None and (cx.is_probing or self._is_costly or self.site.is_marked):
+            return self._latest
 
-        outer, size = cx.cache.get("worth holding"), cx.code.size
-        inner = cx.cache["worth holding"] = []
+        outer, size = cx.cache.get("costly"), cx.code.size
+        costly = cx.cache["costly"] = list[_Lazy]()
         try:
             with cx.hazards.through(self.memory):
                 value = self._latest = cx.code.computed[key] = self.evaluate(index)
         finally:
-            cx.cache["worth holding"] = outer
-        # Holding this array ends the repeated reads of those inside it.
-        worthy = [self.site] if self._is_worth_holding(cx.code.size - size) else inner
-        for site in worthy:
-            cx.mark(site) if outer is None else outer.append(site)
+            cx.cache["costly"] = outer
+        if not cx.is_probing and self._size > 0:
+            self._reads += (
+                math.prod(loop.typical for loop in cx.loops_since(self._loops)) / self._size
+            )
+            repeats = _FEW_READS if self._size <= _SMALL else _MANY_READS
+            self._is_costly = cx.code.size - size > _CHEAP and self._reads > repeats
+            # Repeated often enough, the code for one element would outgrow any compiler.
+            self._is_costly |= cx.code.size - size > _VAST and self._reads > 1
+        if self._is_costly:
+            # Holding this array ends those repeated reads inside it that it caused.
+            costly = [self, *(a for a in costly if a._reads > _FEW_READS * self._reads)]
+        for array in costly:
+            cx.mark(array.site) if outer is None else outer.append(array)
         return value
-
-    def _is_worth_holding(self, work: int) -> bool:
-        if not self._cx.is_probing:
-            self._reads += math.prod(loop.typical for loop in self._cx.loops_since(self._loops))
-        repeats = _FEW_READS if self._size <= _SMALL else _MANY_READS
-        return work > _CHEAP and self._reads > repeats * self._size > 0
 
 
 def lazy(

@@ -266,6 +266,9 @@ class Place:
         cx, form = self._cx, self.form
         form.read(cx)
         if form.conflict is not None:
+            if self._count is not None:
+                advice = "a list or dict that changes holds one type, so use separate ones"
+                return Invalid(f"an item is {form.conflict}: {advice}")
             subject = repr(self.name) if self.name else "this"
             return Invalid(f"{subject} is {form.conflict}: give each case a name of its own")
         if form.signature is None:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -272,8 +273,25 @@ def _enumerate(cx: Context, iterable: Value, start: Value = Host(0)) -> Value:  
     return _iterator(cx, source.shape[0], get, (enumerate, [iterable, start]))
 
 
+@recipe()
+def _zip_generator(items: Any, place: Any, *others: Any) -> Any:
+    """Stop the generator as soon as another argument runs out."""
+    count, limit = 0, min(map(len, others)) if others else math.inf
+    if limit > 0:
+        for item in items:
+            before, after = others[:place], others[place:]
+            yield *[o[count] for o in before], item, *[o[count] for o in after]
+            count += 1
+            if count >= limit:
+                return
+
+
 @intrinsic(zip, is_eager=True)
 def _zip(cx: Context, *iterables: Value, strict: Value = Host(False)) -> Value:  # noqa: B008
+    place = next((at for at, items in enumerate(iterables) if isinstance(items, Stream)), None)
+    if place is not None and not host.constant(cx, strict, "strict"):
+        others = (_copy(cx, items, tuple) for at, items in enumerate(iterables) if at != place)
+        return cx.call(_zip_generator, iterables[place], place, *others)
     sources = [_source(cx, items) for items in iterables]
     lengths = [source.shape[0] for source in sources]
     for other in lengths[1:] if host.constant(cx, strict, "strict") else ():
