@@ -155,9 +155,9 @@ max_length
             patience=patience,
         )
         self._history = History(self._handle)
-        if isinstance(self._objective, PythonObjective) and not self._operators:
-            for name in self._objective.translation.unused_variables:
-                warn(f"the objective has no parameter for the variable {name!r}", UserWarning)
+        if isinstance(self._objective, PythonObjective):
+            for name in self._objective.translation.unused:
+                warn(f"{name!r} has no effect: the objective has no such parameter", UserWarning)
         self._is_scaled = False
         self._latest_violations: tuple[bytes, dict[str, float]] = b"", {}
         if init is not None:

@@ -58,6 +58,13 @@ def test_a_fault_or_a_constraint_in_a_shared_loop():
     assert caught.value.candidate == {"n": 1}
 
 
+def test_a_shared_sum_beyond_64_bits_is_a_fault():
+    compiled = cd.compile(lambda n: sum(n << 55 for _ in cd.prange(255)), {"n": cd.Int(0, 2)})
+    assert compiled({"n": [1]}) == [255 << 55]
+    with pytest.raises(OverflowError):
+        compiled({"n": [2]})
+
+
 def test_a_long_reduction_is_shared_unasked():
     t = np.linspace(0, 1, 8192)
     source = agree(lambda x: np.max(x[0] * t) + np.mean(t * x[1]), SPACE, count=2).source

@@ -242,6 +242,11 @@ def test_a_disagreement_with_plain_python_is_a_warning():
     assert caught[0].filename == __file__
 
 
+def test_data_that_nothing_takes_is_a_warning():
+    with pytest.warns(UserWarning, match="'scal' has no effect"):
+        cd.Search(lambda x, scale=1: scale * x[0], BOX, {"scal": 5})
+
+
 def test_nan_ranks_last_and_all_nan_is_an_error():
     def root(x, centre):
         return np.sqrt(x[0] - centre[0])

@@ -75,15 +75,14 @@ class Parameters:
         ]
         if any(p.kind is p.VAR_KEYWORD for p in declared):
             self.names += [name for name in known if name not in self.names]
-        unused = [name for name in known if name not in self.names]
+        self.unused = [name for name in known if name not in self.names]
         for parameter in (p for p in rest if p.name not in self.names):
             if parameter.default is parameter.empty:
-                hint = suggestion(parameter.name, unused)
+                hint = suggestion(parameter.name, self.unused)
                 self._refuse(
                     f"the parameter {parameter.name!r} is not a variable, data or rng{hint}. "
                     f"There are: {', '.join(known) or 'none'}"
                 )
-        self.unused_variables = [name for name in variables if name in unused]
 
     def _refuse(self, message: str) -> None:
         error = ParameterError(self.where.report(message))

@@ -48,6 +48,8 @@ class Translation:
         What each fault's code, from 1, means.
     constraints
         Each one's own scale, if it has one, by name and in the order of the weights.
+    unused
+        The variables and data that no function takes.
     call
         Calls the objective in plain Python, on a candidate.
     """
@@ -61,7 +63,7 @@ class Translation:
     faults: list[ir.Cause]
     constraints: dict[str, float | None]
     is_noisy: bool
-    unused_variables: list[str]
+    unused: list[str]
     call: Callable[[Any], Any]
 
 
@@ -134,7 +136,11 @@ def _translate(
         faults=faults,
         constraints=dict(passes[0].constraints.values()),
         is_noisy=_draws(body),
-        unused_variables=objective.parameters.unused_variables,
+        unused=[
+            n
+            for n in objective.parameters.unused
+            if all(n not in e.parameters.names for e in operators)
+        ],
         call=call,
     )
 

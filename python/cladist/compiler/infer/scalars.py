@@ -22,7 +22,7 @@ from cladist.compiler.ir import BOOL, INT_MAX, INT_MIN, REAL, Const, Expr, Kind
 
 _LONGEST_PRODUCT = 16  # A power up to this is multiplied out.
 _FITS = {"+": "py_sum_fits", "-": "py_difference_fits", "*": "py_product_fits"}
-_TOO_LARGE = "an integer passes 64 bits: compute with floats"
+TOO_LARGE = "an integer passes 64 bits: compute with floats"
 
 
 def solid(cx: Context, value: Value) -> Value:
@@ -117,7 +117,7 @@ def _checked(cx: Context, name: str, a: Expr, b: Expr) -> Expr:
             )
         else:
             fits = ir.call(_FITS[name], BOOL, a, b)
-        cx.check(fits, OverflowError, _TOO_LARGE)
+        cx.check(fits, OverflowError, TOO_LARGE)
     return cx.code.let({"+": ir.add, "-": ir.sub, "*": ir.mul}[name](a, b))
 
 
@@ -127,7 +127,7 @@ def _divide(cx: Context, name: str, a: Expr, b: Expr) -> Expr:
     is_minus_one = ir.compare("==", b, -1)
     if name == "//":
         overflows = ir.both(ir.compare("==", a, INT_MIN), is_minus_one)
-        cx.check(ir.negate(overflows), OverflowError, _TOO_LARGE)
+        cx.check(ir.negate(overflows), OverflowError, TOO_LARGE)
     # A processor traps on the remainder of its least integer by -1.
     safe = ir.select(is_minus_one, ir.ONE, b) if a.low <= -(2**31) else b
     rest = cx.code.let(ir.remainder(a, safe))
@@ -166,7 +166,7 @@ def _power(cx: Context, base: Expr, exponent: Expr) -> Expr:
         return ir.call("sqrt", REAL, base) if known == 0.5 else ir.call("pow", REAL, base, exponent)
     reach = max(-base.low, base.high, 1) ** min(exponent.high, 64)
     if reach > INT_MAX:
-        cx.check(ir.call("py_power_fits", BOOL, base, exponent), OverflowError, _TOO_LARGE)
+        cx.check(ir.call("py_power_fits", BOOL, base, exponent), OverflowError, TOO_LARGE)
     return ir.call("py_power", ir.integer(-reach if base.low < 0 else 0, reach), base, exponent)
 
 
@@ -178,7 +178,7 @@ def _shift(cx: Context, name: str, a: Expr, count: Expr) -> Expr:
         ends = [end >> by for end in (a.low, a.high) for by in (count.low, count.high)]
         return ir.make(">>", ir.integer(min(ends), max(ends)), a, count)
     cx.check(
-        ir.either(ir.compare("<", count, 63), ir.compare("==", a, 0)), OverflowError, _TOO_LARGE
+        ir.either(ir.compare("<", count, 63), ir.compare("==", a, 0)), OverflowError, TOO_LARGE
     )
     count = ir.least(count, Const(62))
     return _checked(
@@ -252,7 +252,7 @@ def unary(cx: Context, name: str, value: Value) -> Value:
     if name == "~":
         a = ir.make("~", ir.integer(~a.high, ~a.low), a)
     elif name == "-" or (name == "abs" and a.low < 0):
-        cx.check(ir.compare("!=", a, INT_MIN), OverflowError, _TOO_LARGE)
+        cx.check(ir.compare("!=", a, INT_MIN), OverflowError, TOO_LARGE)
         opposite = ir.make("neg", ir.integer(-a.high, -a.low), a)
         a = opposite if name == "-" else ir.narrow(ir.most(a, opposite), 0, INT_MAX)
     return cx.wrap(a, operand.is_numpy)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from cladist._native import lib
 from cladist.compiler import ir
 from cladist.compiler.flow import bound, own_nodes, read
 from cladist.compiler.infer import arrays, operators, scalars, storage
@@ -116,11 +117,16 @@ def _fold(cx: Context, fold: str, mine: Value) -> Value:
     if expr.kind is Kind.BOOL:
         # For NumPy's bools a sum is an "or", like their maximum.
         fold, expr = "max" if fold == "sum" else fold, ir.convert(expr, Kind.INT)
-    type = (
-        expr.type
-        if fold != "sum" or expr.kind is Kind.REAL
-        else ir.integer(expr.low and ir.INT_MIN, ir.INT_MAX)
-    )
+    type = expr.type
+    if fold == "sum" and expr.kind is Kind.INT:
+        type = ir.integer(
+            *(end * lib.CLD_MAX_GROUP_ITEMS for end in (min(expr.low, 0), max(expr.high, 0)))
+        )
+        if type.low == ir.INT_MIN or type.high == ir.INT_MAX:
+            # The sum as a float says whether the exact one will fit.
+            rough = cx.code.snapshot(ir.Op("group sum", ir.REAL, ir.convert(expr, Kind.REAL)))
+            fits = ir.compare("<", ir.Op("fabs", ir.REAL, rough), ir.Const(2.0**63))
+            cx.check(fits, OverflowError, scalars.TOO_LARGE)
     folded = cx.code.snapshot(ir.Op(f"group {fold}", type, expr))
     return cx.wrap(ir.convert(folded, held.expr.kind), held.is_numpy)
 
