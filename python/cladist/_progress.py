@@ -1,5 +1,6 @@
 """The progress bar."""
 
+import shutil
 import sys
 import warnings
 from collections.abc import Mapping
@@ -24,7 +25,14 @@ class Bar:
             from tqdm.auto import tqdm
         self._limits = {name: limit for name, limit in limits.items() if limit}
         layout = _KNOWN_END if self._limits else _OPEN_END
-        self._bar = tqdm(total=1.0, bar_format=layout, desc="compiling", leave=False, miniters=0)
+        # tqdm shows nothing on a terminal that reports no size, as those of containers do.
+        columns, rows = shutil.get_terminal_size()
+        size: dict[str, Any] = (
+            {} if "ipykernel" in sys.modules else {"ncols": columns - 1, "nrows": rows}
+        )
+        self._bar = tqdm(
+            total=1.0, bar_format=layout, desc="compiling", leave=False, miniters=0, **size
+        )
 
     def show(self, result: Any) -> None:
         shares = [getattr(result, name) / limit for name, limit in self._limits.items()]

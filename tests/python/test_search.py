@@ -177,11 +177,10 @@ def test_ctrl_c_at_the_start_is_not_lost():
 
 def test_a_terminal_gets_a_bar(script):
     reader, terminal = pty.openpty()
-    environment = os.environ | {"TQDM_NCOLS": "100", "TQDM_NROWS": "9"}
-    subprocess.run([*script, "0.4"], stderr=terminal, check=True, timeout=200, env=environment)
-    shown = os.read(reader, 1 << 16).decode()
-    os.close(reader)
+    subprocess.run([*script, "0.4"], stderr=terminal, check=True, timeout=200)
     os.close(terminal)
+    shown = os.read(reader, 1 << 16).decode(errors="replace")
+    os.close(reader)
     assert "%|" in shown
     assert ", best " in shown
 
