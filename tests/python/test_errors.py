@@ -53,6 +53,13 @@ def aliases_in_a_branch(x, n):
     return a[0]  # here
 
 
+def aliases_what_the_host_made(x, n):
+    made = DATA * 2
+    chosen = made if n else x
+    chosen[0] = 7
+    return made[0]  # here
+
+
 def repeats_a_row(x, n):
     grid = [[0] * 2] * 2
     grid.append([n, n])
@@ -112,6 +119,7 @@ def divides_integers_in_place(n):
         (writes_a_global, "DATA is shared by all candidates.*copy"),
         (changes_rank, "is an array in one case and a number in another"),
         (aliases_in_a_branch, r"changed under another name.*copy\(\)"),
+        (aliases_what_the_host_made, "changed under another name"),
         (repeats_a_row, "changed under another name"),
         (reuses_an_iterator, "used more than once"),
         (carries_in_prange, "only accumulate into 'total'.*use range"),

@@ -85,9 +85,7 @@ class Parameters:
                 )
 
     def _refuse(self, message: str) -> None:
-        error = ParameterError(self.where.report(message))
-        error.filename, error.lineno = self.where.file, self.where.line
-        raise error
+        raise self.where.error(message, ParameterError)
 
     def arrange(
         self, leading: list[Thing], named: Mapping[str, Thing]

@@ -25,8 +25,8 @@ class Where(NamedTuple):
             caller = caller.caller
         return "\n".join(lines)
 
-    def error(self, message: str) -> CompileError:
-        error = CompileError(self.report(message))
+    def error(self, message: str, kind: type[CompileError] = CompileError) -> CompileError:
+        error = kind(self.report(message))
         error.filename, error.lineno = self.file, self.line
         return error
 

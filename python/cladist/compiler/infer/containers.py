@@ -80,7 +80,7 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
     flavor = _flavor(rows[0])
     if flavor is tuple:
         return Array(lambda: shape, 1, get, flavor=tuple)
-    return Array(lambda: shape, 1, get, change, flavor, resize=change)
+    return Array(lambda: shape, 1, get, change, flavor, cx.hazards.unplaced(value.owner), change)
 
 
 def _part(thing: Any, position: int) -> Any:

@@ -95,7 +95,8 @@ def host_array(cx: Context, host: Host, row: Expr | None = None) -> Array:
         return pick(cx, Pick(objects, at, host.name, host.is_fixed))
 
     shape = whole[len(first) :]
-    return Array(lambda: shape, len(shape), get, lambda *_: demand_copy(cx, host))
+    memory = cx.hazards.unplaced(host.owner)
+    return Array(lambda: shape, len(shape), get, lambda *_: demand_copy(cx, host), memory=memory)
 
 
 def demand_copy(cx: Context, value: Host | Pick) -> None:

@@ -23,12 +23,14 @@ class Memory:
     """The identity of an array's elements, which its views share.
 
     A lazy array has the `site` that would hold it. So does a view of an array that may be
-    replaced, whose `lender` is that array.
+    replaced, whose `lender` is that array, and an array or list that `is_unplaced`: one that so far
+    exists only while compiling.
     """
 
     serial: int
     site: Site | None = None
     lender: "Memory | None" = None
+    is_unplaced: bool = False
     parts: list["Memory"] = field(default_factory=list)
 
     def part(self) -> "Memory":
@@ -53,6 +55,7 @@ class Hazards:
         self._through: tuple[Memory, ...] = ()
         # The lazy arrays and views through which each memory is ever reached.
         self._users: dict[Memory, set[Memory]] = defaultdict(set)
+        self._unplaced: dict[Site | None, Memory] = {}
         self.count = 0
         self.unfinished: set[Memory | None] = set()
 
@@ -68,6 +71,13 @@ class Hazards:
         """Return memory that begins when it is first replaced."""
         self.count += 1
         return Memory(self.count)
+
+    def unplaced(self, site: Site | None) -> Memory | None:
+        """Return the memory that the array made at a site would have. Data has none."""
+        if site is not None and site not in self._unplaced:
+            self._unplaced[site] = Memory(0, site, is_unplaced=True)
+        # Once it is marked, it is only copied on its way into memory.
+        return None if site is None or site.is_marked else self._unplaced[site]
 
     def make(self, site: Site | None, lender: Memory | None = None) -> Memory:
         memory = self.reserve()
@@ -188,6 +198,7 @@ class _Analysis:
     def _write(self, facts: _Facts, memory: Memory, through: tuple[Memory, ...]) -> _Facts:
         self._hold_if_stale(facts, memory, through)
         outdated = {(_OUTDATED, b, b) for kind, a, b in facts if kind == _TWINS and a is memory}
+        self.to_hold.update(b.site for _, b, _ in outdated if b.is_unplaced and b.site)
         lazy = (user for user in self._users.get(memory, ()) if user.lender is None)
         return facts | outdated | {(_STALE, user, memory) for user in lazy}
 

@@ -246,21 +246,14 @@ class Place:
             place._is_copying = False
 
         shape = value.shape if isinstance(value, Array) else (ir.Const(len(value.items)),)
-        source = value.memory if isinstance(value, Array) else None
+        source = value.memory if isinstance(value, Array) else cx.hazards.unplaced(value.owner)
         cx.hazards.replace(self._memory, source, self._count is None, not self._is_copying)
         self._set_shape(shape, at)
         if isinstance(value, Items):
             for position, item in enumerate(value.items):
                 copy((ir.Const(position),), item)
-            if value.owner is not None:
-                self._has_twin(value.owner)
         else:
             each_index(cx, shape, lambda index: copy(index, value.get(index)))
-
-    def _has_twin(self, owner: Site) -> None:
-        """Make a list's copying visible to the hazards, by giving the list memory of its own."""
-        if owner.form is not self.form:
-            self._cx.mark(owner)
 
     def read(self, at: Expr = ir.ZERO) -> Value:
         cx, form = self._cx, self.form
