@@ -26,6 +26,7 @@ PROGRAMS = int(DEEPER or 10)
 # Sums and products of multiples of FINEST below LARGEST are exact, in whatever order they are made.
 FINEST, LARGEST = 2.0**-12, 2.0**20
 FAULTS = IndexError, ZeroDivisionError, OverflowError
+FAIR_REFUSAL = "may have been changed under another name"
 
 
 class Inexact(Exception):
@@ -102,7 +103,13 @@ def outcomes(path):
 def compare(path):
     """Check the program in a file, and count what the check has covered."""
     scored, failed = outcomes(path)
-    compiled = cd.compile(runpy.run_path(str(path))["objective"], SPACE, DATA)
+    try:
+        compiled = cd.compile(runpy.run_path(str(path))["objective"], SPACE, DATA)
+    except cd.CompileError as error:
+        if FAIR_REFUSAL not in str(error):
+            raise
+        return Counter(refused=1)
+
     sound = [candidate for candidate, _ in scored]
     if sound:
         got, wanted = compiled(batch(sound)), np.array([values for _, values in scored])
@@ -139,6 +146,7 @@ def test_generated_programs(form, tmp_path):
 
     agrees()
     drawn = seen["programs"] * len(candidates())
+    assert seen["refused"] <= 0.1 * seen["programs"], seen
     assert seen["scored"] + seen["failed"] >= 0.8 * drawn, seen
     assert seen["scored"] >= 0.5 * drawn, seen
     if form == "scalar":
