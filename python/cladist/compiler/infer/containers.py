@@ -1,6 +1,7 @@
 """Opens host lists, tuples, dicts and arrays, so that the device can index them."""
 
 import itertools
+import operator
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -13,13 +14,21 @@ from cladist.compiler.infer.values import Array, Host, Index, Items, Pick, Value
 from cladist.compiler.ir import Expr
 
 
+def span_length(start: Expr, stop: Expr, step: int) -> Expr:
+    gap = stop - start if step > 0 else start - stop
+    return ir.quotient(ir.most(gap + (abs(step) - 1), ir.ZERO), ir.Const(abs(step)))
+
+
+def span_bounds(start: Expr, stop: Expr, step: int) -> tuple[int, int]:
+    """Return the least and the greatest value that a range can give."""
+    return (start.low, stop.high - 1) if step > 0 else (stop.low + 1, start.high)
+
+
 def span(cx: Context, start: Expr, stop: Expr, step: int) -> Array:
     """Make a range."""
     start, stop = cx.code.let(start), cx.code.let(stop)
-    gap = stop - start if step > 0 else start - stop
-    length = ir.quotient(ir.most(gap + (abs(step) - 1), ir.ZERO), ir.Const(abs(step)))
-    shape = (cx.code.let(length),)
-    low, high = (start.low, stop.high - 1) if step > 0 else (stop.low + 1, start.high)
+    shape = (cx.code.let(span_length(start, stop, step)),)
+    low, high = span_bounds(start, stop, step)
 
     def get(index: Index) -> Value:
         return cx.wrap(ir.narrow(start + index[0] * step, low, high))
@@ -55,9 +64,10 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
         if is_ndarray(value) and np.ndim(thing) == 1:
             converted = host.apply(cx, np.asarray, [value], is_part=True)
             return as_array(cx, converted) if isinstance(converted, Host) else None
-        key, rows, row = id(thing), [thing], ir.lift(0)
+        key, row = id(thing), ir.lift(0)
+        rows: Sequence[Any] = [thing]
     else:
-        key, rows, row = id(value.objects), list(value.objects), value.index
+        key, rows, row = id(value.objects), value.objects, value.index
     flattened = cx.remember(
         ("rows", key, isinstance(value, Host)), (value, rows), lambda: _flatten(rows)
     )
@@ -83,10 +93,6 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
     return Array(lambda: shape, 1, get, change, flavor, cx.hazards.unplaced(value.owner), change)
 
 
-def _part(thing: Any, position: int) -> Any:
-    return thing[position]
-
-
 def as_items(cx: Context, value: Host | Pick, longest: int) -> Items | None:
     """Return the fields of a tuple, or of tuples that are all alike."""
     objects = [value.value] if isinstance(value, Host) else value.objects
@@ -95,7 +101,9 @@ def as_items(cx: Context, value: Host | Pick, longest: int) -> Items | None:
         return None
     if any(type(other) is not type(first) or len(other) != len(first) for other in objects):
         return None
-    parts = (host.apply(cx, _part, [value, Host(i)], is_part=True) for i in range(len(first)))
+    parts = (
+        host.apply(cx, operator.getitem, [value, Host(i)], is_part=True) for i in range(len(first))
+    )
     fields = getattr(first, "_fields", ())
     return Items(
         tuple(part for part in parts if part), type(first) if fields else tuple, None, fields

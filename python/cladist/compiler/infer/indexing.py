@@ -19,6 +19,7 @@ from cladist.compiler.infer.values import (
     Maybe,
     Number,
     Pick,
+    Shape,
     Slice,
     Table,
     Value,
@@ -66,8 +67,7 @@ def _stretch(cx: Context, piece: Slice, length: Expr) -> tuple[Expr, Callable[[E
         return cx.code.let(ir.select(ir.compare("<", at, 0), from_end, from_start))
 
     start, stop = clamp(piece.start, ends[step < 0]), clamp(piece.stop, ends[step > 0])
-    gap = stop - start if step > 0 else start - stop
-    count = ir.quotient(ir.most(gap + (abs(int(step)) - 1), ir.ZERO), ir.Const(abs(int(step))))
+    count = containers.span_length(start, stop, int(step))
     return cx.code.let(count), lambda at: ir.narrow(start + at * int(step), 0, length.high - 1)
 
 
@@ -268,15 +268,18 @@ def get(cx: Context, container: Value, index: Value) -> Value:
     return array.get((position(cx, index, array.shape[0]),))
 
 
-def fill(cx: Context, target: Array, value: Value) -> None:
+def source_for(cx: Context, value: Value, shape: Shape) -> Callable[[Index], Value]:
+    """Return the elements to write. As a lazy array, they are held if they overlap the target."""
+    source = arrays.broadcast_to(cx, value, shape)
+    return source if arrays.is_scalar(value) else lazy(cx, shape, source).get
+
+
+def _fill(cx: Context, target: Array, value: Value) -> None:
     """Do `target[...] = value`."""
     put, shape = target.put, target.shape
     if put is None:
         cx.refuse(f"{describe(target)} cannot be changed")
-    # As a lazy array of its own, the source is held first if it overlaps the target.
-    source = arrays.broadcast_to(cx, value, shape)
-    if not arrays.is_scalar(value):
-        source = lazy(cx, shape, source).get
+    source = source_for(cx, value, shape)
     storage.each_index(cx, shape, lambda index: put(index, source(index)))
 
 
@@ -294,7 +297,7 @@ def put(cx: Context, container: Value, index: Value, value: Value) -> None:
     if array is None or array.put is None:
         cx.refuse(f"{describe(container)} cannot be changed: make a list or an array")
     if array.flavor is np.ndarray:
-        return fill(cx, _select(cx, array, index)[0], value)
+        return _fill(cx, _select(cx, array, index)[0], value)
     if not isinstance(index, Slice):
         return array.put((position(cx, index, array.shape[0]),), value)
     count, spread = _stretch(cx, index, array.shape[0])

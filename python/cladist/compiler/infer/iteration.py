@@ -40,7 +40,7 @@ def use_up(cx: Context, value: Value) -> None:
 def _each_in_span(
     cx: Context, start: Expr, stop: Expr, step: int, turns: Turns, body: Body
 ) -> None:
-    low, high = (start.low, stop.high - 1) if step > 0 else (stop.low + 1, start.high)
+    low, high = containers.span_bounds(start, stop, step)
     if low <= high:
         counter = ir.Var(ir.integer(low, high), "i")
         with cx.repeat(ir.For(counter, cx.code.let(start), cx.code.let(stop), step), turns):

@@ -79,16 +79,19 @@ def truth(cx: Context, value: Value) -> Expr:
     return cx.code.refine(ir.convert(arrays.single(cx, value).expr, Kind.BOOL))
 
 
+def _unrolled(cx: Context, value: Value) -> Items | None:
+    if isinstance(value, Host | Pick):
+        return containers.as_items(cx, value, _LONGEST_UNROLLED)
+    return value if isinstance(value, Items) else None
+
+
 def _concatenate(cx: Context, left: Value, right: Value) -> Value:
     flavor = list if issubclass(python_type(left), list) else tuple
     if not issubclass(python_type(right), flavor):
         cx.refuse(f"{describe(right)} cannot be added to {describe(left)}")
-    parts = [
-        containers.as_items(cx, side, _LONGEST_UNROLLED) if isinstance(side, Host | Pick) else side
-        for side in (left, right)
-    ]
-    if isinstance(parts[0], Items) and isinstance(parts[1], Items):
-        items = parts[0].items + parts[1].items
+    a, b = _unrolled(cx, left), _unrolled(cx, right)
+    if a is not None and b is not None:
+        items = a.items + b.items
         return storage.new_list(cx, items) if flavor is list else Items(items)
     first, second = arrays.sequence(cx, left), arrays.sequence(cx, right)
     split, rest = first.shape[0], second.shape[0]
@@ -168,9 +171,7 @@ def in_place(cx: Context, name: str, target: Value, value: Value) -> Value:
     array = arrays.ndarray(cx, target)
     shape, kind, put = array.shape, arrays.kind_of(cx, array), array.put
     assert put is not None
-    source = arrays.broadcast_to(cx, value, shape)
-    if not arrays.is_scalar(value):
-        source = lazy(cx, shape, source).get
+    source = indexing.source_for(cx, value, shape)
 
     def update(index: Index) -> None:
         operand = value if arrays.is_scalar(value) else source(index)
@@ -217,11 +218,8 @@ def _contains(cx: Context, item: Value, container: Value) -> Value:
 
 
 def _compare_sequences(cx: Context, name: str, left: Value, right: Value) -> Value:
-    a, b = (
-        containers.as_items(cx, side, _LONGEST_UNROLLED) if isinstance(side, Host | Pick) else side
-        for side in (left, right)
-    )
-    if not (isinstance(a, Items) and isinstance(b, Items)):
+    a, b = _unrolled(cx, left), _unrolled(cx, right)
+    if a is None or b is None:
         return cx.call(list.__lt__, left, right, ir.COMPARISONS[name])
     result: Expr = ir.Const(ir.COMPARISONS[name](len(a.items), len(b.items)))
     for x, y in reversed(list(zip(a.items, b.items, strict=False))):
