@@ -2,16 +2,22 @@
 
 import re
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from cffi import FFI
 
-# Each after those that it includes.
-HEADERS = ["version", "status", "context", "tensor", "space", "objective", "search"]
+# The first only marks symbols, and the second needs OpenCL's own types.
+UNBOUND = {"export.h", "opencl.h"}
 
 
 def main(folder: str, output: str) -> None:
-    text = "".join(Path(folder, f"{name}.h").read_text(encoding="utf-8") for name in HEADERS)
+    headers = {path.name: path.read_text(encoding="utf-8") for path in Path(folder).glob("*.h")}
+    includes = {
+        name: re.findall(r"#include <cladist/(\S+)>", headers[name]) for name in sorted(headers)
+    }
+    order = TopologicalSorter(includes).static_order()
+    text = "".join(headers[name] for name in order if name not in UNBOUND)
     text = text.replace("CLD_API", "")
     # Of the preprocessor, cffi knows only integer constants, and those without brackets.
     text = re.sub(r"^(#define \w+) \((-\d+)\)", r"\1 \2", text, flags=re.MULTILINE)

@@ -80,6 +80,10 @@ CLD_API cld_status cld_objective_add_scratch(cld_objective *objective, const cha
 
 CLD_API cld_status cld_objective_set_scoring(cld_objective *objective, cld_scoring scoring);
 
+/* Says whether the objective is random, so that a search looks for its best mean. By default it is
+ * if its source names `rng`, `cld_uniform` or `cld_normal` outside comments. */
+CLD_API cld_status cld_objective_set_noisy(cld_objective *objective, bool noisy);
+
 /* Overrides the engine's choice. A candidate too large for the place is CLD_ERROR_LIMIT when the
  * objective is used. */
 CLD_API cld_status cld_objective_set_placement(cld_objective *objective, cld_placement placement);

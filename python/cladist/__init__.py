@@ -11,7 +11,7 @@ Examples
 """
 
 from cladist import _native
-from cladist._algorithms import GA
+from cladist._algorithms.ga import GA
 from cladist._compiled import Compiled, compile
 from cladist._devices import Device, devices
 from cladist._markers import prange, require

@@ -5,7 +5,7 @@ from typing import Any, TypedDict, Unpack
 
 from numpy.typing import DTypeLike
 
-from cladist._algorithms import GA
+from cladist._algorithms.base import Algorithm
 from cladist._compiled import ObjectiveLike
 from cladist._devices import DeviceChoice
 from cladist._result import Result
@@ -15,7 +15,7 @@ from cladist._space import SpaceLike
 
 class Options(TypedDict, total=False):
     directions: str | Sequence[str]
-    algorithm: str | GA
+    algorithm: str | Algorithm
     seed: int | None
     population: int | None
     dtype: DTypeLike | None

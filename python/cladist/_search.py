@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from cladist import _progress
-from cladist._algorithms import GA
+from cladist._algorithms.base import Algorithm
 from cladist._arguments import suggestion, whole
 from cladist._compiled import ObjectiveLike, named_data, pose
 from cladist._crosscheck import disagreement
@@ -98,7 +98,7 @@ max_length
         data: Mapping[str, Any] | None = None,
         *,
         directions: str | Sequence[str] = "min",
-        algorithm: str | GA = "auto",
+        algorithm: str | Algorithm = "auto",
         seed: int | None = None,
         population: int | None = None,
         dtype: DTypeLike | None = None,
@@ -116,8 +116,10 @@ max_length
         max_length: int = MAX_LENGTH,
         goals: int = 1,
     ) -> None:
-        if not isinstance(algorithm, str | GA):
-            raise ArgumentError(f"the algorithm is a name or cd.GA(...), not {algorithm!r}")
+        if not isinstance(algorithm, str | Algorithm):
+            raise ArgumentError(
+                f"the algorithm is a name or one like cd.GA(...), not {algorithm!r}"
+            )
         if callback is not None and not callable(callback):
             raise ArgumentError(f"the callback must be a function, not {callback!r}")
         self._function = objective
@@ -187,7 +189,8 @@ max_length
         """Return the violations of a small search's start, so that no other program is compiled."""
         if start is not None and "repair" in self._settings | self._operators:
             return objective.evaluate(start[None], 0)[1]  # A repair could move the candidate.
-        search = self._create(objective, population=count, islands=1, elites=0)
+        fewer = {"elites": 0} if "elites" in self._settings else {}
+        search = self._create(objective, population=count, islands=1, **fewer)
         if start is not None:
             check(lib.cld_search_set_start(search, doubles(start), 1))
         with suppress(EvaluationError):  # The search itself meets it, and explains it.

@@ -49,6 +49,8 @@ typedef struct cld_batch {
     cld_u32 tile;       /* candidates that one work group takes */
     cld_u32 tiles;      /* of one island */
     cld_u32 given;      /* in generation 0, the first slots, which the user filled */
+    cld_u32 draws;      /* of a noisy objective, whose mean is one score */
+    cld_u32 span;       /* generations in the launch, from this one on */
 } cld_batch;
 
 typedef struct cld_limits {

@@ -6,12 +6,16 @@
  *   again. State of its own that changes is held twice as well.
  * - All device memory that outlives a generation comes from cld_search_add_state(), and its private
  *   struct holds nothing that `open` cannot make again. A checkpoint then reaches everything.
- * - It reads no clock and no limit, and takes random numbers from cld_stream() alone. */
+ * - It reads no clock and no limit, and takes random numbers from cld_stream() alone.
+ *
+ * Where the objective is noisy (CLD_NOISY in kernels), scores of different generations cannot be
+ * compared, so whatever survives a generation is scored again in the next. */
 #ifndef CLD_EVOLVE_ALGORITHM_H
 #define CLD_EVOLVE_ALGORITHM_H
 
 #include "evolve/abi.h"
 #include "evolve/settings.h"
+#include "evolve/space.h"
 #include "runtime/source.h"
 
 #include <cladist/search.h>
@@ -31,7 +35,8 @@ void cld_plan_population(cld_plan *plan, int64_t total, int64_t least);
 
 typedef struct cld_algorithm {
     const char *name;
-    int max_goals;
+    int min_goals, max_goals;
+    unsigned refused_kinds; /* 1 << cld_kind for each kind of variable that it cannot search */
     const cld_setting *settings;
     int setting_count;
     size_t private_size; /* of search->private_state, which starts zeroed */
@@ -45,7 +50,7 @@ typedef struct cld_algorithm {
      * as a work group or through cld_search_queue_review(). Generation 0 is the starting
      * population, whose first `given` rows lie in the old rows. */
     cld_status (*advance)(cld_search *search, const cld_batch *batch);
-    /* The evaluations that the next generation takes. */
+    /* The most scores that a generation after the first takes. */
     int64_t (*cost)(const cld_search *search);
     /* Undoes `open`, also one that failed or never ran. */
     void (*close)(cld_search *search);

@@ -23,6 +23,7 @@ static cld_status prepare(evaluation *work, const cld_objective *objective,
     cld_evaluator *evaluator = &work->evaluator;
     cld_context *context = objective->context;
     CLD_TRY(cld_evaluator_plan(evaluator, objective));
+    evaluator->noise = CLD_OWN_STREAMS;
     cld_evaluator_tile(evaluator, &work->job.batch);
     const int64_t row_bytes = count * objective->layout.row_bytes;
     const int64_t score_bytes = count * cld_score_bytes(&evaluator->format);

@@ -100,8 +100,10 @@ cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *obj
     *evaluator = (cld_evaluator){.objective = objective,
                                  .format = cld_objective_score_format(objective),
                                  .group_size = cld_group_size(context, wanted),
+                                 .noise = objective->noisy ? CLD_SHARED_STREAMS : CLD_OWN_STREAMS,
                                  .lanes = choose_lanes(objective)};
-    evaluator->fusible = objective->host == NULL && (!by_group || evaluator->group_size == 1);
+    evaluator->by_group = objective->host == NULL && by_group && evaluator->group_size > 1;
+    evaluator->fusible = objective->host == NULL && !evaluator->by_group;
     return place(evaluator);
 }
 
@@ -206,9 +208,9 @@ cld_status cld_evaluator_run(const cld_evaluator *evaluator, const cld_scoring_j
         cld_call call = begin_call(&evaluator->evaluate, job);
         cld_call_buffer(&call, job->rows);
         cld_evaluator_pass(&call, evaluator);
-        const int64_t groups = evaluator->fusible
-                                   ? tiles
-                                   : (int64_t)batch->islands * (batch->population - batch->kept);
+        const int64_t groups = evaluator->by_group
+                                   ? (int64_t)batch->islands * (batch->population - batch->kept)
+                                   : tiles;
         CLD_TRY(cld_call_launch_paced(&call, 0, groups, job->pace, job->abandon, job->user));
     }
     if (job->summaries == NULL)

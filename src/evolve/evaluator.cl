@@ -98,6 +98,51 @@ CLD_INLINE cld_vreal cld_score_pack(cld_env env, CLD_VAR const uchar *stage, uin
 #endif
 }
 
+/* Readies `env` to score a pack. */
+CLD_INLINE void cld_begin_draw(cld_env env, const cld_batch *batch, const cld_tile *tile, uint t,
+                               uint draw) {
+    cld_begin_candidate(env, batch, tile, t, CLD_FOR_OBJECTIVE);
+    for (uint lane = 0; lane < CLD_LANES; lane++) {
+        if (CLD_NOISY)
+            env->rng[lane] = cld_stream(batch, 0, draw, CLD_FOR_OBJECTIVE);
+        if (CLD_PAIRED)
+            env->rng[lane] = cld_stream(batch, 0, tile->candidate + t + lane, CLD_FOR_REFEREE);
+    }
+}
+
+/* Adds a draw to the mean over all of them. One fault, NaN or violation marks the candidate. */
+CLD_INLINE cld_score cld_add_draw(cld_score mean, cld_score drawn, uint draw, uint draws) {
+    if (!CLD_NOISY || (draw == 0 && cld_is_fault(drawn)))
+        return drawn;
+    if (draw > 0 && (cld_is_fault(mean) || cld_is_fault(drawn)))
+        return cld_is_fault(mean) ? mean : drawn;
+    bool valid = true;
+    for (int g = 0; g < CLD_GOALS; g++) {
+        mean.goal[g] = (draw > 0 ? mean.goal[g] : 0) + drawn.goal[g] / (cld_real)draws;
+        valid = valid && !isnan(mean.goal[g]);
+    }
+    const cld_real share =
+        drawn.violation > 0 ? fmax(drawn.violation / (cld_real)draws, (cld_real)FLT_MIN) : 0;
+    mean.violation =
+        valid ? fmin((draw > 0 ? mean.violation : 0) + share, CLD_REAL_MAX) : CLD_NO_VALUE;
+    return mean;
+}
+
+/* Gives the score of each lane of the pack that starts at candidate `t`. */
+CLD_INLINE void cld_score_lanes(cld_score scores[CLD_LANES], cld_env env,
+                                CLD_VAR const uchar *stage, const cld_batch *batch,
+                                const cld_tile *tile, uint t) {
+    uint draw = 0;
+    do {
+        cld_begin_draw(env, batch, tile, t, draw);
+        const cld_vreal value = cld_score_pack(env, stage, t, tile->count);
+        for (uint lane = 0; lane < CLD_LANES; lane++) {
+            const cld_score drawn = cld_make_score(env, value, lane);
+            scores[lane] = cld_add_draw(draw > 0 ? scores[lane] : drawn, drawn, draw, batch->draws);
+        }
+    } while (CLD_NOISY && ++draw < batch->draws);
+}
+
 /* Each item scores its own candidates of the tile, and gets their summary. With `keep_faults`, a
  * fault that is in `scores` already stays. */
 CLD_INLINE cld_summary cld_score_stage(global cld_score *scores, cld_env env,
@@ -105,11 +150,11 @@ CLD_INLINE cld_summary cld_score_stage(global cld_score *scores, cld_env env,
                                        const cld_tile *tile, bool keep_faults) {
     cld_summary mine = cld_empty_summary();
     CLD_EACH_PACK(t, tile->count) {
-        cld_begin_candidate(env, batch, tile, t, CLD_FOR_OBJECTIVE);
-        const cld_vreal value = cld_score_pack(env, stage, t, tile->count);
+        cld_score pack[CLD_LANES];
+        cld_score_lanes(pack, env, stage, batch, tile, t);
         for (uint lane = 0; lane < CLD_LANES && t + lane < tile->count; lane++) {
             const uint slot = tile->slot + t + lane;
-            cld_score score = cld_make_score(env, value, lane);
+            cld_score score = pack[lane];
             if (keep_faults && cld_is_fault(scores[slot]))
                 score = scores[slot];
             scores[slot] = score;
@@ -148,12 +193,18 @@ CLD_KERNEL cld_evaluate(CLD_ALONE_PARAMETERS, global uchar *rows, CLD_ENV_PARAME
         env->cld_items = CLD_GROUP;
         env->cld_item = CLD_ITEM;
         env->cld_pad = pad;
-        cld_begin_candidate(env, &batch, &tile, 0, CLD_FOR_OBJECTIVE);
-        const cld_real value = cld_score_pack(env, stage, 0, 1);
-        env->cld_violation = cld_group_sum(env, env->cld_violation);
-        env->cld_fault = cld_group_max(env, env->cld_fault);
+        cld_score score;
+        uint draw = 0;
+        do {
+            cld_begin_draw(env, &batch, &tile, 0, draw);
+            const cld_real value = cld_score_pack(env, stage, 0, 1);
+            env->cld_violation = cld_group_sum(env, env->cld_violation);
+            env->cld_fault = cld_group_max(env, env->cld_fault);
+            const cld_score drawn = cld_make_score(env, value, 0);
+            score = cld_add_draw(draw > 0 ? score : drawn, drawn, draw, batch.draws);
+        } while (CLD_NOISY && ++draw < batch.draws);
         if (CLD_ITEM == 0 && !cld_is_fault(scores[tile.slot]))
-            scores[tile.slot] = cld_make_score(env, value, 0);
+            scores[tile.slot] = score;
     }
 }
 

@@ -7,14 +7,23 @@
 #include "evolve/scores.h"
 #include "runtime/launch.h"
 
+/* Which random stream the objective gets. */
+typedef enum cld_noise {
+    CLD_OWN_STREAMS,    /* one for each candidate */
+    CLD_SHARED_STREAMS, /* the same for all, and a score is the mean over the batch's draws */
+    CLD_PAIRED_STREAMS  /* one for each place in an island, the same on all islands */
+} cld_noise;
+
 typedef struct cld_evaluator {
     const cld_objective *objective; /* borrowed */
     cld_score_format format;
     cld_placement placement;
+    cld_noise noise;
     int64_t group_size;
     int64_t lanes;
     int64_t max_tile;    /* candidates that a group can hold */
     int64_t tile_stride; /* bytes from one of them to the next */
+    bool by_group;       /* several items score one candidate */
     bool fusible;        /* a group can score the tile that it has bred */
 
     cld_buffer *shapes, *scratch;

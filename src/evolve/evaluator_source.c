@@ -40,9 +40,11 @@ void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bo
     cld_text_define(text, "CLD_TILE_STRIDE", evaluator->tile_stride);
     cld_text_define(text, "CLD_LANES", evaluator->lanes);
     cld_text_define(text, "CLD_MAXIMIZED", maximized);
+    cld_text_define(text, "CLD_PAIRED", evaluator->noise == CLD_PAIRED_STREAMS);
+    cld_text_define(text, "CLD_NOISY", evaluator->noise == CLD_SHARED_STREAMS);
     cld_text_define(text, "CLD_FUSED", fused);
     cld_text_define(text, "CLD_ON_HOST", objective->host != NULL);
-    cld_text_define(text, "CLD_BY_GROUP", objective->host == NULL && !evaluator->fusible);
+    cld_text_define(text, "CLD_BY_GROUP", evaluator->by_group);
     fputs("#include \"evolve/evaluator.cl\"\n", text->out);
 }
 

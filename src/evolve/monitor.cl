@@ -48,8 +48,9 @@ CLD_INLINE bool cld_count_generation(cld_tally *tally, cld_summary all,
     if (improved) {
         tally->best.value = all.best;
         tally->violation.value = all.violation;
-        tally->best_generation = tally->counted;
     }
+    if (CLD_GOALS > 1 ? all.advances != 0 : improved)
+        tally->best_generation = tally->counted;
     tally->counted++;
     tally->evaluations += all.evaluations;
     tally->nan_count += all.nan_count;

@@ -4,6 +4,7 @@
 #include "runtime/util.h"
 #include "tensor/tensor.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 void cld_objective_release(cld_objective *objective) {
@@ -60,11 +61,30 @@ static cld_status create(cld_objective **objective, const cld_objective *model,
     return instantiate(objective, model, space, dtype, source);
 }
 
+static bool draws_numbers(const char *source) {
+    static const char *const names[] = {"rng", "cld_uniform", "cld_normal"};
+    for (const char *at = source; *at != '\0';) {
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_')
+            length++;
+        for (size_t i = 0; i < CLD_COUNT(names); i++)
+            if (length == strlen(names[i]) && strncmp(at, names[i], length) == 0)
+                return true;
+        if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
+            const char *end = strstr(at + 2, at[1] == '/' ? "\n" : "*/");
+            length = end != NULL ? (size_t)(end - at) + 1 + (at[1] == '*') : strlen(at);
+        }
+        at += length > 0 ? length : 1;
+    }
+    return false;
+}
+
 cld_status cld_objective_create(cld_objective **objective, cld_context *context,
                                 const cld_space *space, cld_dtype dtype, const char *source) {
     CLD_CLEAR_RESULT(objective);
     CLD_CHECK_GIVEN(source);
-    const cld_objective model = {.context = context, .goal_count = 1};
+    const cld_objective model = {
+        .context = context, .noisy = draws_numbers(source), .goal_count = 1};
     return create(objective, &model, space, dtype, source);
 }
 
@@ -168,6 +188,12 @@ cld_status cld_objective_set_scoring(cld_objective *objective, cld_scoring scori
     CLD_CHECK((unsigned)scoring <= CLD_BY_LANES, CLD_ERROR_ARGUMENT, "%d is not a cld_scoring",
               (int)scoring);
     objective->scoring = scoring;
+    return CLD_OK;
+}
+
+cld_status cld_objective_set_noisy(cld_objective *objective, bool noisy) {
+    CLD_CHECK_GIVEN(objective);
+    objective->noisy = noisy;
     return CLD_OK;
 }
 

@@ -35,6 +35,7 @@ struct cld_objective {
     void *user;
     cld_scoring scoring;
     cld_placement placement;
+    bool noisy;
     int data_count, scratch_count, goal_count;
     cld_data data[CLD_MAX_DATA];
     cld_scratch scratch[CLD_MAX_SCRATCH];

@@ -8,6 +8,10 @@
 
 typedef CLD_VALUE cld_value;
 
+#ifndef CLD_NOISY
+#define CLD_NOISY 0
+#endif
+
 #include "evolve/abi.h"
 
 /* Goals are minimised. The violation is CLD_NO_VALUE if a goal is NaN, which puts such a candidate
@@ -86,7 +90,9 @@ typedef enum cld_purpose {
     CLD_FOR_CROSSOVER,
     CLD_FOR_VARIATION,
     CLD_FOR_OPERATORS,
-    CLD_FOR_ISLAND
+    CLD_FOR_ISLAND,
+    CLD_FOR_REFEREE,
+    CLD_FOR_MOVES
 } cld_purpose;
 
 /* A stream depends on nothing but these, so no tiling, batching or pause changes a search. */

@@ -3,13 +3,14 @@
 #define CLD_EVOLVE_SEARCH_H
 
 #include "evolve/algorithm.h"
+#include "evolve/evaluator.h"
 #include "evolve/history.h"
 #include "evolve/scores.h"
 #include "runtime/launch.h"
 
 enum {
     CLD_MAX_STATE_BUFFERS = 32,
-    CLD_MAX_PACES = 4
+    CLD_MAX_PACES = 8
 };
 
 /* What is searched: an objective, or a problem with kernels of its own, such as a tour. */
@@ -104,6 +105,11 @@ cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const c
 /* Begins a call with CLD_SEARCH_PARAMETERS. */
 cld_call cld_search_call(const cld_search *search, const cld_kernel *kernel,
                          const cld_batch *batch);
+
+/* A job for cld_evaluator_run() that obeys the monitor and the clock, and leaves no summaries. It
+ * takes the last of the paces. */
+cld_scoring_job cld_search_job(cld_search *search, const cld_batch *batch, cld_buffer *rows,
+                               cld_buffer *scores);
 
 /* Queues the monitor, as a launch of its own, for the generation before the batch's. */
 cld_status cld_search_queue_review(const cld_search *search, const cld_batch *batch);

@@ -34,6 +34,17 @@ cld_call cld_search_call(const cld_search *search, const cld_kernel *kernel,
     return call;
 }
 
+cld_scoring_job cld_search_job(cld_search *search, const cld_batch *batch, cld_buffer *rows,
+                               cld_buffer *scores) {
+    return (cld_scoring_job){.batch = *batch,
+                             .rows = rows,
+                             .scores = scores,
+                             .progress = search->progress,
+                             .pace = &search->paces[CLD_MAX_PACES - 1],
+                             .abandon = cld_search_abandons,
+                             .user = search};
+}
+
 cld_status cld_search_queue_review(const cld_search *search, const cld_batch *batch) {
     const cld_call call = cld_search_call(search, &search->review, batch);
     return cld_call_launch(&call, 1);
@@ -54,7 +65,9 @@ static cld_status make_plan(cld_search *search) {
     search->plan = (cld_plan){.batch = {.seed = seed,
                                         .islands = (cld_u32)common[CLD_SET_ISLANDS].integer,
                                         .population = (cld_u32)common[CLD_SET_POPULATION].integer,
-                                        .given = (cld_u32)search->start_count}};
+                                        .given = (cld_u32)search->start_count,
+                                        .draws = 1,
+                                        .span = 1}};
     CLD_TRY(search->algorithm->plan(search, &search->plan));
     const int64_t slots = cld_search_slots(search);
     CLD_CHECK(slots <= CLD_MAX_POPULATION, CLD_ERROR_LIMIT,

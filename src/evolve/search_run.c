@@ -119,6 +119,7 @@ static cld_status value_the_best(cld_search *search) {
 static cld_status review(cld_search *search, const run_leg *leg, int64_t next) {
     const int64_t first = counted(search);
     const cld_batch batch = batch_for(search, next);
+    const cld_tally before = search->standing.tally;
     cld_progress *seen = search->seen;
     CLD_TRY(cld_search_queue_review(search, &batch));
     CLD_TRY(cld_buffer_read(seen, search->progress, 0,
@@ -131,7 +132,9 @@ static cld_status review(cld_search *search, const run_leg *leg, int64_t next) {
             make_record(search, &seen->records[generation - first], generation);
         CLD_TRY(cld_history_append(&search->history, &record));
     }
-    const bool improved = counted(search) > first && (int64_t)seen->tally.best_generation >= first;
+    const bool improved = first == 0 ? counted(search) > 0
+                                     : seen->tally.best.bits != before.best.bits ||
+                                           seen->tally.violation.bits != before.violation.bits;
     return improved ? value_the_best(search) : CLD_OK;
 }
 

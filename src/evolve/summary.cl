@@ -13,7 +13,7 @@ typedef struct cld_summary {
     uint evaluations;
     uint nan_count;
     uint fault_slot;
-    uint padding;
+    uint advances; /* with several goals, nonzero if the front has moved on */
 } cld_summary;
 
 typedef char cld_summary_has_the_hosts_size[sizeof(cld_summary) == CLD_SUMMARY_BYTES ? 1 : -1];
@@ -62,6 +62,8 @@ CLD_INLINE cld_summary cld_merge(cld_summary a, cld_summary b) {
     a.feasible += b.feasible;
     a.evaluations += b.evaluations;
     a.nan_count += b.nan_count;
+    if (CLD_GOALS > 1)
+        a.advances |= b.advances;
     a.fault_slot = min(a.fault_slot, b.fault_slot);
     return a;
 }

@@ -2,6 +2,7 @@
 #include "evolve/algorithms/ga.h"
 
 #include "evolve/evaluator.h"
+#include "evolve/operators/breeding.h"
 #include "evolve/search.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
@@ -23,77 +24,31 @@ enum {
 static const double DEFAULT_MUTATIONS_PER_CHILD = 0.4;
 
 enum {
-    SELECTION,
+    SELECTION = CLD_BREEDING_SETTING_COUNT,
     TOURNAMENT_SIZE,
     RANK_PRESSURE,
     ELITES,
-    CROSSOVER_RATE,
-    REAL_CROSSOVER,
-    SBX_INDEX,
-    BLEND_ALPHA,
-    DISCRETE_CROSSOVER,
-    MUTATION_RATE,
-    REAL_MUTATION,
-    POLYNOMIAL_INDEX,
-    GAUSSIAN_SCALE,
-    PERMUTATION_MUTATION,
     RESEED_FRACTION,
     RESEED_AFTER,
     COLLAPSE_DIVERSITY,
-    USER_CROSSOVER,
-    USER_MUTATE,
-    USER_REPAIR,
     SETTING_COUNT
 };
 
-/* In the order of their enums. */
+/* In the order of its enum. */
 static const char *const selections[] = {"tournament", "rank", "roulette", NULL};
-static const char *const real_crossovers[] = {"sbx", "blend", NULL};
-static const char *const discrete_crossovers[] = {"uniform", "segment", NULL};
-static const char *const real_mutations[] = {"polynomial", "gaussian", NULL};
-static const char *const moves[] = {"swap", "inversion", "insertion", "mixed", NULL};
 
 // clang-format off
 static const cld_setting settings[SETTING_COUNT] = {
+    CLD_BREEDING_SETTINGS(2),
     [SELECTION] =            {"selection",            CLD_SETTING_WORD, CLD_FIXED, CLD_TOURNAMENT, 0, 0, selections},
     [TOURNAMENT_SIZE] =      {"tournament_size",      CLD_SETTING_INT,  CLD_LIVE,  4, 1, MAX_TOURNAMENT, NULL},
     [RANK_PRESSURE] =        {"rank_pressure",        CLD_SETTING_REAL, CLD_LIVE,  2, 1, 2, NULL},
     [ELITES] =               {"elites",               CLD_SETTING_INT,  CLD_FIXED, 1, 0, MAX_ELITES, NULL},
-    [CROSSOVER_RATE] =       {"crossover_rate",       CLD_SETTING_REAL, CLD_LIVE,  0.9, 0, 1, NULL},
-    [REAL_CROSSOVER] =       {"real_crossover",       CLD_SETTING_WORD, CLD_FIXED, CLD_SBX, 0, 0, real_crossovers},
-    [SBX_INDEX] =            {"sbx_index",            CLD_SETTING_REAL, CLD_LIVE,  2, 0, 1000, NULL},
-    [BLEND_ALPHA] =          {"blend_alpha",          CLD_SETTING_REAL, CLD_LIVE,  0.5, 0, 10, NULL},
-    [DISCRETE_CROSSOVER] =   {"discrete_crossover",   CLD_SETTING_WORD, CLD_FIXED, CLD_UNIFORM, 0, 0, discrete_crossovers},
-    [MUTATION_RATE] =        {"mutation_rate",        CLD_SETTING_REAL, CLD_LIVE,  0, 0, 1, NULL},
-    [REAL_MUTATION] =        {"real_mutation",        CLD_SETTING_WORD, CLD_FIXED, CLD_POLYNOMIAL, 0, 0, real_mutations},
-    [POLYNOMIAL_INDEX] =     {"polynomial_index",     CLD_SETTING_REAL, CLD_LIVE,  20, 0, 1000, NULL},
-    [GAUSSIAN_SCALE] =       {"gaussian_scale",       CLD_SETTING_REAL, CLD_LIVE,  0.1, 0, 10, NULL},
-    [PERMUTATION_MUTATION] = {"permutation_mutation", CLD_SETTING_WORD, CLD_FIXED, CLD_MIXED, 0, 0, moves},
     [RESEED_FRACTION] =      {"reseed_fraction",      CLD_SETTING_REAL, CLD_LIVE,  0.5, 0, 1, NULL},
     [RESEED_AFTER] =         {"reseed_after",         CLD_SETTING_INT,  CLD_LIVE,  50, 1, INT32_MAX, NULL},
     [COLLAPSE_DIVERSITY] =   {"collapse_diversity",   CLD_SETTING_REAL, CLD_LIVE,  0.25, 0, 1, NULL},
-    [USER_CROSSOVER] =       {"crossover",            CLD_SETTING_TEXT, CLD_FIXED, 0, 0, 0, NULL},
-    [USER_MUTATE] =          {"mutate",               CLD_SETTING_TEXT, CLD_FIXED, 0, 0, 0, NULL},
-    [USER_REPAIR] =          {"repair",               CLD_SETTING_TEXT, CLD_FIXED, 0, 0, 0, NULL},
 };
 // clang-format on
-
-/* The settings that shape the program, and the macros through which they do. */
-static const char *const macros[SETTING_COUNT] = {
-    [SELECTION] = "CLD_SELECTION",
-    [REAL_CROSSOVER] = "CLD_REAL_CROSSOVER",
-    [DISCRETE_CROSSOVER] = "CLD_DISCRETE_CROSSOVER",
-    [REAL_MUTATION] = "CLD_REAL_MUTATION",
-    [PERMUTATION_MUTATION] = "CLD_PERMUTATION_MUTATION",
-    [USER_CROSSOVER] = "CLD_USER_CROSSOVER",
-    [USER_MUTATE] = "CLD_USER_MUTATE",
-    [USER_REPAIR] = "CLD_USER_REPAIR",
-};
-
-enum {
-    BREEDING_PACE,
-    SCORING_PACE
-};
 
 typedef struct ga_state {
     cld_evaluator evaluator;
@@ -112,6 +67,8 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     const cld_layout *layout = search->problem.layout;
     cld_batch *batch = &plan->batch;
     CLD_TRY(cld_evaluator_plan(&ga->evaluator, search->problem.data));
+    /* The elites are scored again, once their keeper has copied them. */
+    ga->evaluator.fusible &= !ga->evaluator.objective->noisy;
     const bool on_gpu =
         search->problem.context->device.info.is_gpu && ga->evaluator.objective->host == NULL;
     const int64_t fitting = cld_evaluator_affordable(&ga->evaluator);
@@ -132,21 +89,12 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
 
 static void write_source(cld_text *text, const cld_search *search) {
     const ga_state *ga = search->private_state;
-    const cld_setting_value *values = search->specific.values;
-    for (int i = 0; i < SETTING_COUNT; i++)
-        if (macros[i] != NULL)
-            cld_text_define(text, macros[i],
-                            settings[i].type == CLD_SETTING_TEXT ? values[i].given
-                                                                 : values[i].integer);
+    cld_text_define(text, "CLD_SELECTION", search->specific.values[SELECTION].integer);
+    cld_breeding_write_head(text, &search->specific);
     cld_evaluator_write_head(text, &ga->evaluator, ga->evaluator.fusible);
     fputs("#include \"evolve/algorithms/ga.cl\"\n", text->out);
     cld_evaluator_write_objective(text, &ga->evaluator);
-    for (int i = USER_CROSSOVER; i <= USER_REPAIR; i++) {
-        if (values[i].given) {
-            cld_text_add_user_source(text, settings[i].name, values[i].text);
-            fprintf(text->out, "%s_CALL\n", macros[i]);
-        }
-    }
+    cld_breeding_write_operators(text, &search->specific);
 }
 
 static cld_status open_ga(cld_search *search, const char *source) {
@@ -165,37 +113,18 @@ static cld_status open_ga(cld_search *search, const char *source) {
                                 2 * (int64_t)(plan->batch.islands * sizeof(cld_ga_island)));
 }
 
-static double mutation_rate(const cld_search *search) {
-    const cld_setting_value *values = search->specific.values;
-    if (values[MUTATION_RATE].given)
-        return values[MUTATION_RATE].real;
-    if (values[USER_MUTATE].given)
-        return 1;
-    return DEFAULT_MUTATIONS_PER_CHILD / (double)search->problem.layout->space->dimension;
-}
-
 static cld_ga_rates current_rates(const cld_search *search) {
     const cld_setting_value *values = search->specific.values;
     const cld_batch *batch = &search->plan.batch;
-    const double rate = mutation_rate(search);
-    const double crossover_shape = values[REAL_CROSSOVER].integer == CLD_SBX
-                                       ? 1 / (values[SBX_INDEX].real + 1)
-                                       : values[BLEND_ALPHA].real;
-    const double mutation_shape = values[REAL_MUTATION].integer == CLD_POLYNOMIAL
-                                      ? 1 / (values[POLYNOMIAL_INDEX].real + 1)
-                                      : values[GAUSSIAN_SCALE].real;
-    return (cld_ga_rates){
-        .variation = {.crossover_shape = (float)crossover_shape,
-                      .mutation_shape = (float)mutation_shape,
-                      .mutation_gap = rate > 0 ? (float)(1 / log1p(-rate)) : -INFINITY},
-        .crossover_rate = (float)values[CROSSOVER_RATE].real,
-        .mutation_rate = (float)rate,
-        .rank_chance = (float)(values[RANK_PRESSURE].real / 2),
-        .collapse_diversity = (float)values[COLLAPSE_DIVERSITY].real,
-        .tournament_size = (cld_u32)values[TOURNAMENT_SIZE].integer,
-        .reseeded =
-            (cld_u32)lround(values[RESEED_FRACTION].real * (batch->population - batch->kept)),
-        .reseed_after = (cld_u32)values[RESEED_AFTER].integer};
+    const double dimension = (double)search->problem.layout->space->dimension;
+    return (cld_ga_rates){.variation = cld_breeding_variation(
+                              &search->specific, DEFAULT_MUTATIONS_PER_CHILD / dimension),
+                          .rank_chance = (float)(values[RANK_PRESSURE].real / 2),
+                          .collapse_diversity = (float)values[COLLAPSE_DIVERSITY].real,
+                          .tournament_size = (cld_u32)values[TOURNAMENT_SIZE].integer,
+                          .reseeded = (cld_u32)lround(values[RESEED_FRACTION].real *
+                                                      (batch->population - batch->kept)),
+                          .reseed_after = (cld_u32)values[RESEED_AFTER].integer};
 }
 
 static cld_status advance(cld_search *search, const cld_batch *batch) {
@@ -214,25 +143,23 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     cld_call_buffer(&call, ga->tables);
     cld_evaluator_pass(&call, &ga->evaluator);
     CLD_TRY(cld_call_launch_paced(&call, 1 + batch->islands, (int64_t)batch->islands * batch->tiles,
-                                  &search->paces[BREEDING_PACE], cld_search_abandons, search));
+                                  &search->paces[0], cld_search_abandons, search));
     if (ga->evaluator.fusible || search->abandoned)
         return CLD_OK;
 
     const size_t parity = batch->generation % 2;
-    const cld_scoring_job job = {.batch = *batch,
-                                 .rows = search->rows[parity],
-                                 .scores = search->scores[parity],
-                                 .summaries = search->summaries[parity],
-                                 .progress = search->progress,
-                                 .pace = &search->paces[SCORING_PACE],
-                                 .abandon = cld_search_abandons,
-                                 .user = search};
+    cld_scoring_job job =
+        cld_search_job(search, batch, search->rows[parity], search->scores[parity]);
+    job.batch.kept = ga->evaluator.objective->noisy ? 0 : batch->kept;
+    job.summaries = search->summaries[parity];
     return cld_evaluator_run(&ga->evaluator, &job);
 }
 
 static int64_t cost(const cld_search *search) {
+    const ga_state *ga = search->private_state;
     const cld_batch *batch = &search->plan.batch;
-    return (int64_t)batch->islands * (batch->population - batch->kept);
+    return (int64_t)batch->islands *
+           (batch->population - (ga->evaluator.objective->noisy ? 0 : batch->kept));
 }
 
 static void close_ga(cld_search *search) {

@@ -15,9 +15,7 @@ enum {
 /* The settings that can change between generations. */
 typedef struct cld_ga_rates {
     cld_variation variation;
-    float crossover_rate;
-    float mutation_rate; /* for the user's mutation, a child's chance */
-    float rank_chance;   /* that the better of two wins */
+    float rank_chance; /* that the better of two wins */
     float collapse_diversity;
     cld_u32 tournament_size;
     cld_u32 reseeded; /* candidates of a collapsed island */

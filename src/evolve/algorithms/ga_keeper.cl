@@ -99,7 +99,7 @@ CLD_INLINE cld_summary cld_keep_elites(const cld_batch *batch, uint island,
                                        global cld_score *scores, global cld_summary *summary,
                                        local cld_summary *pad) {
     cld_batch old_batch = *batch;
-    old_batch.kept = batch->generation == 1 ? 0 : batch->kept;
+    old_batch.kept = batch->generation == 1 || CLD_NOISY ? 0 : batch->kept;
     cld_summary kept = cld_empty_summary();
     cld_summary best = kept;
     cld_summary last = kept;
@@ -119,6 +119,6 @@ CLD_INLINE cld_summary cld_keep_elites(const cld_batch *batch, uint island,
         }
     } while (++rank < batch->kept);
     if (CLD_ITEM == 0)
-        *summary = kept;
+        *summary = CLD_NOISY ? cld_empty_summary() : kept;
     return best;
 }

@@ -1,14 +1,13 @@
-"""Algorithms with their settings."""
+"""The genetic algorithm's settings."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import ClassVar
 
-Operator = Callable[..., Any] | str
+from cladist._algorithms.base import Breeding
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class GA:
+class GA(Breeding):
     """The genetic algorithm. A setting that is left out has the default given below.
 
     Parameters
@@ -62,26 +61,6 @@ class GA:
     tournament_size: int | None = None
     rank_pressure: float | None = None
     elites: int | None = None
-    crossover_rate: float | None = None
-    real_crossover: str | None = None
-    sbx_index: float | None = None
-    blend_alpha: float | None = None
-    discrete_crossover: str | None = None
-    mutation_rate: float | None = None
-    real_mutation: str | None = None
-    polynomial_index: float | None = None
-    gaussian_scale: float | None = None
-    permutation_mutation: str | None = None
     reseed_after: int | None = None
     collapse_diversity: float | None = None
     reseed_fraction: float | None = None
-    crossover: Operator | None = None
-    mutate: Operator | None = None
-    repair: Operator | None = None
-
-    def _settings(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if value is not None}
-
-    def __repr__(self) -> str:
-        return f"GA({', '.join(f'{name}={value!r}' for name, value in self._settings().items())})"

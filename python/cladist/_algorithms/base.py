@@ -1,0 +1,41 @@
+"""What all algorithms' settings share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+Operator = Callable[..., Any] | str
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Algorithm:
+    """The fields are the C library's settings. One that is None keeps its default."""
+
+    name: ClassVar[str]
+
+    def _settings(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def __repr__(self) -> str:
+        given = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())
+        return f"{type(self).__name__}({given})"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Breeding(Algorithm):
+    """An algorithm that makes children by crossover and mutation."""
+
+    crossover_rate: float | None = None
+    real_crossover: str | None = None
+    sbx_index: float | None = None
+    blend_alpha: float | None = None
+    discrete_crossover: str | None = None
+    mutation_rate: float | None = None
+    real_mutation: str | None = None
+    polynomial_index: float | None = None
+    gaussian_scale: float | None = None
+    permutation_mutation: str | None = None
+    crossover: Operator | None = None
+    mutate: Operator | None = None
+    repair: Operator | None = None
