@@ -1,0 +1,48 @@
+"""The settings of the algorithms for several goals."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from cladist._algorithms.base import Breeding
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class NSGA2(Breeding):
+    """NSGA-II, for two or three goals. It keeps the best fronts, and spaces the last one evenly.
+
+    Parameters
+    ----------
+    islands : int, default 1
+        Independent populations, each of the search's `population`. The result is their joint front.
+    crossover_rate : float, default 0.9
+    sbx_index : float, default 15
+    mutation_rate : float, default 1 / dimension, at most 0.5
+    real_crossover, blend_alpha, discrete_crossover, real_mutation, polynomial_index, \
+gaussian_scale, permutation_mutation, crossover, mutate, repair
+        As for `GA`.
+    """
+
+    name: ClassVar[str] = "nsga2"
+
+    islands: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class NSGA3(Breeding):
+    """NSGA-III, for up to 16 goals. It spreads the last front over reference directions.
+
+    Parameters
+    ----------
+    divisions : int, optional
+        Into how many parts the directions cut each goal's range. By default there are as many
+        directions as the population can fill.
+    sbx_index : float, default 30
+    islands, crossover_rate, mutation_rate, real_crossover, blend_alpha, discrete_crossover, \
+real_mutation, polynomial_index, gaussian_scale, permutation_mutation, crossover, mutate, repair
+        As for `NSGA2`.
+    """
+
+    name: ClassVar[str] = "nsga3"
+
+    islands: int | None = None
+    divisions: int | None = None
