@@ -356,3 +356,20 @@ def test_float32():
     compiled = agree(loops_with_jumps, VECTOR, dtype="float32", tolerance=1e-5)
     assert compiled.dtype == "float32"
     assert "double" not in compiled.source
+
+
+def test_sets_and_ranges_compare_by_content():
+    def grown(x, p):
+        items = [p[0], p[1]]
+        alias = items
+        items *= p[2] % 3
+        return [len(alias), sum(alias)]
+
+    cases = [
+        lambda x, p: [set(p[:3] // 3) == {0, 1}, set(p[:2] % 2) != set(p[2:4] % 2)],
+        lambda x, p: [set(p[:2] % 3) < {0, 1}, set(p[:2] % 3) <= set(p[3:] % 3)],
+        lambda x, p: [{0, 1} > set(p[:2] % 3), set(p[:3] % 3) >= {1, 2}],
+        lambda x, p: [range(p[0] % 2) == range(p[1] % 2), range(p[0] % 3) != range(2)],
+        grown,
+    ]
+    agree_all(cases, VECTOR)

@@ -54,6 +54,10 @@ def _is_sequence(value: Value) -> bool:
     return issubclass(python_type(value), list | tuple)
 
 
+def _is_set(value: Value) -> bool:
+    return issubclass(python_type(value), set | frozenset)
+
+
 def _is_numpy_number(value: Value) -> bool:
     return issubclass(python_type(value), np.generic)
 
@@ -163,8 +167,8 @@ def unary(cx: Context, name: str, value: Value) -> Value:
 def in_place(cx: Context, name: str, target: Value, value: Value) -> Value:
     """Do an augmented assignment. An array or a list changes, and is returned itself."""
     target = scalars.solid(cx, target)
-    if name == "+" and issubclass(python_type(target), list):
-        cx.call(list.extend, target, value)
+    if name in ("+", "*") and issubclass(python_type(target), list):
+        cx.call(list.extend if name == "+" else list.__imul__, target, value)
         return target
     if not is_ndarray(target) or name == "@":
         return binary(cx, name, target, value)
@@ -264,6 +268,10 @@ def compare(cx: Context, name: str, left: Value, right: Value) -> Value:
         return found
     if name == "!=" and (found := records.operate(cx, "==", left, right)):
         return negation(cx, found)
+    if _is_set(left) and _is_set(right):
+        return cx.call(set.__eq__, left, right, name)
+    if name in ("==", "!=") and python_type(left) is python_type(right) is range:
+        return _compare_sequences(cx, name, left, right)
     if python_type(left) is python_type(right):
         left, right = records.compared_fields(cx, left), records.compared_fields(cx, right)
         are_sequences = _is_sequence(left)

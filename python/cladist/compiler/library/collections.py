@@ -40,6 +40,15 @@ def _extend(items: Any, more: Any, /) -> Any:
         items.append(item)
 
 
+@recipe(list.__imul__)
+def _multiply(items: Any, times: Any, /) -> Any:
+    length = len(items)
+    if times < 1:
+        items.clear()
+    for i in range(length * (times - 1)):
+        items.append(items[i])
+
+
 @recipe(list.pop)
 def _pop(items: Any, index: Any = -1, /) -> Any:
     at = position(index, items)
@@ -119,6 +128,17 @@ def listed(cx: Context, items: Value) -> Value:
 def _add(members: Any, item: Any, /) -> Any:
     if item not in members:
         listed(members).append(item)
+
+
+@recipe(set.__eq__)
+def _compare_sets(left: Any, right: Any, how: Any) -> Any:
+    shared = sum(1 for item in listed(left) if item in right)
+    is_within, is_around = shared == len(left), shared == len(right)
+    if how in ("==", "!="):
+        return (is_within and is_around) == (how == "==")
+    if how in ("<", "<="):
+        return is_within and (how == "<=" or not is_around)
+    return is_around and (how == ">=" or not is_within)
 
 
 @recipe(set)
