@@ -1,0 +1,233 @@
+"""Drives a `cld_search`, whatever it searches: limits, callback, progress bar and Ctrl-C."""
+
+import numbers
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from cladist import _progress
+from cladist._algorithms.base import Algorithm
+from cladist._arguments import whole
+from cladist._history import History
+from cladist._leg import Leg, Watcher
+from cladist._native import Handle, c_string, check, lib, sized, text
+from cladist._result import Result
+from cladist.errors import ArgumentError, EvaluationError, StateError
+
+
+def unpack(algorithm: str | Algorithm) -> tuple[str, dict[str, Any]]:
+    """Return an algorithm's name and the settings that it was given."""
+    if isinstance(algorithm, Algorithm):
+        return algorithm.name, algorithm._settings()
+    if not isinstance(algorithm, str):
+        raise ArgumentError(f"the algorithm is a name or one like cd.GA(...), not {algorithm!r}")
+    return algorithm, {}
+
+
+def apply_settings(search: Handle, settings: Mapping[str, object]) -> None:
+    """Pass on those that are not None."""
+    for name, value in settings.items():
+        if value is not None:
+            _apply(search, name, value)
+
+
+def _apply(search: Handle, name: str, value: object) -> None:
+    head = search, c_string(name)
+    if isinstance(value, str):
+        check(lib.cld_search_set_text(*head, c_string(value)))
+    elif not isinstance(value, numbers.Real) or isinstance(value, bool):
+        raise ArgumentError(f"{name} cannot be {value!r}")
+    elif isinstance(value, numbers.Integral) or (abs(value) < 2**53 and value % 1 == 0):  # type: ignore[operator]
+        check(lib.cld_search_set_int(*head, whole(value, name)))
+    else:
+        check(lib.cld_search_set_real(*head, float(value)))
+
+
+class Driver:
+    """A subclass makes the handle, and says in `_best` what it has found."""
+
+    def __init__(
+        self,
+        handle: Handle,
+        device: str,
+        settings: Mapping[str, Any],
+        callback: Callable[[Result], object] | None,
+        callback_every: int,
+        progress: bool | None,
+    ) -> None:
+        if callback is not None and not callable(callback):
+            raise ArgumentError(f"the callback must be a function, not {callback!r}")
+        apply_settings(handle, settings)
+        self._handle = handle
+        self._device = device
+        self._callback = callback
+        self._callback_every = whole(callback_every, "callback_every") if callback else 0
+        self._progress = progress
+        self._budgets = {
+            "generations": settings.get("max_generations"),
+            "evaluations": settings.get("max_evaluations"),
+            "seconds": settings.get("max_time"),
+        }
+        self._history = History(handle)
+        self._lock = threading.RLock()
+        self._leg: Leg | None = None
+        self._is_driven = False
+        self._has_started = False
+
+    def _best(self, summary: Any) -> dict[str, Any]:
+        """Return `x`, and any other fields of the result that the summary does not settle."""
+        raise NotImplementedError
+
+    def _prepare(self) -> None:
+        """Do what must come before the first scoring, where Ctrl-C can leave it behind."""
+
+    def _explain(self, error: EvaluationError) -> EvaluationError:
+        return error
+
+    def _verify(self, result: Result) -> None:
+        """Check the result of a run that was not interrupted."""
+
+    @property
+    def _is_waiting(self) -> bool:
+        """Whether a generation is under way, whatever the handle says."""
+        return False
+
+    @contextmanager
+    def _held(self) -> Iterator[None]:
+        """Keep out other threads, and wait for a call that Ctrl-C left behind."""
+        with self._lock:
+            if self._leg is not None and not self._is_driven:
+                self._leg.wait()
+                self._leg = None
+            yield
+
+    def _summary(self) -> Any:
+        summary = sized("cld_result")
+        check(lib.cld_search_get_result(summary, self._handle))
+        return summary
+
+    def _start(self) -> bool:
+        """Score the starting population if that is still to do. Return whether to go on."""
+        if self._has_started:
+            return True
+        self._prepare()
+        status = lib.cld_search_step(self._handle, 0)
+        # A later generation may yet find a value.
+        check(lib.CLD_OK if status == lib.CLD_ERROR_ALL_NAN else status)
+        self._has_started = True
+        return bool(self._summary().reason != lib.CLD_STOP_CALLBACK)
+
+    def _drive(self, work: Callable[[Leg], None], watcher: Watcher | None = None) -> None:
+        with self._held():
+            if self._is_driven:
+                raise StateError("a callback can read its search, but not drive or change it")
+            self._is_driven = True
+            self._leg = Leg(self._handle, work, watcher, self._callback_every)
+            try:
+                self._leg.run(lambda: self._has_started)
+            except EvaluationError as error:
+                raise self._explain(error) from None
+            finally:
+                self._is_driven = False
+
+    def _advance(self, call: Callable[[], int], bar: _progress.Bar | None = None) -> None:
+        def work(leg: Leg) -> None:
+            if self._start():
+                if leg.is_interrupted:  # The start may have used up the request.
+                    lib.cld_search_interrupt(self._handle)
+                check(call())
+                # A Ctrl-C that came as the last call ended is still pending.
+                if self._summary().reason == lib.CLD_STOP_INTERRUPTED and not leg.is_interrupted:
+                    check(call())
+
+        def watch(summary: Any) -> bool:
+            if bar is not None:
+                bar.show(summary)
+            return self._callback is not None and bool(self._callback(self.result()))
+
+        self._drive(work, watch if bar or self._callback else None)
+
+    def step(self, n: int = 1) -> Result:
+        """Breed `n` more generations, or fewer if a limit is met.
+
+        The first call also scores the starting population, and ``step(0)`` does only that. Ctrl-C
+        raises KeyboardInterrupt here, and `result` still has the best.
+
+        Returns
+        -------
+        Result
+        """
+        count = whole(n, "n")
+        self._advance(lambda: lib.cld_search_step(self._handle, count))
+        return self.result()
+
+    def run(self) -> Result:
+        """Search until a limit is met, the callback says stop, or Ctrl-C is pressed.
+
+        Returns
+        -------
+        Result
+
+        Warns
+        -----
+        MismatchWarning
+            If a plain call of the objective at the best candidate gives another value.
+        """
+        shows = _progress.is_watched() if self._progress is None else self._progress
+        bar = _progress.Bar(self._budgets) if shows else None
+        try:
+            self._advance(lambda: lib.cld_search_run(self._handle), bar)
+        except KeyboardInterrupt:
+            if not self._has_started:
+                raise
+            return self.result()
+        finally:
+            if bar is not None:
+                bar.close()
+        result = self.result()
+        self._verify(result)
+        return result
+
+    def result(self) -> Result:
+        """Return the best candidate so far, and the search's counters and history.
+
+        Returns
+        -------
+        Result
+
+        Raises
+        ------
+        StateError
+            If nothing has been scored yet.
+        """
+        with self._held():
+            summary = self._summary()
+            reason = text(lib.cld_reason_name(summary.reason))
+            fields = {
+                "fun": summary.value,
+                "feasible": summary.feasible,
+                "violation": summary.violation,
+                "violations": {},
+                "nfev": summary.evaluations,
+                "nit": summary.generations,
+                "nan_count": summary.nan_count,
+                "reason": "running" if self._is_waiting else reason,
+                "seed": summary.seed,
+                "algorithm": text(summary.algorithm),
+                "device": self._device,
+                "dtype": text(lib.cld_dtype_name(summary.dtype)),
+                "population": summary.population,
+                "seconds": summary.seconds,
+                "history": self._history.current(),
+            }
+            return Result(**fields | self._best(summary))
+
+    @property
+    def done(self) -> bool:
+        """Whether a limit or the callback has stopped the search."""
+        with self._held():
+            going = lib.CLD_RUNNING, lib.CLD_STOP_INTERRUPTED
+            return (
+                self._has_started and not self._is_waiting and self._summary().reason not in going
+            )
