@@ -34,9 +34,11 @@ typedef struct cld_result {
     int64_t best_generation;
     double seconds; /* spent searching, without compilation */
     int64_t seed;
-    int64_t population; /* over all islands */
-    cld_dtype dtype;    /* in which the device scores */
-    const char *algorithm;
+    int64_t population;    /* over all islands */
+    cld_dtype dtype;       /* in which the device scores */
+    const char *algorithm; /* the one that "auto" chose */
+    int64_t islands;
+    double standard_error; /* of the value of a noisy objective; otherwise NaN */
 } cld_result;
 
 /* One generation. Mean and worst cover its feasible candidates, and are NaN if there are none. */

@@ -24,7 +24,8 @@ typedef enum cld_verdict {
     CLD_MET_TARGET,
     CLD_MET_GENERATIONS,
     CLD_MET_EVALUATIONS,
-    CLD_MET_PATIENCE
+    CLD_MET_PATIENCE,
+    CLD_OVERSHOT /* a launch of several generations went past a limit, and none of them counts */
 } cld_verdict;
 
 /* Holds one cld_value, the type of scores, which differs between programs. */
@@ -60,9 +61,19 @@ typedef struct cld_limits {
     cld_u64 patience;
     cld_cell target;
     cld_u64 first_record; /* the generation that goes first in cld_progress.records */
+    cld_u64 max_draws;
     cld_u32 has_target;
     cld_u32 resume; /* ignore an earlier halt, and test again */
 } cld_limits;
+
+/* Ranking by single draws would find the best median. Means of ever more draws find the best mean,
+ * while the early generations stay cheap. */
+#define CLD_GENERATIONS_PER_DRAW 16
+
+CLD_INLINE cld_u32 cld_draws_in(cld_u64 generation, cld_u64 max_draws) {
+    const cld_u64 draws = 1 + generation / CLD_GENERATIONS_PER_DRAW;
+    return (cld_u32)(draws < max_draws ? draws : max_draws);
+}
 
 /* Floating-point scores are summed in this unit, so that the largest cannot overflow. */
 #define CLD_SUM_UNIT 0x1p30F
@@ -80,15 +91,29 @@ typedef struct cld_tally {
     cld_u64 evaluations;
     cld_u64 nan_count;
     cld_u64 best_generation;
+    cld_u64 due_count; /* after CLD_OVERSHOT, what `counted` was when the limit was met */
     cld_cell best, violation;
+    cld_cell error, bound; /* as in cld_estimate */
     cld_u32 verdict;
     cld_u32 fault_slot;
     /* Launch g reads halt[(g + 1) % 2] and writes halt[g % 2], so no group races the monitor. */
     cld_u32 halt[2];
 } cld_tally;
 
+/* What the referee of a noisy search found after a generation. */
+typedef struct cld_estimate {
+    cld_u64 counted; /* that generation, plus 1 */
+    cld_cell value, violation;
+    cld_cell error; /* the value's standard error */
+    cld_cell bound; /* from other draws, a value that the true mean is very likely within */
+    cld_u32 evaluations, nan_count;
+    cld_u32 is_new;   /* the generation's best has replaced the best so far, */
+    cld_u32 is_clear; /* and by more than chance explains */
+} cld_estimate;
+
 typedef struct cld_progress {
     cld_tally tally;
+    cld_estimate estimate;
     cld_raw_record records[CLD_MAX_BATCH];
 } cld_progress;
 

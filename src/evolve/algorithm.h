@@ -27,6 +27,10 @@ typedef struct cld_plan {
     bool float64;       /* the program uses doubles */
     double extra_bytes; /* beyond the search's own buffers */
     int64_t patience;   /* generations without a new best that count as a stall */
+    /* If `advance` can take a batch whose span is above 1, as spans.cl describes: the longest, and
+     * the seconds up to which a generation gains by that. */
+    int64_t max_span;
+    double span_seconds;
 } cld_plan;
 
 /* Unless the user set the population, shares `total` candidates, or the user's starting ones if
@@ -60,6 +64,13 @@ typedef struct cld_algorithm {
 cld_status cld_algorithm_find(const cld_algorithm **algorithm, const cld_algorithm *const *list,
                               const char *name);
 
+/* Those that search an objective. The list ends with NULL. */
+extern const cld_algorithm *const cld_algorithms[];
+
+extern const cld_algorithm cld_de_algorithm;
 extern const cld_algorithm cld_ga_algorithm;
+extern const cld_algorithm cld_nsga2_algorithm;
+extern const cld_algorithm cld_nsga3_algorithm;
+extern const cld_algorithm cld_pso_algorithm;
 
 #endif

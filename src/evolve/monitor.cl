@@ -8,6 +8,14 @@
 
 #include "evolve/summary.cl"
 
+/* The best of a noisy objective is the referee's choice, not the luckiest score. */
+#define CLD_REFEREED (CLD_NOISY && CLD_GOALS == 1)
+
+/* Defined as 1 by an algorithm that can breed several generations in a launch: see spans.cl. */
+#ifndef CLD_SPANS
+#define CLD_SPANS 0
+#endif
+
 /* Every algorithm's generation kernel starts with these; cld_search_call() passes them. */
 #define CLD_SEARCH_PARAMETERS                                                                      \
     uint first_group, cld_batch batch, cld_limits limits, global cld_progress *progress,           \
@@ -19,7 +27,8 @@
 #define CLD_HALTED (progress->tally.halt[(batch.generation + 1) % 2] != 0)
 
 #define CLD_MONITOR(pad)                                                                           \
-    cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, CLD_HALTED, pad)
+    cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, CLD_HALTED, false,   \
+                pad)
 
 CLD_INLINE cld_verdict cld_test_limits(const cld_tally *tally, const cld_limits *limits) {
     if (tally->counted == 0)
@@ -28,7 +37,8 @@ CLD_INLINE cld_verdict cld_test_limits(const cld_tally *tally, const cld_limits 
     if (tally->fault_slot != CLD_NO_SLOT)
         return CLD_MET_FAULT;
     if (limits->has_target && tally->violation.value == 0 &&
-        tally->best.value <= limits->target.value)
+        tally->best.value <= limits->target.value &&
+        (!CLD_REFEREED || tally->bound.value <= limits->target.value))
         return CLD_MET_TARGET;
     if (generation >= limits->generations)
         return CLD_MET_GENERATIONS;
@@ -39,9 +49,8 @@ CLD_INLINE cld_verdict cld_test_limits(const cld_tally *tally, const cld_limits 
     return CLD_GO_ON;
 }
 
-/* Adds the generation to the tally and the records, and says whether it holds a new best. */
-CLD_INLINE bool cld_count_generation(cld_tally *tally, cld_summary all,
-                                     global cld_raw_record *record) {
+/* Says whether the generation holds a new best. */
+CLD_INLINE bool cld_take_best(cld_tally *tally, cld_summary all) {
     const bool improved =
         tally->counted == 0 ||
         cld_beats(all.best, all.violation, tally->best.value, tally->violation.value);
@@ -51,9 +60,34 @@ CLD_INLINE bool cld_count_generation(cld_tally *tally, cld_summary all,
     }
     if (CLD_GOALS > 1 ? all.advances != 0 : improved)
         tally->best_generation = tally->counted;
+    return improved;
+}
+
+/* The same, from the referee's estimate if it made one for this generation. */
+CLD_INLINE bool cld_take_estimate(cld_tally *tally, cld_estimate estimate) {
+    if (estimate.counted != tally->counted + 1)
+        return false;
+    tally->best = estimate.value;
+    tally->violation = estimate.violation;
+    tally->error = estimate.error;
+    tally->bound = estimate.bound;
+    tally->evaluations += estimate.evaluations;
+    tally->nan_count += estimate.nan_count;
+    if (estimate.is_clear)
+        tally->best_generation = tally->counted;
+    return estimate.is_new;
+}
+
+/* Adds the generation to the tally and the records, and says whether it holds a new best. */
+CLD_INLINE bool cld_count_generation(cld_tally *tally, cld_summary all, const cld_limits *limits,
+                                     global cld_progress *progress) {
+    const bool improved =
+        CLD_REFEREED ? cld_take_estimate(tally, progress->estimate) : cld_take_best(tally, all);
+    const ulong draws = CLD_NOISY ? cld_draws_in(tally->counted, limits->max_draws) : 1;
+    global cld_raw_record *record = &progress->records[tally->counted - limits->first_record];
     tally->counted++;
-    tally->evaluations += all.evaluations;
-    tally->nan_count += all.nan_count;
+    tally->evaluations += all.evaluations * draws;
+    tally->nan_count += all.nan_count * draws;
     tally->fault_slot = all.fault_slot;
     if (CLD_ITEM == 0) {
         record->evaluations = tally->evaluations;
@@ -66,27 +100,40 @@ CLD_INLINE bool cld_count_generation(cld_tally *tally, cld_summary all,
     return improved;
 }
 
+#if CLD_SPANS
+#include "evolve/spans.cl"
+#endif
+
+/* `is_alone` says that no other group runs, so that both halt flags can be written. */
 CLD_INLINE void cld_monitor(const cld_batch *batch, const cld_limits *limits,
                             global cld_progress *progress, global uchar *best_row,
                             global const uchar *old_rows, global const cld_summary *old_summaries,
-                            bool halted, local cld_summary *pad) {
+                            bool halted, bool is_alone, local cld_summary *pad) {
     cld_tally tally = progress->tally;
     halted = halted && !limits->resume;
-    const bool is_due = !halted && tally.counted + 1 == batch->generation;
+    uint winner = CLD_NO_SLOT;
+    bool overshot = false;
+#if CLD_SPANS
+    if (is_alone && !halted)
+        overshot = !cld_count_span(&tally, &winner, batch, limits, progress, old_summaries);
+#endif
+    const bool is_due = !halted && !overshot && tally.counted + 1 == batch->generation;
 
     const uint count = is_due ? batch->islands * (batch->tiles + 1) : 0;
     const cld_summary all = cld_merge_group(cld_merge_share(old_summaries, count), count, pad);
 
-    if (is_due) {
-        global cld_raw_record *record = &progress->records[tally.counted - limits->first_record];
-        if (cld_count_generation(&tally, all, record))
-            cld_copy_row(best_row,
-                         CLD_ROW(old_rows, all.best_slot != CLD_NO_SLOT ? all.best_slot : 0));
-    }
+    if (is_due && cld_count_generation(&tally, all, limits, progress))
+        winner = all.best_slot != CLD_NO_SLOT ? all.best_slot : 0;
+    if (is_due && winner != CLD_NO_SLOT)
+        cld_copy_row(best_row, CLD_ROW(old_rows, winner));
     if (CLD_ITEM != 0)
         return;
     global cld_tally *shared = &progress->tally;
-    if (!halted) {
+    if (overshot) {
+        shared->due_count = tally.counted;
+        shared->verdict = CLD_OVERSHOT;
+        halted = true;
+    } else if (!halted) {
         /* Field by field, because other groups are reading one of the halt flags. */
         shared->counted = tally.counted;
         shared->evaluations = tally.evaluations;
@@ -94,19 +141,24 @@ CLD_INLINE void cld_monitor(const cld_batch *batch, const cld_limits *limits,
         shared->best_generation = tally.best_generation;
         shared->best = tally.best;
         shared->violation = tally.violation;
+        if (CLD_REFEREED) {
+            shared->error = tally.error;
+            shared->bound = tally.bound;
+        }
         shared->fault_slot = tally.fault_slot;
         shared->verdict = cld_test_limits(&tally, limits);
         halted = shared->verdict != CLD_GO_ON;
     }
     shared->halt[batch->generation % 2] = halted;
-    if (limits->resume)
+    if (is_alone)
         shared->halt[(batch->generation + 1) % 2] = halted;
 }
 
 /* The monitor alone, for the end of a batch and for when the limits have changed. */
 CLD_KERNEL cld_review(CLD_SEARCH_PARAMETERS) {
     local cld_summary pad[CLD_GROUP];
-    CLD_MONITOR(pad);
+    cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, CLD_HALTED, true,
+                pad);
 }
 
 #endif

@@ -20,6 +20,8 @@ static const cld_setting common_settings[] = {
     [CLD_SET_MAX_TIME] = {"max_time", CLD_SETTING_REAL, CLD_LIVE, 0, 0, INFINITY, NULL},
     [CLD_SET_TARGET] = {"target", CLD_SETTING_REAL, CLD_LIVE, 0, -INFINITY, INFINITY, NULL},
     [CLD_SET_PATIENCE] = {"patience", CLD_SETTING_INT, CLD_LIVE, 0, 1, INFINITY, NULL},
+    [CLD_SET_MAX_DRAWS] = {"max_draws", CLD_SETTING_INT, CLD_FIXED, 256, 1, 1 << 20, NULL},
+    [CLD_SET_SAMPLES] = {"samples", CLD_SETTING_INT, CLD_FIXED, 0, 2, 1 << 20, NULL},
 };
 
 static cld_status initialize(cld_search *search) {
@@ -84,6 +86,8 @@ static cld_status set(cld_search *search, const char *name, cld_setting_type typ
         return refuse_name(search, name);
     CLD_CHECK(!search->is_open || settings->table[index].life == CLD_LIVE, CLD_ERROR_STATE,
               "%s cannot change once the search has started", name);
+    CLD_CHECK(strcmp(name, "target") != 0 || search->problem.format.goals == 1, CLD_ERROR_ARGUMENT,
+              "a target needs one goal, and the objective has %d", search->problem.format.goals);
     search->has_new_settings = true;
     /* Generations may now take far longer than those timed so far. */
     if (settings == &search->specific)

@@ -5,6 +5,7 @@
 #include "evolve/algorithm.h"
 #include "evolve/evaluator.h"
 #include "evolve/history.h"
+#include "evolve/referee.h"
 #include "evolve/scores.h"
 #include "runtime/launch.h"
 
@@ -15,8 +16,9 @@ enum {
 
 /* What is searched: an objective, or a problem with kernels of its own, such as a tour. */
 typedef struct cld_problem {
-    cld_context *context;     /* kept alive by `data` */
-    const cld_layout *layout; /* likewise */
+    cld_context *context;           /* kept alive by `data` */
+    const cld_layout *layout;       /* likewise */
+    const cld_objective *objective; /* is `data`, or NULL */
     cld_score_format format;
     void *data;
     void (*release)(void *data);
@@ -36,7 +38,9 @@ enum {
     CLD_SET_MAX_EVALUATIONS,
     CLD_SET_MAX_TIME,
     CLD_SET_TARGET,
-    CLD_SET_PATIENCE
+    CLD_SET_PATIENCE,
+    CLD_SET_MAX_DRAWS,
+    CLD_SET_SAMPLES
 };
 
 typedef struct cld_state_buffer {
@@ -68,7 +72,8 @@ struct cld_search {
     /* Made by the first step or run. */
     bool is_open;
     cld_plan plan;
-    cld_kernel review;
+    cld_kernel review, merge_span;
+    cld_referee referee;
     cld_state_buffer state[CLD_MAX_STATE_BUFFERS];
     int state_count;
     cld_buffer *progress, *best_row, *rows[2], *scores[2], *summaries[2]; /* held by `state` */
@@ -113,6 +118,12 @@ cld_scoring_job cld_search_job(cld_search *search, const cld_batch *batch, cld_b
 
 /* Queues the monitor, as a launch of its own, for the generation before the batch's. */
 cld_status cld_search_queue_review(const cld_search *search, const cld_batch *batch);
+
+/* The most evaluations that the algorithm takes in a generation, with all their draws. */
+int64_t cld_search_breeding_cost(const cld_search *search, int64_t generation);
+
+/* Queues the batch's generations, with all that must follow them. */
+cld_status cld_search_queue(cld_search *search, const cld_batch *batch);
 
 /* A cld_abandon for paced launches. Once it is true, `abandoned` is set and the algorithm queues
  * nothing more for this generation. */

@@ -5,6 +5,22 @@
 #include "runtime/error.h"
 #include "runtime/util.h"
 
+#include <math.h>
+
+/* A restart may have dropped the best so far. It then takes the last place. */
+static cld_status carry_best(cld_search *next, const cld_search *search) {
+    if (search->problem.format.goals > 1 || isnan(search->standing.best_value))
+        return CLD_OK;
+    const size_t bytes = (size_t)search->problem.layout->row_bytes;
+    const cld_record *latest = &search->history.records[search->history.count - 1];
+    const double violation =
+        cld_cell_load(&search->problem.format, search->standing.tally.violation);
+    if (latest->best == search->standing.best_value && latest->violation == violation)
+        return CLD_OK;
+    char *last = (char *)next->start_rows + (size_t)(next->start_count - 1) * bytes;
+    return cld_buffer_read(last, search->best_row, 0, (int64_t)bytes);
+}
+
 static cld_status carry_population(cld_search *next, const cld_search *search) {
     const cld_buffer *rows = search->rows[cld_search_latest(search)];
     const cld_standing *old = &search->standing;
@@ -17,7 +33,12 @@ static cld_status carry_population(cld_search *next, const cld_search *search) {
         .earlier_evaluations = old->earlier_evaluations + (int64_t)old->tally.evaluations,
         .earlier_nans = old->earlier_nans + (int64_t)old->tally.nan_count};
     search->common.values[CLD_SET_POPULATION].integer = search->plan.batch.population;
+    search->common.values[CLD_SET_ISLANDS].integer = search->plan.batch.islands;
+    /* As if the user had set them, so that no plan chooses others. */
+    search->common.values[CLD_SET_POPULATION].given = true;
+    search->common.values[CLD_SET_ISLANDS].given = true;
     CLD_TRY(cld_buffer_read(next->start_rows, rows, 0, rows->bytes));
+    CLD_TRY(carry_best(next, search));
     return cld_search_open(next);
 }
 

@@ -18,11 +18,20 @@ cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const c
     return cld_buffer_zero(*buffer);
 }
 
+int64_t cld_search_breeding_cost(const cld_search *search, int64_t generation) {
+    return search->algorithm->cost(search) *
+           cld_draws_in((cld_u64)generation, search->limits.max_draws);
+}
+
 cld_call cld_search_call(const cld_search *search, const cld_kernel *kernel,
                          const cld_batch *batch) {
     cld_call call = cld_call_begin(kernel);
     cld_call_value(&call, batch, sizeof *batch);
-    cld_call_value(&call, &search->limits, sizeof search->limits);
+    const int64_t generation = (int64_t)batch->generation;
+    cld_limits limits = search->limits;
+    limits.next_cost = (cld_u64)(cld_search_breeding_cost(search, generation) +
+                                 cld_referee_cost(search, generation));
+    cld_call_value(&call, &limits, sizeof limits);
     cld_call_buffer(&call, search->progress);
     cld_call_buffer(&call, search->best_row);
     for (cld_u64 age = 1; age <= 2; age++) {
@@ -50,6 +59,17 @@ cld_status cld_search_queue_review(const cld_search *search, const cld_batch *ba
     return cld_call_launch(&call, 1);
 }
 
+cld_status cld_search_queue(cld_search *search, const cld_batch *batch) {
+    CLD_TRY(search->algorithm->advance(search, batch));
+    if (batch->span == 1)
+        return cld_referee_queue(search, batch);
+    const cld_call call = cld_search_call(search, &search->merge_span, batch);
+    CLD_TRY(cld_call_launch(&call, batch->span - 1));
+    cld_batch next = *batch;
+    next.generation += batch->span;
+    return cld_search_queue_review(search, &next);
+}
+
 void cld_plan_population(cld_plan *plan, int64_t total, int64_t least) {
     cld_batch *batch = &plan->batch;
     if (batch->population == 0)
@@ -68,6 +88,11 @@ static cld_status make_plan(cld_search *search) {
                                         .given = (cld_u32)search->start_count,
                                         .draws = 1,
                                         .span = 1}};
+    search->plan.max_span = 1;
+    /* The host draws its own random numbers, and as many as it sees fit. */
+    const cld_objective *objective = search->problem.objective;
+    const bool averages = objective != NULL && objective->noisy && objective->host == NULL;
+    search->limits.max_draws = averages ? (cld_u64)common[CLD_SET_MAX_DRAWS].integer : 1;
     CLD_TRY(search->algorithm->plan(search, &search->plan));
     const int64_t slots = cld_search_slots(search);
     CLD_CHECK(slots <= CLD_MAX_POPULATION, CLD_ERROR_LIMIT,
@@ -85,10 +110,11 @@ static cld_status allocate(cld_search *search) {
     const cld_problem *problem = &search->problem;
     const cld_batch *batch = &search->plan.batch;
     const int64_t row_bytes = problem->layout->row_bytes;
-    const int64_t rows = cld_search_slots(search) * row_bytes;
+    const int64_t champions = search->plan.max_span > 1 ? batch->islands : 0;
+    const int64_t rows = (cld_search_slots(search) + champions) * row_bytes;
     const int64_t scores = cld_search_slots(search) * cld_score_bytes(&problem->format);
-    const int64_t summaries =
-        (int64_t)batch->islands * (batch->tiles + 1) * cld_summary_bytes(&problem->format);
+    const int64_t summaries = search->plan.max_span * batch->islands * (batch->tiles + 1) *
+                              cld_summary_bytes(&problem->format);
 
     char what[96];
     snprintf(what, sizeof what, "a population of %" PRId64 " with %" PRId64 " bytes a candidate",
@@ -118,6 +144,9 @@ static cld_status compile(cld_search *search) {
     cld_status status =
         cld_kernel_create(&search->review, search->problem.context, text.data, search->plan.float64,
                           "cld_review", search->plan.group_size);
+    if (status == CLD_OK && search->plan.max_span > 1)
+        status = cld_kernel_create(&search->merge_span, search->problem.context, text.data,
+                                   search->plan.float64, "cld_merge_span", search->plan.group_size);
     if (status == CLD_OK)
         status = search->algorithm->open(search, text.data);
     free(text.data);
@@ -132,7 +161,11 @@ static cld_status warm_up(cld_search *search) {
     for (int i = 0; i < CLD_MAX_PACES; i++)
         search->paces[i].groups = INT64_MAX;
     CLD_TRY(cld_search_queue_review(search, &search->plan.batch));
-    CLD_TRY(search->algorithm->advance(search, &search->plan.batch));
+    search->referee.pace.groups = INT64_MAX;
+    cld_batch batch = search->plan.batch;
+    batch.span = (cld_u32)search->plan.max_span;
+    CLD_TRY(cld_search_queue(search, &batch));
+    search->referee.pace = (cld_pace){0};
     memset(search->paces, 0, sizeof search->paces);
     return cld_context_finish(search->problem.context);
 }
@@ -141,6 +174,7 @@ static cld_status open_in_steps(cld_search *search) {
     CLD_TRY(make_plan(search));
     CLD_TRY(allocate(search));
     CLD_TRY(compile(search));
+    CLD_TRY(cld_referee_open(search));
     return warm_up(search);
 }
 
@@ -157,6 +191,8 @@ void cld_search_close(cld_search *search) {
     search->algorithm->close(search);
     memset(search->private_state, 0, search->algorithm->private_size);
     cld_kernel_release(&search->review);
+    cld_kernel_release(&search->merge_span);
+    cld_referee_close(&search->referee);
     while (search->state_count > 0)
         cld_buffer_release(search->state[--search->state_count].buffer);
     free(search->seen);

@@ -21,20 +21,24 @@ cld_status cld_search_get_result(cld_result *result, const cld_search *search) {
     const cld_tally *tally = &standing->tally;
     const int64_t earlier = standing->earlier_generations;
     const double violation = cld_cell_load(&search->problem.format, tally->violation);
-    const cld_result now = {.value = standing->best_value,
-                            .violation = isfinite(violation) ? violation : NAN,
-                            .feasible = violation == 0,
-                            .reason = search->reason,
-                            .generations = earlier + (int64_t)tally->counted - 1,
-                            .evaluations =
-                                standing->earlier_evaluations + (int64_t)tally->evaluations,
-                            .nan_count = standing->earlier_nans + (int64_t)tally->nan_count,
-                            .best_generation = earlier + (int64_t)tally->best_generation,
-                            .seconds = standing->seconds,
-                            .seed = search->common.values[CLD_SET_SEED].integer,
-                            .population = cld_search_slots(search),
-                            .dtype = search->problem.format.dtype,
-                            .algorithm = search->algorithm->name};
+    const cld_result now = {
+        .value = standing->best_value,
+        .violation = isfinite(violation) ? violation : NAN,
+        .feasible = violation == 0,
+        .reason = search->reason,
+        .generations = earlier + (int64_t)tally->counted - 1,
+        .evaluations = standing->earlier_evaluations + (int64_t)tally->evaluations,
+        .nan_count = standing->earlier_nans + (int64_t)tally->nan_count,
+        .best_generation = earlier + (int64_t)tally->best_generation,
+        .seconds = standing->seconds,
+        .seed = search->common.values[CLD_SET_SEED].integer,
+        .population = cld_search_slots(search),
+        .dtype = search->problem.format.dtype,
+        .algorithm = search->algorithm->name,
+        .islands = search->plan.batch.islands,
+        .standard_error = search->referee.samples > 0
+                              ? cld_cell_load(&search->problem.format, tally->error)
+                              : NAN};
     return cld_fill_sized(result, &now, sizeof now);
 }
 

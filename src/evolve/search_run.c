@@ -11,8 +11,12 @@
 /* Long enough that waiting for the device costs nothing, and short enough to feel prompt. */
 static const double BATCH_SECONDS = 0.05;
 
+/* A launch of several generations takes about this long at most. */
+static const double SPAN_SECONDS = 0.01;
+
 enum {
-    MAX_BATCH_GROWTH = 4
+    MAX_BATCH_GROWTH = 4,
+    LEAST_SPAN = 5 /* which takes three launches */
 };
 
 static const cld_reason reasons[] = {
@@ -22,6 +26,7 @@ static const cld_reason reasons[] = {
     [CLD_MET_GENERATIONS] = CLD_STOP_GENERATIONS,
     [CLD_MET_EVALUATIONS] = CLD_STOP_EVALUATIONS,
     [CLD_MET_PATIENCE] = CLD_STOP_STAGNATION,
+    [CLD_OVERSHOT] = CLD_RUNNING,
 };
 
 /* One call of step or run. */
@@ -56,7 +61,7 @@ static void take_limits(cld_search *search, const run_leg *leg) {
             CLD_MAX_GENERATIONS - 1),
         .evaluations = (cld_u64)limit_or(search, CLD_SET_MAX_EVALUATIONS, INT64_MAX,
                                          standing->earlier_evaluations),
-        .next_cost = (cld_u64)search->algorithm->cost(search),
+        .max_draws = search->limits.max_draws,
         .patience = (cld_u64)limit_or(search, CLD_SET_PATIENCE, patience, 0),
         .target = cld_cell_make(&problem->format, target),
         .has_target = common[CLD_SET_TARGET].given};
@@ -68,6 +73,7 @@ static void take_limits(cld_search *search, const run_leg *leg) {
 static cld_batch batch_for(const cld_search *search, int64_t generation) {
     cld_batch batch = search->plan.batch;
     batch.generation = (cld_u64)generation;
+    batch.draws = cld_draws_in(batch.generation, search->limits.max_draws);
     if (generation == 0)
         batch.kept = 0;
     else
@@ -162,10 +168,22 @@ static int64_t choose_batch(const cld_search *search, const run_leg *leg) {
     const double fitting = fmin(fmax(seconds / search->generation_seconds, 1), CLD_MAX_BATCH);
     int64_t last = next - 1 + cld_min((int64_t)fitting, MAX_BATCH_GROWTH * search->largest_batch);
     last = cld_min(last, cld_min(leg->last_generation, (int64_t)search->limits.generations));
+    if ((int64_t)search->standing.tally.due_count > next)
+        last = cld_min(last, (int64_t)search->standing.tally.due_count - 1);
     const int64_t earlier = search->standing.earlier_generations;
     if (search->callback_every > 0 && search->callback_every <= earlier + last)
         last = cld_min(last, cld_round_up(earlier + next, search->callback_every) - earlier);
     return last - next + 1;
+}
+
+/* The generations of the next launch, with `left` to go in the batch. */
+static int64_t choose_span(const cld_search *search, int64_t left) {
+    const double each = search->generation_seconds;
+    if (left < LEAST_SPAN || each > search->plan.span_seconds)
+        return 1;
+    const int64_t span =
+        (int64_t)fmin(SPAN_SECONDS / each, (double)cld_min(left, search->plan.max_span));
+    return span < LEAST_SPAN ? 1 : (span - 1) | 1;
 }
 
 static cld_status run_batch(cld_search *search, const run_leg *leg) {
@@ -177,16 +195,20 @@ static cld_status run_batch(cld_search *search, const run_leg *leg) {
 
     cld_status status = CLD_OK;
     int64_t next = first;
-    for (; next < first + count; next++) {
-        const cld_batch batch = batch_for(search, next);
-        status = search->algorithm->advance(search, &batch);
+    while (next < first + count) {
+        cld_batch batch = batch_for(search, next);
+        batch.span = (cld_u32)choose_span(search, first + count - next);
+        status = cld_search_queue(search, &batch);
         if (status != CLD_OK || search->abandoned)
             break;
+        next += batch.span;
     }
     /* Also after a failure, so that the finished generations are not lost. */
     CLD_TRY(review(search, leg, next));
     if (status == CLD_ERROR_FAULT)
         search->reason = CLD_STOP_FAULT;
+    if (status == CLD_OK && search->standing.tally.verdict == CLD_OVERSHOT)
+        return resume(search, leg);
 
     if (next > first) {
         search->largest_batch = cld_max(next - first, search->largest_batch);
@@ -194,6 +216,7 @@ static cld_status run_batch(cld_search *search, const run_leg *leg) {
             (cld_now() - start) / (double)cld_max(counted(search) - first, 1);
         for (int i = 0; i < CLD_MAX_PACES; i++)
             cld_pace_observe(&search->paces[i], search->generation_seconds);
+        cld_pace_observe(&search->referee.pace, search->generation_seconds);
     }
     return status;
 }

@@ -19,6 +19,8 @@ typedef enum cld_kind {
     CLD_KIND_SIMPLEX
 } cld_kind;
 
+#define CLD_REAL_KINDS (1U << CLD_KIND_REAL | 1U << CLD_KIND_LOG_REAL | 1U << CLD_KIND_SIMPLEX)
+
 /* An option of a choice, or an item of a permutation or subset. */
 typedef struct cld_option {
     double value;

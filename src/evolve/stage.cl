@@ -76,6 +76,13 @@ CLD_INLINE void cld_load_piece(CLD_VAR uchar *staged, global const uchar *row, u
         ((CLD_VAR cld_word *)staged)[index * (CLD_ROW_ALIGNMENT / 4) + w] = moved.words[w];
 }
 
+CLD_INLINE cld_piece cld_staged_piece(CLD_VAR const uchar *staged, uint index) {
+    cld_piece_words moved;
+    for (uint w = 0; w < CLD_ROW_ALIGNMENT / 4; w++)
+        moved.words[w] = ((CLD_VAR const cld_word *)staged)[index * (CLD_ROW_ALIGNMENT / 4) + w];
+    return moved.piece;
+}
+
 /* The next two are called by all items, with the tile's first row. */
 CLD_INLINE void cld_load_stage(CLD_VAR uchar *stage, global const uchar *rows, uint count) {
 #ifndef CLD_IN_GLOBAL
@@ -88,13 +95,9 @@ CLD_INLINE void cld_load_stage(CLD_VAR uchar *stage, global const uchar *rows, u
 CLD_INLINE void cld_store_stage(global uchar *rows, CLD_VAR const uchar *stage, uint count) {
 #ifndef CLD_IN_GLOBAL
     CLD_SYNC_STAGE();
-    CLD_EACH_PART (t, piece, count, CLD_ROW_PIECES) {
-        CLD_VAR const cld_word *words = (CLD_VAR const cld_word *)CLD_STAGED(stage, t);
-        cld_piece_words moved;
-        for (uint w = 0; w < CLD_ROW_ALIGNMENT / 4; w++)
-            moved.words[w] = words[piece * (CLD_ROW_ALIGNMENT / 4) + w];
-        cld_write_once((global cld_piece *)CLD_ROW(rows, t) + piece, moved.piece);
-    }
+    CLD_EACH_PART (t, piece, count, CLD_ROW_PIECES)
+        cld_write_once((global cld_piece *)CLD_ROW(rows, t) + piece,
+                       cld_staged_piece(CLD_STAGED(stage, t), piece));
 #endif
 }
 

@@ -1,104 +1,131 @@
-/* What every algorithm promises, run over each of them. */
+/* What every algorithm promises, run over each of them, or over the one named as an argument. */
+#include "support/bowl.h"
 #include "support/mixed.h"
 
-#include "evolve/search.h"
+/* A host objective sees all that is scored, and so is an oracle for the search's own account. */
+typedef struct witness {
+    const cld_space *space;
+    int64_t evaluations, nans;
+    double least;
+} witness;
 
-static const char *const algorithms[] = {"ga"};
-static const char *algorithm;
-
-/* One program serves all cases, which differ in `env->mode`. */
-typedef enum mode {
-    BOWL,
-    NEGATED_BOWL,
-    HALF_NAN,
-    ALL_NAN,
-    CONSTANT,
-    INFINITE,
-    FENCED,
-    IMPOSSIBLE,
-    NOISY
-} mode;
-
-static const char source[] = "cld_real objective(cld_candidate c, cld_env env) {\n"
-                             "    cld_real bowl = 0;\n"
-                             "    for (int i = 0; i < sizeof c->x / sizeof c->x[0]; i++) {\n"
-                             "        cld_fault_if(env, !(c->x[i] >= -5 && c->x[i] <= 5), 1);\n"
-                             "        bowl += (c->x[i] - 1) * (c->x[i] - 1);\n"
-                             "    }\n"
-                             "    switch (env->mode) {\n"
-                             "    case 1: return -bowl;\n"
-                             "    case 2: return c->x[0] > 0 ? NAN : bowl;\n"
-                             "    case 3: return NAN;\n"
-                             "    case 4: return 0.1;\n"
-                             "    case 5: return c->x[0] > 0 ? NAN : INFINITY;\n"
-                             "    case 6: cld_require_ge(env, c->x[0], 4.99); return bowl;\n"
-                             "    case 7: cld_require_eq(env, c->x[0], -8, 0); return bowl;\n"
-                             "    case 8: return bowl + cld_normal(env);\n"
-                             "    }\n"
-                             "    return bowl;\n"
-                             "}\n";
-
-static cld_objective *make_objective(mode chosen, int64_t variables) {
-    cld_space *space = box(variables, -5, 5);
-    cld_objective *objective;
-    cld_tensor *tensor;
-    OK(cld_tensor_create(&tensor, context, CLD_INT32, 0, NULL, &(int32_t){(int32_t)chosen}));
-    OK(cld_objective_create(&objective, context, space, CLD_DEFAULT_FLOAT, source));
-    OK(cld_objective_set_data(objective, "mode", tensor));
-    OK(cld_objective_set_direction(objective,
-                                   chosen == NEGATED_BOWL ? CLD_MAXIMIZE : CLD_MINIMIZE));
-    cld_tensor_release(tensor);
-    cld_space_release(space);
-    return objective;
-}
-
-static cld_search *make(mode chosen, int64_t variables, int64_t population) {
-    cld_objective *objective = make_objective(chosen, variables);
-    cld_search *search;
-    OK(cld_search_create(&search, objective, algorithm));
-    OK(cld_search_set_int(search, "seed", 1));
-    OK(cld_search_set_int(search, "population", population));
-    cld_objective_release(objective);
-    return search;
-}
-
-static double bowl(const double *x, int64_t variables) {
+static double signature(const double *candidate, int64_t dimension) {
     double sum = 0;
-    for (int64_t i = 0; i < variables; i++)
-        sum += (x[i] - 1) * (x[i] - 1);
-    return sum;
+    for (int64_t i = 0; i < dimension; i++)
+        sum += (double)(i % 3 - 1) * (double)(i + 1) * log1p(fabs(candidate[i] - 0.3));
+    return (float)sum;
 }
 
-static void the_objective_never_sees_a_candidate_outside_the_space(void **state) {
-    for (cld_dtype dtype = CLD_FLOAT32; dtype <= CLD_FLOAT64; dtype++) {
-        cld_search *search = mixed_search(dtype, CLD_BY_ITEM, CLD_PLACE_AUTO, 300);
-        for (int round = 0; round < 20; round++) {
-            OK(cld_search_set_real(search, "mutation_rate", round < 5 ? 1 : 0.01));
-            OK(cld_search_step(search, 20));
-            expect_mixed_population(search);
-        }
-        /* Each variable at its own best, added up by hand. */
-        NEAR(result_of(search).value, 5.01 + 50 + 4 - 1.5 + 20 + 57 + 60 + 1, 0.1);
-        cld_search_release(search);
+static int watch(double *values, double *violations, const double *candidates, int64_t count,
+                 void *user) {
+    witness *seen = user;
+    const int64_t dimension = seen->space->dimension;
+    double copy[MIXED_DIMENSION];
+    for (int64_t i = 0; i < count; i++, seen->evaluations++) {
+        memcpy(copy, candidates + i * dimension, (size_t)dimension * sizeof *copy);
+        if (cld_candidate_admit(copy, seen->space) != CLD_OK)
+            return 1;
+        const double value = seen->evaluations % 7 == 3 ? NAN : signature(copy, dimension);
+        for (int goal = 0; goal < goal_count(); goal++)
+            values[i * goal_count() + goal] = value;
+        seen->nans += isnan(value) != 0;
+        seen->least = fmin(seen->least, value);
     }
+    return 0;
+}
+
+static bool serves(cld_kind kind) {
+    return (algorithm->refused_kinds >> kind & 1) == 0;
+}
+
+/* Has every kind of variable that the algorithm takes. */
+static cld_space *widest_space(void) {
+    if (algorithm->refused_kinds == 0)
+        return mixed_space();
+    cld_space *space = box(5, -2, 3);
+    OK(cld_space_set_bounds(space, "x", 1, 0.1, 0.7));
+    OK(cld_space_set_bounds(space, "x", 4, 2, 2));
+    OK(cld_space_add_log_real(space, "rate", 2, 1e-6, 10));
+    OK(cld_space_add_simplex(space, "w", 4));
+    if (serves(CLD_KIND_INT)) {
+        OK(cld_space_add_int(space, "n", 3, -4, 4));
+        OK(cld_space_set_bounds(space, "n", 2, 7, 7));
+        OK(cld_space_add_int(space, "big", CLD_SCALAR, 0, INT64_C(1000000000000)));
+    }
+    if (serves(CLD_KIND_BOOL))
+        OK(cld_space_add_bool(space, "flag", 5));
+    if (serves(CLD_KIND_CHOICE)) {
+        OK(cld_space_add_choice(space, "pick", 2, 3, (const double[]){2, -3, 50}));
+        OK(cld_space_add_real_choice(space, "gauge", 1, 3, (const double[]){0.1, 0.25, -1.5}));
+    }
+    return space;
+}
+
+static void all_that_is_scored_lies_in_the_space_and_is_accounted_for(void **state) {
+    cld_space *space = widest_space();
+    witness seen = {.space = space, .least = INFINITY};
+    cld_objective *objective;
+    OK(cld_objective_create_host(&objective, context, space, CLD_FLOAT32, watch, &seen));
+    if (goal_count() > 1)
+        OK(cld_objective_add_goal(objective, "again", CLD_MINIMIZE));
+    cld_search *search = search_of(objective, 21);
+    OK(cld_search_set_int(search, "islands", goal_count() > 1 ? 1 : 3));
+    double best[MIXED_DIMENSION];
+    for (int round = 0; round < 25; round++) {
+        OK(cld_search_step(search, round));
+        OK(cld_search_get_best(best, search));
+        assert_int_equal(result_of(search).evaluations, seen.evaluations);
+        assert_int_equal(result_of(search).nan_count, seen.nans);
+        SAME(result_of(search).value, seen.least);
+        SAME(signature(best, space->dimension), seen.least);
+    }
+    assert_true(seen.least < record_of(search, 0).best);
+    cld_search_release(search);
+    cld_objective_release(objective);
+    cld_space_release(space);
+}
+
+static void what_it_cannot_serve_is_refused_with_a_name_that_can(void **state) {
+    cld_space *space = mixed_space();
+    for (int goals = 1; goals <= 2; goals++) {
+        cld_objective *objective;
+        cld_search *search;
+        OK(cld_objective_create(&objective, context, space, CLD_FLOAT32, ""));
+        if (goals > 1)
+            OK(cld_objective_add_goal(objective, "again", CLD_MINIMIZE));
+        const cld_status status = cld_search_create(&search, objective, algorithm->name);
+        if (goals != goal_count() || algorithm->refused_kinds != 0) {
+            FAILS(status, CLD_ERROR_ARGUMENT, goals != goal_count() ? "goal" : "cannot search the");
+            char name[16];
+            assert_int_equal(sscanf(strstr(cld_last_error(), "use '"), "use '%15[^']", name), 1);
+            OK(cld_search_create(&search, objective, name));
+        }
+        assert_non_null(search);
+        cld_search_release(search);
+        cld_objective_release(objective);
+    }
+    cld_space_release(space);
+}
+
+static void a_fault_stops_the_search_and_names_its_candidate(void **state) {
+    cld_search *search = bowl_search(FAULTY, 3, 40);
+    FAILS(cld_search_step(search, 2000), CLD_ERROR_FAULT, "fault 2");
+    double candidate[3];
+    OK(cld_search_get_fault(NULL, candidate, search));
+    assert_true(bowl(candidate, 3) < 0.01 && result_of(search).value >= 0.01);
+    cld_search_release(search);
 }
 
 static void nan_is_counted_and_never_best(void **state) {
-    cld_search *search = make(HALF_NAN, 3, 101);
-    int64_t nans = 0;
+    cld_search *search = bowl_search(HALF_NAN, 3, 101);
     for (int generation = 0; generation < 30; generation++) {
         OK(cld_search_step(search, generation > 0));
-        const snapshot now = take_snapshot(search);
-        for (int64_t i = 0; i < now.count; i++)
-            nans += now.candidates[3 * i] > 0;
-        assert_int_equal(result_of(search).nan_count, nans);
         assert_true(result_of(search).value >= 1 && isfinite(record_of(search, generation).mean));
-        free_snapshot(now);
     }
-    assert_true(nans > 50);
+    assert_true(result_of(search).nan_count > 50);
     cld_search_release(search);
 
-    search = make(INFINITE, 3, 101);
+    search = bowl_search(INFINITE, 3, 101);
     double best[3];
     OK(cld_search_run(search));
     OK(cld_search_get_best(best, search));
@@ -107,7 +134,7 @@ static void nan_is_counted_and_never_best(void **state) {
 }
 
 static void all_nan_is_a_status(void **state) {
-    cld_search *search = make(ALL_NAN, 3, 20);
+    cld_search *search = bowl_search(ALL_NAN, 3, 20);
     double best[3];
     FAILS(cld_search_run(search), CLD_ERROR_ALL_NAN, "NaN for all");
     const cld_result result = result_of(search);
@@ -117,7 +144,7 @@ static void all_nan_is_a_status(void **state) {
 }
 
 static void a_constant_objective_stalls_safely(void **state) {
-    cld_search *search = make(CONSTANT, 3, 101);
+    cld_search *search = bowl_search(CONSTANT, 3, 101);
     OK(cld_search_run(search));
     assert_int_equal(result_of(search).reason, CLD_STOP_STAGNATION);
     for (int64_t i = 0; i < cld_search_history_length(search); i++) {
@@ -128,10 +155,12 @@ static void a_constant_objective_stalls_safely(void **state) {
 }
 
 static void maximising_minus_f_visits_what_minimising_f_does(void **state) {
-    cld_search *down = make(BOWL, 3, 64);
-    cld_search *up = make(NEGATED_BOWL, 3, 64);
-    OK(cld_search_set_real(down, "target", 1e-6));
-    OK(cld_search_set_real(up, "target", -1e-6));
+    cld_search *down = bowl_search(BOWL, 3, 64);
+    cld_search *up = bowl_search(NEGATED_BOWL, 3, 64);
+    if (goal_count() == 1) {
+        OK(cld_search_set_real(down, "target", 1e-6));
+        OK(cld_search_set_real(up, "target", -1e-6));
+    }
     do {
         OK(cld_search_step(down, 1));
         OK(cld_search_step(up, 1));
@@ -143,38 +172,17 @@ static void maximising_minus_f_visits_what_minimising_f_does(void **state) {
         assert_int_equal(result_of(down).reason, result_of(up).reason);
         free_snapshot(a);
         free_snapshot(b);
-    } while (result_of(down).reason == CLD_RUNNING && result_of(down).generations < 1000);
-    assert_int_equal(result_of(up).reason, CLD_STOP_TARGET);
+    } while (result_of(down).value > 1e-6 && result_of(down).generations < 1000);
+    assert_true(result_of(up).value >= -1e-6);
+    assert_int_equal(result_of(up).reason, goal_count() == 1 ? CLD_STOP_TARGET : CLD_RUNNING);
     SAME(record_of(down, 2).worst, -record_of(up, 2).worst);
     cld_search_release(down);
     cld_search_release(up);
 }
 
-static void the_best_is_the_best_ever_scored(void **state) {
-    cld_search *search = make(BOWL, 3, 10);
-    OK(cld_search_set_int(search, "elites", 0));
-    OK(cld_search_set_real(search, "mutation_rate", 1));
-    double least = INFINITY;
-    double best[3];
-    bool was_lost = false;
-    for (int generation = 0; generation < 60; generation++) {
-        OK(cld_search_step(search, generation > 0));
-        const snapshot now = take_snapshot(search);
-        for (int64_t i = 0; i < now.count; i++)
-            least = fmin(least, bowl(now.candidates + 3 * i, 3));
-        OK(cld_search_get_best(best, search));
-        SAME(result_of(search).value, least);
-        SAME(bowl(best, 3), least);
-        was_lost |= record_of(search, generation).best > least;
-        free_snapshot(now);
-    }
-    assert_true(was_lost);
-    cld_search_release(search);
-}
-
 static void feasible_beats_infeasible_and_then_less_violation_wins(void **state) {
     double best[3];
-    cld_search *search = make(FENCED, 3, 50);
+    cld_search *search = bowl_search(FENCED, 3, 50);
     OK(cld_search_run(search));
     OK(cld_search_get_best(best, search));
     assert_true(record_of(search, 0).feasible == 0 && isnan(record_of(search, 0).mean));
@@ -182,8 +190,9 @@ static void feasible_beats_infeasible_and_then_less_violation_wins(void **state)
     NEAR(result_of(search).value, 3.99 * 3.99, 0.01);
     cld_search_release(search);
 
-    search = make(IMPOSSIBLE, 3, 50);
-    OK(cld_search_set_real(search, "target", 1000));
+    search = bowl_search(IMPOSSIBLE, 3, 50);
+    if (goal_count() == 1)
+        OK(cld_search_set_real(search, "target", 1000));
     OK(cld_search_run(search));
     OK(cld_search_get_best(best, search));
     const cld_result result = result_of(search);
@@ -194,36 +203,74 @@ static void feasible_beats_infeasible_and_then_less_violation_wins(void **state)
     cld_search_release(search);
 }
 
-static void a_seed_gives_one_run_however_it_is_stepped(void **state) {
-    cld_search *whole = make(NOISY, 3, 257);
-    cld_search *pieces = make(NOISY, 3, 257);
-    cld_search *other = make(NOISY, 3, 257);
-    OK(cld_search_set_int(other, "seed", 1 + (INT64_C(1) << 32)));
-    OK(cld_search_step(other, 0));
-    OK(cld_search_step(whole, 700));
-    assert_true(record_of(other, 0).best != record_of(whole, 0).best);
-
+/* Limits stop it at generations that the host cannot foresee. */
+static void expect_one_run(mode chosen, int64_t generations) {
+    cld_search *whole = bowl_search(chosen, 3, 57);
+    cld_search *pieces = bowl_search(chosen, 3, 57);
+    OK(cld_search_step(whole, generations));
     for (int i = 0; i < 5; i++)
         OK(cld_search_step(pieces, i));
-    OK(cld_search_set_int(pieces, "patience", 30));
+    OK(cld_search_set_int(pieces, "max_generations", generations));
+    OK(cld_search_set_int(pieces, "patience", 12));
     OK(cld_search_run(pieces));
-    assert_in_range(result_of(pieces).generations, 30, 500);
+    const cld_result stalled = result_of(pieces);
+    assert_true(stalled.generations == generations ||
+                stalled.generations == stalled.best_generation + 12);
     OK(cld_search_set_int(pieces, "patience", INT64_MAX));
-    OK(cld_search_set_int(pieces, "max_evaluations", 150000));
-    OK(cld_search_run(pieces));
+    for (int64_t last = stalled.generations + 9; last < generations; last += 37) {
+        /* One short of what the next generation takes. */
+        OK(cld_search_set_int(pieces, "max_evaluations",
+                              record_of(whole, last + 1).evaluations - 1));
+        OK(cld_search_run(pieces));
+        assert_int_equal(result_of(pieces).generations, last);
+        assert_int_equal(result_of(pieces).reason, CLD_STOP_EVALUATIONS);
+    }
     OK(cld_search_set_int(pieces, "max_evaluations", INT64_MAX));
-    OK(cld_search_set_int(pieces, "max_generations", 700));
     OK(cld_search_run(pieces));
     expect_same_search(whole, pieces, true);
     cld_search_release(whole);
     cld_search_release(pieces);
+}
+
+static void a_seed_gives_one_run_however_it_is_stepped(void **state) {
+    expect_one_run(BOWL, 400);
+    expect_one_run(RANDOM, 400);
+    expect_one_run(NOISY, 100);
+    cld_search *one = bowl_search(BOWL, 3, 57);
+    cld_search *other = bowl_search(BOWL, 3, 57);
+    OK(cld_search_set_int(other, "seed", 1 + (INT64_C(1) << 32)));
+    OK(cld_search_step(one, 0));
+    OK(cld_search_step(other, 0));
+    assert_true(record_of(other, 0).best != record_of(one, 0).best);
+    cld_search_release(one);
     cld_search_release(other);
+}
+
+/* The luckiest of so many draws lies some 3 below the bowl. */
+static void noise_is_shared_and_does_not_flatter_the_result(void **state) {
+    cld_search *search = bowl_search(NOISY, 3, 57);
+    OK(cld_search_step(search, 100));
+    const snapshot now = take_snapshot(search);
+    const double noise = now.values[0] - bowl(now.candidates, 3);
+    for (int64_t i = 0; i < now.count; i++)
+        NEAR(now.values[i] - bowl(now.candidates + 3 * i, 3), noise, 1e-12);
+    assert_true(fabs(noise) > 1e-6);
+    if (goal_count() == 1) {
+        double best[3];
+        OK(cld_search_get_best(best, search));
+        const cld_result result = result_of(search);
+        NEAR(result.standard_error, 1 / sqrt(256), 0.015);
+        NEAR(result.value, bowl(best, 3), 4 * result.standard_error);
+        assert_true(bowl(best, 3) < 0.01);
+    }
+    free_snapshot(now);
+    cld_search_release(search);
 }
 
 /* Does what restoring a checkpoint would. */
 static void the_listed_state_is_all_that_a_search_needs(void **state) {
-    cld_search *first = make(NOISY, 3, 30);
-    cld_search *second = make(NOISY, 3, 30);
+    cld_search *first = bowl_search(RANDOM, 3, 30);
+    cld_search *second = bowl_search(RANDOM, 3, 30);
     OK(cld_search_step(first, 133));
     OK(cld_search_open(second));
     for (int i = 0; i < first->state_count; i++)
@@ -239,13 +286,14 @@ static void the_listed_state_is_all_that_a_search_needs(void **state) {
 }
 
 static void odd_populations_and_spaces_work(void **state) {
-    const int64_t sizes[][2] = {{3, 2}, {3, 3},   {3, 257},   {3, 1000003},
-                                {1, 2}, {1, 257}, {10000, 3}, {10000, 257}};
+    const int64_t sizes[][2] = {
+        {3, 2}, {3, 3},   {3, 257},   {3, goal_count() > 1 ? 10007 : 1000003},
+        {1, 2}, {1, 257}, {10000, 3}, {10000, 257}};
     for (size_t s = 0; s < CLD_COUNT(sizes); s++) {
         const int64_t variables = sizes[s][0];
         const int64_t population = sizes[s][1];
-        cld_search *search = make(BOWL, variables, population);
-        const int64_t generations = population > 1000 ? 3 : 100;
+        cld_search *search = bowl_search(BOWL, variables, population);
+        const int64_t generations = population * variables > 1000000 ? 3 : 100;
         OK(cld_search_step(search, generations));
         const snapshot now = take_snapshot(search);
         double sum = 0;
@@ -258,14 +306,15 @@ static void odd_populations_and_spaces_work(void **state) {
         const cld_record last = record_of(search, generations);
         assert_true(last.feasible == population && last.worst == worst);
         NEAR(last.mean, sum / (double)population, 1e-9 * last.mean);
-        assert_true(last.best < record_of(search, 0).best);
+        assert_true(result_of(search).value <= last.best);
+        assert_true(generations < 100 || result_of(search).value < record_of(search, 0).best);
         free_snapshot(now);
         cld_search_release(search);
     }
 }
 
 static void a_population_beyond_memory_is_refused_before_any_work(void **state) {
-    cld_search *search = make(BOWL, 10000, CLD_MAX_POPULATION);
+    cld_search *search = bowl_search(BOWL, 10000, CLD_MAX_POPULATION);
     const cld_context_stats before = current_stats();
     FAILS(cld_search_run(search), CLD_ERROR_LIMIT, "a population of 1073741824 with 80000 bytes");
     assert_int_equal(current_stats().allocations, before.allocations);
@@ -278,22 +327,24 @@ static void a_population_beyond_memory_is_refused_before_any_work(void **state) 
 }
 
 static void a_new_objective_scores_the_population_again(void **state) {
-    cld_search *search = make(CONSTANT, 3, 101);
+    cld_search *search = bowl_search(CONSTANT, 3, 101);
     OK(cld_search_set_int(search, "max_generations", 30));
     OK(cld_search_step(search, 5));
     const cld_result old = result_of(search);
     const snapshot before = take_snapshot(search);
 
-    cld_objective *wider = make_objective(BOWL, 4);
+    cld_objective *wider = bowl_objective(BOWL, 4);
     FAILS(cld_search_set_objective(search, wider), CLD_ERROR_ARGUMENT, "space");
     cld_objective *broken;
     cld_space *space = box(3, -5, 5);
     OK(cld_objective_create(&broken, context, space, CLD_DEFAULT_FLOAT, "nonsense"));
+    if (goal_count() > 1)
+        OK(cld_objective_add_goal(broken, "again", CLD_MINIMIZE));
     FAILS(cld_search_set_objective(search, broken), CLD_ERROR_COMPILE, "nonsense");
     SAME(result_of(search).value, 0.1);
 
     const uint64_t compilations = current_stats().compilations;
-    cld_objective *objective = make_objective(BOWL, 3);
+    cld_objective *objective = bowl_objective(BOWL, 3);
     OK(cld_search_set_objective(search, objective));
     assert_int_equal(current_stats().compilations, compilations);
     const snapshot after = take_snapshot(search);
@@ -323,23 +374,21 @@ static void a_new_objective_scores_the_population_again(void **state) {
     cld_search_release(search);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {TEST(the_objective_never_sees_a_candidate_outside_the_space),
-                                       TEST(nan_is_counted_and_never_best),
-                                       TEST(all_nan_is_a_status),
-                                       TEST(a_constant_objective_stalls_safely),
-                                       TEST(maximising_minus_f_visits_what_minimising_f_does),
-                                       TEST(the_best_is_the_best_ever_scored),
-                                       TEST(feasible_beats_infeasible_and_then_less_violation_wins),
-                                       TEST(a_seed_gives_one_run_however_it_is_stepped),
-                                       TEST(the_listed_state_is_all_that_a_search_needs),
-                                       TEST(odd_populations_and_spaces_work),
-                                       TEST(a_new_objective_scores_the_population_again),
-                                       TEST(a_population_beyond_memory_is_refused_before_any_work)};
-    int failures = 0;
-    for (size_t i = 0; i < CLD_COUNT(algorithms); i++) {
-        algorithm = algorithms[i];
-        failures += RUN(tests);
-    }
-    return failures;
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        TEST(all_that_is_scored_lies_in_the_space_and_is_accounted_for),
+        TEST(what_it_cannot_serve_is_refused_with_a_name_that_can),
+        TEST(a_fault_stops_the_search_and_names_its_candidate),
+        TEST(nan_is_counted_and_never_best),
+        TEST(all_nan_is_a_status),
+        TEST(a_constant_objective_stalls_safely),
+        TEST(maximising_minus_f_visits_what_minimising_f_does),
+        TEST(noise_is_shared_and_does_not_flatter_the_result),
+        TEST(feasible_beats_infeasible_and_then_less_violation_wins),
+        TEST(a_seed_gives_one_run_however_it_is_stepped),
+        TEST(the_listed_state_is_all_that_a_search_needs),
+        TEST(odd_populations_and_spaces_work),
+        TEST(a_new_objective_scores_the_population_again),
+        TEST(a_population_beyond_memory_is_refused_before_any_work)};
+    return RUN_FOR_EACH_ALGORITHM(tests, argc > 1 ? argv[1] : NULL);
 }

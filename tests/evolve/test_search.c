@@ -244,8 +244,23 @@ static void a_default_population_leaves_room_for_its_scratch(void **state) {
     cld_space_release(space);
 }
 
+static void the_ga_solves_a_space_of_every_kind_without_leaving_it(void **state) {
+    for (cld_dtype dtype = CLD_FLOAT32; dtype <= CLD_FLOAT64; dtype++) {
+        cld_search *search = mixed_search(dtype, CLD_BY_ITEM, CLD_PLACE_AUTO, 300);
+        for (int round = 0; round < 20; round++) {
+            OK(cld_search_set_real(search, "mutation_rate", round < 5 ? 1 : 0.01));
+            OK(cld_search_step(search, 20));
+            expect_mixed_population(search);
+        }
+        /* Each variable at its own best, added up by hand. */
+        NEAR(result_of(search).value, 5.01 + 50 + 4 - 1.5 + 20 + 57 + 60 + 1, 0.1);
+        cld_search_release(search);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(the_ga_solves_a_space_of_every_kind_without_leaving_it),
         TEST(the_first_limit_met_stops_the_search_exactly),
         TEST(no_time_still_gives_a_best),
         TEST(a_callback_or_an_interruption_stops_and_the_search_goes_on_alike),

@@ -91,9 +91,12 @@ cld_record record_of(const cld_search *search, int64_t index) {
 snapshot take_snapshot(cld_search *search) {
     const int64_t count = result_of(search).population;
     const int64_t dimension = search->problem.layout->space->dimension;
-    const snapshot taken = {count, dimension, doubles(count * dimension), doubles(count),
+    const int goals = search->problem.format.goals;
+    const snapshot taken = {count, dimension, doubles(count * dimension), doubles(count * goals),
                             doubles(count)};
     OK(cld_search_get_population(taken.candidates, taken.values, taken.violations, search));
+    for (int64_t i = 0; i < count; i++)
+        taken.values[i] = taken.values[i * goals];
     return taken;
 }
 

@@ -56,7 +56,7 @@ cld_space *box(int64_t size, double low, double high);
 cld_result result_of(const cld_search *search);
 cld_record record_of(const cld_search *search, int64_t index);
 
-/* A copy of the latest generation. */
+/* A copy of the latest generation, with the values of the first goal. */
 typedef struct snapshot {
     int64_t count, dimension;
     double *candidates, *values, *violations;

@@ -4,23 +4,12 @@
 #ifndef CLD_EVOLVE_OPERATORS_CROSSOVER_CL
 #define CLD_EVOLVE_OPERATORS_CROSSOVER_CL
 
+#include "evolve/operators/parts.cl"
 #include "evolve/operators/variation.h"
-#include "evolve/space.cl"
 
 /* One block of random bits serves a part: 4 reals, or 16 discrete genes. */
-#define CLD_REAL_PARTS ((CLD_REALS + 3) / 4)
 #define CLD_DISCRETE_PART 16
 #define CLD_DISCRETE_PARTS ((CLD_DISCRETES + CLD_DISCRETE_PART - 1) / CLD_DISCRETE_PART)
-
-typedef CLD_PASTE(CLD_REAL, 4) cld_real4;
-
-#define CLD_PART_PIECES (4 * CLD_REAL_BYTES / CLD_ROW_ALIGNMENT)
-
-typedef union cld_four_reals {
-    cld_real4 all;
-    cld_real at[4];
-    cld_piece pieces[CLD_PART_PIECES];
-} cld_four_reals;
 
 /* How far each of four genes moves from the mother towards the father. The bits that shape a
  * random step need no more than the hardware's own precision. */
@@ -37,25 +26,12 @@ CLD_INLINE float4 cld_crossover_weights(cld_philox_block random, float shape) {
     return select((float4)0, fma(spread, 0.5F, 0.5F), bits << 29);
 }
 
-CLD_INLINE cld_real4 cld_load_reals(global const uchar *row, uint part) {
-    cld_four_reals reals = {(cld_real4)1};
-    if (CLD_REALS % 4 == 0 || part + 1 < CLD_REAL_PARTS) {
-        for (uint i = 0; i < CLD_PART_PIECES; i++)
-            reals.pieces[i] =
-                cld_read_once((global const cld_piece *)row + part * CLD_PART_PIECES + i);
-    } else {
-        for (uint i = 0; i < CLD_REALS % 4; i++)
-            reals.at[i] = ((global const cld_real *)row)[4 * part + i];
-    }
-    return reals.all;
-}
-
 CLD_INLINE void cld_cross_reals(CLD_VAR uchar *child, global const uchar *mother,
                                 global const uchar *father, cld_tables tables, uint part,
                                 const cld_rng *stream, const cld_variation *variation) {
-    const cld_four_reals a = {cld_load_reals(mother, part)};
-    const cld_four_reals b = {cld_load_reals(father, part)};
-    const cld_four_reals weights = {CLD_PASTE(CLD_PASTE(convert_, CLD_REAL), 4)(
+    const cld_four_reals a = {cld_read_reals(mother, part, true)};
+    const cld_four_reals b = {cld_read_reals(father, part, true)};
+    const cld_four_reals weights = {CLD_TO_REAL4(
         cld_crossover_weights(cld_rng_block(stream, part), variation->crossover_shape))};
     cld_four_reals mixed = {fma(b.all - a.all, weights.all, a.all)};
     for (uint i = 0; i < 4; i++)
@@ -64,9 +40,7 @@ CLD_INLINE void cld_cross_reals(CLD_VAR uchar *child, global const uchar *mother
 
     mixed.all = fmin(fmax(mixed.all, ((global const cld_real4 *)CLD_LOW(tables))[part]),
                      ((global const cld_real4 *)CLD_HIGH(tables))[part]);
-    for (uint i = 0; i < 4; i++)
-        if (CLD_REALS % 4 == 0 || 4 * part + i < CLD_REALS)
-            ((CLD_VAR cld_real *)child)[4 * part + i] = mixed.at[i];
+    cld_put_reals(child, part, mixed.all);
 }
 
 CLD_INLINE void cld_cross_discretes(CLD_VAR uchar *child, global const uchar *mother,
