@@ -11,9 +11,13 @@ Examples
 """
 
 from cladist import _native
+from cladist._algorithms.de import DE
 from cladist._algorithms.ga import GA
+from cladist._algorithms.nsga import NSGA2, NSGA3
+from cladist._algorithms.pso import PSO
 from cladist._compiled import Compiled, compile
 from cladist._devices import Device, devices
+from cladist._front import hypervolume
 from cladist._markers import prange, require
 from cladist._objective import CObjective
 from cladist._optimize import maximize, minimize
@@ -33,7 +37,11 @@ from cladist.errors import (
 __version__: str = _native.text(_native.lib.cld_version())
 
 __all__ = [
+    "DE",
     "GA",
+    "NSGA2",
+    "NSGA3",
+    "PSO",
     "ArgumentError",
     "Bool",
     "CObjective",
@@ -56,6 +64,7 @@ __all__ = [
     "Variable",
     "compile",
     "devices",
+    "hypervolume",
     "maximize",
     "minimize",
     "prange",

@@ -15,7 +15,7 @@ _TOLERANCES = {"float64": (1e-6, 1e-13), "float32": (1e-3, 1e-5)}
 _PENALTY_RATIO = 1e6
 
 
-def _term_size(result: Result) -> float:
+def _term_size(result: Result) -> Any:
     first = result.history[0]
     best, mean = (
         abs(first[name]) if math.isfinite(first[name]) else 0 for name in ("best", "mean")
@@ -30,21 +30,24 @@ def _copy(x: Any) -> Any:
     return x.copy()
 
 
-def disagreement(call: Callable[[Any], Any], result: Result) -> str | None:
-    """Describe how `call(result.x)` differs from `result.fun`, if it does."""
+def disagreement(call: Callable[[Any], Any], x: Any, fun: Any, result: Result) -> str | None:
+    """Describe how `call(x)` differs from `fun`, which is one value or one for each goal."""
     try:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
-            value = float(np.asarray(call(_copy(result.x))).item())
+            values = np.asarray(call(_copy(x)), float).reshape(np.shape(fun))
     except Exception as error:
         plain = f"raises {error!r}"
     else:
         relative, absolute = _TOLERANCES[result.dtype]
-        if math.isclose(value, result.fun, rel_tol=relative, abs_tol=absolute * _term_size(result)):
+        size = _term_size(result)
+        if result.directions:
+            size = np.maximum(size, np.where(np.isfinite(result.fun), abs(result.fun), 0).max(0))
+        if np.allclose(values, fun, relative, absolute * size):
             return None
-        plain = f"gives {value!r}"
+        plain = f"gives {values.tolist()!r}"
     return (
-        f"at the best candidate the device computed {result.fun!r} in {result.dtype}, but plain "
+        f"at the best candidate the device computed {fun!r} in {result.dtype}, but plain "
         f"Python {plain}. Likely causes are rounding that the objective magnifies, "
         "a floating-point fault, and data or globals that changed during the search"
     )

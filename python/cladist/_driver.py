@@ -1,5 +1,6 @@
 """Drives a `cld_search`, whatever it searches: limits, callback, progress bar and Ctrl-C."""
 
+import math
 import numbers
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -218,6 +219,8 @@ class Driver:
                 "device": self._device,
                 "dtype": text(lib.cld_dtype_name(summary.dtype)),
                 "population": summary.population,
+                "islands": summary.islands,
+                "stderr": None if math.isnan(summary.standard_error) else summary.standard_error,
                 "seconds": summary.seconds,
                 "history": self._history.current(),
             }

@@ -11,19 +11,26 @@ from cladist.errors import ArgumentError, StateError
 
 class Exchange:
     """Breeding is a pure function of the search's state. So `ask` breeds a generation and abandons
-    it, and `tell` breeds the same one again with the scores at hand."""
+    it, and `tell` breeds the same one again with the scores at hand. A generation may take several
+    batches."""
 
     def __init__(self) -> None:
         self.asked: Floats | None = None
-        self._told: tuple[Floats, Floats] | None = None
+        self._told: list[tuple[Floats, Floats]] = []
+        self._served = 0
+
+    def rewind(self) -> None:
+        self._served = 0
+
+    def forget(self) -> None:
+        self._told.clear()
 
     def score(self, rows: Floats, values: Floats, violations: Floats) -> bool:
-        told, self._told = self._told, None
-        if told is None:
+        if self._served == len(self._told):
             self.asked = rows.copy()
             return False
-        values[:], violations[:] = told
-        self.asked = None
+        values[:], violations[:] = self._told[self._served]
+        self._served += 1
         return True
 
     def accept(self, values: Any, violations: Any, goals: int) -> None:
@@ -41,4 +48,5 @@ class Exchange:
                 f"ask() gave {count} candidates, but violations have the shape {violations.shape}"
             )
         total = np.maximum(violations, 0.0).reshape(count, -1).sum(axis=1)
-        self._told = values.reshape(count, goals), total
+        self._told.append((values.reshape(count, goals).copy(), total))
+        self.asked = None

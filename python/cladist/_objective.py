@@ -88,15 +88,16 @@ class Problem:
         self.dtype = _dtype_code(dtype)
         self.device, self.context = open_device(device)
 
+    def directions(self, goals: int) -> tuple[str, ...]:
+        if isinstance(self._directions, str):
+            return (self._directions,) * goals
+        if len(self._directions) != goals:
+            raise ArgumentError(f"there are {len(self._directions)} directions, but {goals} goals")
+        return tuple(self._directions)
+
     def create(self, *how: Any, goals: Sequence[str] = (), by: str = "create") -> Handle:
         handle = create("objective", self.context, self.space.handle, self.dtype, *how, by=by)
-        directions = self._directions
-        if isinstance(directions, str):
-            directions = [directions] * (1 + len(goals))
-        if len(directions) != 1 + len(goals):
-            raise ArgumentError(
-                f"there are {len(directions)} directions, but {1 + len(goals)} goals"
-            )
+        directions = self.directions(1 + len(goals))
         check(lib.cld_objective_set_direction(handle, _DIRECTIONS[directions[0]]))
         for goal, direction in zip(goals, directions[1:], strict=True):
             check(lib.cld_objective_add_goal(handle, c_string(goal), _DIRECTIONS[direction]))

@@ -31,6 +31,9 @@ class Options(TypedDict, total=False):
     progress: bool | None
     max_turns: int
     max_length: int
+    noisy: bool | None
+    samples: int | None
+    max_draws: int | None
 
 
 def minimize(
@@ -53,11 +56,15 @@ def minimize(
         With a list of bounds, the function's first parameter is one array of floats.
     data : dict, optional
         Values for the function's other parameters.
-    algorithm : {"auto", "ga"} or GA
+    directions : {"min", "max"}, or one for each goal
+        An objective that returns a tuple has several goals, and its result is a Pareto front.
+    algorithm : {"auto", "de", "cmaes", "pso", "anneal", "ga", "nsga2", "nsga3"}, or an object
+        "auto" chooses from the space and the goals. `DE`, `CMAES`, `PSO`, `Anneal`, `GA`, `NSGA2`
+        and `NSGA3` hold an algorithm's settings.
     seed : int, optional
         By default a random one, which the result records.
     population : int, optional
-        By default chosen for the device.
+        Of one island. By default it, and the number of islands, suit the space and the device.
     dtype : {"float64", "float32"}, optional
         By default float64, if the device has it.
     device : str, int or Device, optional
@@ -82,6 +89,12 @@ def minimize(
         The turns that one `while` loop may take in all for one candidate.
     max_length : int, default 1,024
         The capacity of a list or array whose length has no bound that the compiler can see.
+    noisy : bool, optional
+        Search for the best mean of a random objective. By default, if it uses `rng`.
+    samples : int, default 256, or 16 with `ask` and `tell`
+        The fresh draws from which a noisy objective's `fun` and `stderr` are estimated.
+    max_draws : int, default 256
+        A noisy score is the mean of 1 draw at first, and of 1 more every 16 generations up to this.
 
     Returns
     -------

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from cladist.errors import Error
+from cladist._front import _new_axes, hypervolume, plot_front
+from cladist.errors import StateError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,8 +47,11 @@ class Result:
     ----------
     x : dict or ndarray
         The variables by name, or one array if the space was a list of bounds.
-    fun : float
-        The objective's value there.
+        With several goals, each has a leading axis over the Pareto front.
+    fun : float or ndarray
+        The objective's value there; with several goals, a row for each candidate of the front.
+    stderr : float, ndarray or None
+        For a noisy objective `fun` is the mean of fresh draws, and this is its standard error.
     feasible : bool
         Whether `x` meets every constraint. If no candidate did, `x` is the least violating.
     violation : float
@@ -63,17 +68,21 @@ class Result:
     seed : int
         With the same options, device and version, it repeats the search.
     algorithm, device, dtype : str
-    population : int
-        Over all islands.
+        What was used, also where the choice was left to Cladist.
+    population, islands : int
+        The candidates of all islands together, and the number of those.
+    directions : tuple of str or None
+        With several goals, "min" or "max" for each.
     seconds : float
         Spent searching, without compilation.
     history : numpy.recarray
         A record for each generation, thinned beyond 65,536: `generation`, `evaluations`, the count
         of `feasible` candidates, `best`, its `violation`, and the feasible `mean` and `worst`.
+        It follows the first goal, and gets worse for a while where an algorithm restarts.
     """
 
     x: Any
-    fun: float
+    fun: Any
     feasible: bool
     violation: float
     violations: dict[str, float]
@@ -88,9 +97,17 @@ class Result:
     population: int
     seconds: float
     history: "np.recarray[Any, Any]"
+    islands: int = 1
+    stderr: Any = None
+    directions: tuple[str, ...] | None = None
 
     def __repr__(self) -> str:
-        rows = {"fun": _show(self.fun), "x": describe(self.x), "feasible": str(self.feasible)}
+        rows = {"fun": _show(self.fun)}
+        if self.directions:
+            rows = {"front": f"{len(self.fun):,} candidates"} | rows
+        if self.stderr is not None:
+            rows["stderr"] = _show(self.stderr)
+        rows |= {"x": describe(self.x), "feasible": str(self.feasible)}
         if not self.feasible:
             broken = {name: amount for name, amount in self.violations.items() if amount}
             rows["violations"] = describe(broken or self.violation)
@@ -99,12 +116,32 @@ class Result:
         rows["nfev"] = f"{self.nfev:,}" + (f" ({self.nan_count:,} NaN)" if self.nan_count else "")
         rows["seconds"] = f"{self.seconds:.3g}"
         rows["seed"] = str(self.seed)
-        rows["algorithm"] = f"{self.algorithm}, population {self.population:,}, {self.dtype}"
+        islands = f" on {self.islands:,} islands" if self.islands > 1 else ""
+        population = f"population {self.population:,}{islands}"
+        rows["algorithm"] = f"{self.algorithm}, {population}, {self.dtype}"
         rows["device"] = self.device
         return _table(rows, ">")
 
+    def hypervolume(self, reference: ArrayLike) -> float:
+        """Measure the space between the Pareto front and a point.
+
+        Parameters
+        ----------
+        reference : array_like
+            For each goal, the worst value that counts.
+
+        Returns
+        -------
+        float
+            0 if the front is not feasible.
+        """
+        if not self.directions:
+            raise StateError("a hypervolume needs several goals, and this search had one")
+        front = self.fun if self.feasible else self.fun[:0]
+        return hypervolume(front, reference, directions=self.directions)
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Plot the best and the mean feasible value of each generation.
+        """Plot the best and the mean feasible value of each generation, or else the Pareto front.
 
         Parameters
         ----------
@@ -115,12 +152,9 @@ class Result:
         -------
         matplotlib.axes.Axes
         """
-        if ax is None:
-            try:
-                from matplotlib import pyplot
-            except ImportError:
-                raise Error("plotting needs matplotlib: pip install matplotlib") from None
-            ax = pyplot.subplots()[1]
+        if self.directions:
+            return plot_front(self.fun, ax, self.directions)
+        ax = ax or _new_axes(1)
         history = self.history
         feasible = history.violation == 0
         best = np.where(feasible, history.best, np.nan)

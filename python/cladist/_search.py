@@ -15,6 +15,7 @@ from cladist._crosscheck import disagreement
 from cladist._devices import DeviceChoice
 from cladist._driver import Driver, apply_settings, unpack
 from cladist._exchange import Exchange
+from cladist._front import DRAWS, read_front
 from cladist._leg import Leg
 from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib
 from cladist._objective import CObjective, HostObjective, Objective, SourceObjective
@@ -35,7 +36,9 @@ class Population(NamedTuple):
     Attributes
     ----------
     x : dict of ndarray, or ndarray
-    fun, violation : ndarray
+    fun : ndarray
+        With several goals, a column for each.
+    violation : ndarray
     """
 
     x: Any
@@ -55,7 +58,7 @@ class Search(Driver):
         With no objective, how many values a candidate has.
     space, data, algorithm, seed, population, dtype, device, init, max_generations, \
 max_evaluations, max_time, target, patience, callback, callback_every, progress, max_turns, \
-max_length
+max_length, noisy, samples, max_draws
         As for `minimize`. Limits count from the start of the search.
 
     Examples
@@ -101,6 +104,9 @@ max_length
         max_turns: int = MAX_TURNS,
         max_length: int = MAX_LENGTH,
         goals: int = 1,
+        noisy: bool | None = None,
+        samples: int | None = None,
+        max_draws: int | None = None,
     ) -> None:
         self._algorithm, settings = unpack(algorithm)
         self._function = objective
@@ -110,6 +116,10 @@ max_length
         self._operators = {name: value for name, value in settings.items() if callable(value)}
         self._settings = {name: value for name, value in settings.items() if not callable(value)}
         self._settings["seed"] = secrets.randbits(32) if seed is None else seed
+        self._settings |= {"samples": samples, "max_draws": max_draws}
+        if not isinstance(noisy, bool | None):
+            raise ArgumentError(f"noisy is True, False or None, not {noisy!r}")
+        self._noisy = noisy
         self._problem = pose(objective, space, device, dtype, directions)
         self._exchange = Exchange()
         self._objective = self._build(self._data)
@@ -133,6 +143,15 @@ max_length
             check(lib.cld_search_set_start(self._handle, doubles(rows), len(rows)))
 
     def _build(self, data: dict[str, Any]) -> Objective:
+        objective = self._make_objective(data)
+        noisy = self._noisy
+        if noisy is None and isinstance(objective, PythonObjective):
+            noisy = objective.translation.is_noisy
+        if noisy is not None:
+            check(lib.cld_objective_set_noisy(objective.handle, noisy))
+        return objective
+
+    def _make_objective(self, data: dict[str, Any]) -> Objective:
         function = self._function
         if callable(function):
             return PythonObjective(self._problem, function, data, self._operators, self._limits)
@@ -183,28 +202,56 @@ max_length
 
     def _verify(self, result: Result) -> None:
         objective = self._objective
-        if isinstance(objective, PythonObjective) and not objective.translation.is_noisy:
-            with suppress(KeyboardInterrupt):
-                if message := disagreement(objective.translation.call, result):
-                    warn(message, MismatchWarning)
+        if not isinstance(objective, PythonObjective) or objective.translation.is_noisy:
+            return
+        x, fun = result.x, result.fun
+        if result.directions:
+            space = self._problem.space
+            x = space.decode(space.encode_batch(x)[len(fun) // 2])
+            fun = fun[len(fun) // 2].tolist()
+        with suppress(KeyboardInterrupt):
+            if message := disagreement(objective.translation.call, x, fun, result):
+                warn(message, MismatchWarning)
 
     @property
     def _is_waiting(self) -> bool:
         return self._exchange.asked is not None
 
+    def _violations(self, row: Floats, violation: float) -> dict[str, float]:
+        if row.tobytes() != self._latest_violations[0]:
+            violations = self._objective.violations(
+                violation, lambda: self._sample(self._objective, 2, row)
+            )
+            self._latest_violations = row.tobytes(), violations
+        return dict(self._latest_violations[1])
+
     def _best(self, summary: Any) -> dict[str, Any]:
+        if self._objective.goals > 1:
+            return self._front(summary)
         row = np.empty(self._problem.space.dimension)
         if lib.cld_search_get_best(doubles(row), self._handle) != lib.CLD_OK:
             return {"x": None}
-        if row.tobytes() != self._latest_violations[0]:
-            violations = self._objective.violations(
-                summary.violation, lambda: self._sample(self._objective, 2, row)
-            )
-            self._latest_violations = row.tobytes(), violations
-        return {
-            "x": self._problem.space.decode(row),
-            "violations": dict(self._latest_violations[1]),
+        violations = self._violations(row, summary.violation)
+        return {"x": self._problem.space.decode(row), "violations": violations}
+
+    def _front(self, summary: Any) -> dict[str, Any]:
+        space, goals = self._problem.space, self._objective.goals
+        # A callback may run after every generation, and a fresh estimate costs many.
+        can_draw = not (self._function is None or self._is_driven)
+        draws = DRAWS if can_draw and summary.reason != lib.CLD_STOP_FAULT else 0
+        front = read_front(self._handle, space.dimension, goals, draws)
+        fields = {
+            "x": space.decode_batch(front.rows),
+            "fun": front.values,
+            "stderr": front.errors if np.any(front.errors) else None,
+            "directions": self._problem.directions(goals),
         }
+        if len(front.rows):
+            worst = int(np.argmax(front.violations))
+            violation = float(front.violations[worst])
+            violations = self._violations(front.rows[worst], violation)
+            fields |= {"violation": violation, "feasible": violation == 0, "violations": violations}
+        return fields
 
     @property
     def population(self) -> Population:
@@ -212,7 +259,8 @@ max_length
         with self._held():
             count = self._summary().population
             rows = np.empty((count, self._problem.space.dimension))
-            scores = np.empty(count), np.empty(count)
+            goals = self._objective.goals
+            scores = np.empty((count, goals) if goals > 1 else count), np.empty(count)
             check(lib.cld_search_get_population(*map(doubles, (rows, *scores)), self._handle))
             return Population(self._problem.space.decode_batch(rows), *scores)
 
@@ -251,8 +299,10 @@ max_length
             raise StateError("ask() and tell() serve a search whose objective is None")
 
         def work(leg: Leg) -> None:
+            self._exchange.rewind()
             status = lib.cld_search_step(self._handle, int(self._has_started))
             if self._exchange.asked is None or status != lib.CLD_ERROR_FAULT:
+                self._exchange.forget()
                 check(lib.CLD_OK if status == lib.CLD_ERROR_ALL_NAN else status)
                 self._has_started = True
 
@@ -285,7 +335,7 @@ max_length
         Parameters
         ----------
         values : array_like
-            One a candidate. NaN ranks last.
+            One a candidate, or with several goals a row of them. NaN ranks last.
         violations : array_like, optional
             One a candidate, or a row with one for each constraint. Those above 0 add up.
         """

@@ -14,11 +14,19 @@ class Algorithm:
     name: ClassVar[str]
 
     def _settings(self) -> dict[str, Any]:
+        # The library takes a switch as 0 or 1. Elsewhere a bool is a mistake, which it refuses.
+        switches = {field.name for field in fields(self) if field.type == bool | None}
+        return {
+            name: int(value) if name in switches and isinstance(value, bool) else value
+            for name, value in self._given().items()
+        }
+
+    def _given(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {name: value for name, value in values.items() if value is not None}
 
     def __repr__(self) -> str:
-        given = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())
+        given = ", ".join(f"{name}={value!r}" for name, value in self._given().items())
         return f"{type(self).__name__}({given})"
 
 
