@@ -1,2 +1,2 @@
-add_executable(ga_generation ga_generation.c)
-target_link_libraries(ga_generation PRIVATE cladist OpenCL::OpenCL)
+add_executable(generation generation.c)
+target_link_libraries(generation PRIVATE cladist OpenCL::OpenCL)

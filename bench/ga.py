@@ -54,8 +54,10 @@ def main() -> None:
     has_peer = importlib.util.find_spec("evosax") is not None
 
     # All of ours first, because JAX takes most of the device's memory for good.
-    program = options.build / "bench/ga_generation"
-    runs = [json.loads(subprocess.check_output([program, str(p), str(v)])) for p, v, _ in cases]
+    program = options.build / "bench/generation"
+    runs = [
+        json.loads(subprocess.check_output([program, "ga", str(p), str(v)])) for p, v, _ in cases
+    ]
     print(f"Cladist on {runs[0]['device']}" + ("" if has_peer else "; evosax is not installed"))
     print("| Size | µs | H100 goal | Times a copy | Memory / allowed | evosax µs | Speed-up |")
     print("|---|---|---|---|---|---|---|")

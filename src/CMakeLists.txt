@@ -2,11 +2,10 @@ set(root ${PROJECT_SOURCE_DIR})
 
 # What kernels can include: every .cl file, the math headers, and the headers shared with the host.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${root}
-    *.cl evolve/algorithms/*.h ${root}/include/cladist/math/*.h)
+    *.cl evolve/algorithms/*.h evolve/operators/*.h ${root}/include/cladist/math/*.h)
 list(APPEND embedded
     include/cladist/metric.h
     src/evolve/abi.h
-    src/evolve/operators/variation.h
     src/tsp/metric.h)
 list(TRANSFORM embedded PREPEND ${root}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded.c

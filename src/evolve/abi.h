@@ -16,6 +16,7 @@
 #define CLD_FAULT_BAD_CROSSOVER (CLD_MAX_USER_FAULT + 1)
 #define CLD_FAULT_BAD_MUTATION (CLD_MAX_USER_FAULT + 2)
 #define CLD_FAULT_BAD_REPAIR (CLD_MAX_USER_FAULT + 3)
+#define CLD_FAULT_BAD_DELTA (CLD_MAX_USER_FAULT + 4)
 
 /* Why the device stopped. */
 typedef enum cld_verdict {

@@ -56,6 +56,8 @@ typedef struct cld_algorithm {
     cld_status (*advance)(cld_search *search, const cld_batch *batch);
     /* The most scores that a generation after the first takes. */
     int64_t (*cost)(const cld_search *search);
+    /* In place of `cost`, where it depends on the generation. */
+    int64_t (*cost_of)(const cld_search *search, int64_t generation);
     /* Undoes `open`, also one that failed or never ran. */
     void (*close)(cld_search *search);
 } cld_algorithm;

@@ -63,6 +63,9 @@ cld_status cld_scores_read(double *values, double *violations, cld_fault *fault,
 cld_status cld_report_fault(int code, const cld_layout *layout, const cld_buffer *rows,
                             int64_t slot) {
     static const char *const operators[] = {"crossover", "mutate", "repair"};
+    CLD_CHECK(code != CLD_FAULT_BAD_DELTA, CLD_ERROR_FAULT,
+              "delta() disagrees with the objective: it must return the value after the move "
+              "minus the value before it, also when maximising");
     CLD_CHECK(code <= CLD_MAX_USER_FAULT, CLD_ERROR_FAULT,
               "%s() left a choice, a permutation or a subset with values that its space forbids",
               operators[code - CLD_FAULT_BAD_CROSSOVER]);

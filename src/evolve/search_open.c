@@ -19,8 +19,10 @@ cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const c
 }
 
 int64_t cld_search_breeding_cost(const cld_search *search, int64_t generation) {
-    return search->algorithm->cost(search) *
-           cld_draws_in((cld_u64)generation, search->limits.max_draws);
+    const cld_algorithm *algorithm = search->algorithm;
+    const int64_t scores = algorithm->cost_of != NULL ? algorithm->cost_of(search, generation)
+                                                      : algorithm->cost(search);
+    return scores * cld_draws_in((cld_u64)generation, search->limits.max_draws);
 }
 
 cld_call cld_search_call(const cld_search *search, const cld_kernel *kernel,

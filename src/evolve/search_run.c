@@ -170,6 +170,10 @@ static int64_t choose_batch(const cld_search *search, const run_leg *leg) {
     last = cld_min(last, cld_min(leg->last_generation, (int64_t)search->limits.generations));
     if ((int64_t)search->standing.tally.due_count > next)
         last = cld_min(last, (int64_t)search->standing.tally.due_count - 1);
+    /* The time of a generation says little about those that take far more evaluations. */
+    while (last > next &&
+           cld_search_breeding_cost(search, last) > 2 * cld_search_breeding_cost(search, next - 1))
+        last = (next + last) / 2;
     const int64_t earlier = search->standing.earlier_generations;
     if (search->callback_every > 0 && search->callback_every <= earlier + last)
         last = cld_min(last, cld_round_up(earlier + next, search->callback_every) - earlier);

@@ -1,7 +1,7 @@
-/* Times one generation of the genetic algorithm with its default settings on float32 Rastrigin, and
- * a copy of the population beside it. Prints one JSON object for ga.py.
+/* Times one generation of an algorithm with its default settings on float32 Rastrigin, and
+ * a copy of the population beside it. Prints one JSON object for ga.py and de.py.
  *
- * Usage: ga_generation POPULATION VARIABLES */
+ * Usage: generation ALGORITHM POPULATION VARIABLES */
 #include <cladist/cladist.h>
 #include <cladist/opencl.h>
 
@@ -88,12 +88,12 @@ static double time_copy(cld_context *context, int64_t floats) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 3) {
-        fputs("usage: ga_generation POPULATION VARIABLES\n", stderr);
+    if (argc != 4) {
+        fputs("usage: generation ALGORITHM POPULATION VARIABLES\n", stderr);
         return EXIT_FAILURE;
     }
-    const int64_t population = strtoll(argv[1], NULL, 10);
-    const int64_t variables = strtoll(argv[2], NULL, 10);
+    const int64_t population = strtoll(argv[2], NULL, 10);
+    const int64_t variables = strtoll(argv[3], NULL, 10);
     cld_context *context;
     cld_space *space;
     cld_objective *objective;
@@ -102,7 +102,7 @@ int main(int argc, char **argv) {
     check(cld_space_create(&space));
     check(cld_space_add_real(space, "x", variables, -5.12, 5.12));
     check(cld_objective_create(&objective, context, space, CLD_FLOAT32, rastrigin));
-    check(cld_search_create(&search, objective, "ga"));
+    check(cld_search_create(&search, objective, argv[1]));
     check(cld_search_set_int(search, "population", population));
     check(cld_search_set_int(search, "seed", 1));
 
