@@ -1,0 +1,66 @@
+/* An island's progress, and when its run is over. No test depends on the scale of the scores. */
+#include "evolve/algorithms/cmaes.h"
+#include "evolve/env.cl"
+
+/* Scores that differ by less than this share of their size differ only by rounding. */
+#define CLD_ROUNDING (4 * CLD_REAL_EPSILON)
+/* A run has settled in a worse basin once its scores differ by this share of its lag. */
+#define CLD_HOPELESS ((cld_real)1e-4F)
+/* Of the summed variances. Next to 0 scores stay distinct long after they have ceased to matter. */
+#define CLD_LEAST_VARIANCE (CLD_REAL_EPSILON * CLD_REAL_EPSILON * CLD_REAL_EPSILON)
+
+typedef struct cld_run {
+    cld_score earlier;       /* the best of the island's finished runs */
+    cld_score best, typical; /* this run's records, of a round's best and of its upper quartile */
+    uint level;
+    uint rounds;   /* that are finished */
+    uint gathered; /* generations of this round that are scored */
+    uint side;     /* which of the island's two stores of samples this round fills */
+    uint calm;     /* rounds in a row whose better scores were all alike */
+    uint stalled;  /* rounds since a record */
+    uint given;    /* the user's starting candidates, on all islands */
+} __attribute__((aligned(16))) cld_run;
+
+typedef char cld_run_fits[sizeof(cld_run) <= CLD_CMAES_RUN_BYTES ? 1 : -1];
+
+CLD_INLINE cld_score cld_no_score(void) {
+    const cld_score none = {{NAN}, CLD_NO_VALUE};
+    return none;
+}
+
+/* Whether `lead` is better than `other` by enough to matter to this run. */
+CLD_INLINE bool cld_stands_out(const cld_run *run, cld_score lead, cld_score other) {
+    const bool by_violation = lead.violation != other.violation;
+    const cld_value ahead = by_violation ? lead.violation : lead.goal[0];
+    const cld_value behind = by_violation ? other.violation : other.goal[0];
+    const bool can_lag = !CLD_NOISY && !by_violation && lead.violation == run->earlier.violation;
+    const cld_value lag = can_lag ? ahead - run->earlier.goal[0] : 0;
+    return behind - ahead > fmax(CLD_ROUNDING * fabs(ahead), CLD_HOPELESS * lag);
+}
+
+/* Notes a finished round, and says whether the run is over. */
+CLD_INLINE bool cld_judge_round(cld_run *run, cld_score best, cld_score typical, cld_real variance,
+                                const cld_cmaes_rates *rates) {
+    /* Noise makes records meaningless, so a noisy run has a fixed length. */
+    const bool has_record = !CLD_NOISY && (cld_stands_out(run, best, run->best) ||
+                                           cld_stands_out(run, typical, run->typical));
+    run->rounds++;
+    run->calm = has_record || cld_stands_out(run, best, typical) ? 0 : run->calm + 1;
+    run->stalled = has_record ? 0 : run->stalled + 1;
+    if (cld_is_better(best, run->best))
+        run->best = best;
+    if (cld_is_better(typical, run->typical))
+        run->typical = typical;
+    return run->calm >= rates->calm_rounds || run->stalled >= rates->stalled_rounds ||
+           !(variance > CLD_LEAST_VARIANCE);
+}
+
+/* Each run has rounds twice as large as the last. After the largest they start small again. */
+CLD_INLINE cld_run cld_next_run(cld_run run, uint levels) {
+    const cld_run next = {.earlier = cld_is_better(run.best, run.earlier) ? run.best : run.earlier,
+                          .best = cld_no_score(),
+                          .typical = cld_no_score(),
+                          .level = (run.level + 1) % levels,
+                          .side = run.side};
+    return next;
+}
