@@ -46,13 +46,19 @@ CLD_INLINE cld_real cld_dot(global const cld_quad *a, global const cld_quad *b, 
 
 /* All items call it and get the result, which does not depend on how many they are. */
 CLD_INLINE cld_real cld_squared_length(global const cld_quad *vector, local cld_real *partial) {
+    cld_real sum = 0;
+#if CLD_GROUP > 1
     CLD_SYNC_GLOBAL();
     CLD_EACH (p, CLD_PARTIAL_SUMS)
         partial[p] = cld_dot(vector, vector, p, CLD_PARTIAL_SUMS);
     CLD_SYNC();
-    cld_real sum = 0;
     for (uint p = 0; p < CLD_PARTIAL_SUMS; p++)
         sum += partial[p];
+#else
+    /* PoCL would share `partial` among groups, unless a barrier made it inline this function. */
+    for (uint p = 0; p < CLD_PARTIAL_SUMS; p++)
+        sum += cld_dot(vector, vector, p, CLD_PARTIAL_SUMS);
+#endif
     return sum;
 }
 
