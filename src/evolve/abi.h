@@ -46,13 +46,15 @@ typedef struct cld_batch {
     cld_u64 seed;
     cld_u64 generation;
     cld_u32 islands;
-    cld_u32 population; /* of one island */
-    cld_u32 kept;       /* candidates that are carried over, and not scored again */
-    cld_u32 tile;       /* candidates that one work group takes */
-    cld_u32 tiles;      /* of one island */
-    cld_u32 given;      /* in generation 0, the first slots, which the user filled */
-    cld_u32 draws;      /* of a noisy objective, whose mean is one score */
-    cld_u32 span;       /* generations in the launch, from this one on */
+    cld_u32 population;  /* of one island */
+    cld_u32 kept;        /* candidates that are carried over, and not scored again */
+    cld_u32 tile;        /* candidates that one work group takes */
+    cld_u32 tiles;       /* of one island */
+    cld_u32 given;       /* in generation 0, the first slots, which the user filled */
+    cld_u32 draws;       /* of a noisy objective, whose mean is one score */
+    cld_u32 old_islands; /* in the generation before, where their number grows */
+    cld_u32 padding;
+    cld_u32 span; /* generations in the launch, from this one on */
 } cld_batch;
 
 typedef struct cld_limits {

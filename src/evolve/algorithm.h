@@ -31,6 +31,9 @@ typedef struct cld_plan {
      * the seconds up to which a generation gains by that. */
     int64_t max_span;
     double span_seconds;
+    /* If not 0, the search begins with so many islands, and doubles them every `doubling`
+     * generations up to the batch's. A small budget is then not spread over all of them. */
+    int64_t first_islands, doubling;
 } cld_plan;
 
 /* Unless the user set the population, shares `total` candidates, or the user's starting ones if

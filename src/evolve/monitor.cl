@@ -119,7 +119,7 @@ CLD_INLINE void cld_monitor(const cld_batch *batch, const cld_limits *limits,
 #endif
     const bool is_due = !halted && !overshot && tally.counted + 1 == batch->generation;
 
-    const uint count = is_due ? batch->islands * (batch->tiles + 1) : 0;
+    const uint count = is_due ? batch->old_islands * (batch->tiles + 1) : 0;
     const cld_summary all = cld_merge_group(cld_merge_share(old_summaries, count), count, pad);
 
     if (is_due && cld_count_generation(&tally, all, limits, progress))

@@ -134,6 +134,18 @@ static inline size_t cld_search_latest(const cld_search *search) {
     return (search->standing.tally.counted - 1) % 2;
 }
 
+/* The islands of a generation, and those of the latest counted one. */
+int64_t cld_search_islands(const cld_search *search, int64_t generation);
+
+static inline int64_t cld_search_latest_islands(const cld_search *search) {
+    return cld_search_islands(search, (int64_t)search->standing.tally.counted - 1);
+}
+
+static inline int64_t cld_search_latest_slots(const cld_search *search) {
+    return search->plan.batch.population * cld_search_latest_islands(search);
+}
+
+/* The most candidates that a generation has. */
 static inline int64_t cld_search_slots(const cld_search *search) {
     return (int64_t)search->plan.batch.population * search->plan.batch.islands;
 }

@@ -24,7 +24,7 @@ static cld_status carry_best(cld_search *next, const cld_search *search) {
 static cld_status carry_population(cld_search *next, const cld_search *search) {
     const cld_buffer *rows = search->rows[cld_search_latest(search)];
     const cld_standing *old = &search->standing;
-    next->start_count = cld_search_slots(search);
+    next->start_count = cld_search_latest_slots(search);
     next->start_rows = cld_allocate(rows->bytes, 1);
     CLD_CHECK_ALLOCATED(next->start_rows);
     next->standing = (cld_standing){
@@ -32,11 +32,15 @@ static cld_status carry_population(cld_search *next, const cld_search *search) {
         .earlier_generations = old->earlier_generations + (int64_t)old->tally.counted - 1,
         .earlier_evaluations = old->earlier_evaluations + (int64_t)old->tally.evaluations,
         .earlier_nans = old->earlier_nans + (int64_t)old->tally.nan_count};
-    search->common.values[CLD_SET_POPULATION].integer = search->plan.batch.population;
-    search->common.values[CLD_SET_ISLANDS].integer = search->plan.batch.islands;
-    /* As if the user had set them, so that no plan chooses others. */
-    search->common.values[CLD_SET_POPULATION].given = true;
-    search->common.values[CLD_SET_ISLANDS].given = true;
+    /* As if the user had set them, so that no plan chooses others. One whose islands grow goes on
+     * from as many as the rows fill. */
+    if (search->plan.first_islands == 0) {
+        cld_setting_value *common = search->common.values;
+        common[CLD_SET_POPULATION] =
+            (cld_setting_value){.given = true, .integer = search->plan.batch.population};
+        common[CLD_SET_ISLANDS] =
+            (cld_setting_value){.given = true, .integer = search->plan.batch.islands};
+    }
     CLD_TRY(cld_buffer_read(next->start_rows, rows, 0, rows->bytes));
     CLD_TRY(carry_best(next, search));
     return cld_search_open(next);

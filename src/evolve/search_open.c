@@ -7,6 +7,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+enum {
+    MAX_DOUBLINGS = 20 /* from 1 to CLD_MAX_ISLANDS */
+};
+
 static const cld_u64 ODD_SPREADER = 0x9E3779B97F4A7C15U; /* 2^64 over the golden ratio */
 
 cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const char *name,
@@ -16,6 +20,14 @@ cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const c
     CLD_TRY(cld_buffer_create(buffer, search->problem.context, bytes, NULL));
     search->state[search->state_count++] = (cld_state_buffer){name, *buffer};
     return cld_buffer_zero(*buffer);
+}
+
+int64_t cld_search_islands(const cld_search *search, int64_t generation) {
+    const cld_plan *plan = &search->plan;
+    if (plan->first_islands == 0)
+        return plan->batch.islands;
+    const int64_t doublings = cld_clamp(generation / plan->doubling, 0, MAX_DOUBLINGS);
+    return cld_min(plan->first_islands << doublings, plan->batch.islands);
 }
 
 int64_t cld_search_breeding_cost(const cld_search *search, int64_t generation) {
@@ -69,6 +81,7 @@ cld_status cld_search_queue(cld_search *search, const cld_batch *batch) {
     CLD_TRY(cld_call_launch(&call, batch->span - 1));
     cld_batch next = *batch;
     next.generation += batch->span;
+    next.old_islands = batch->islands;
     return cld_search_queue_review(search, &next);
 }
 
@@ -96,6 +109,7 @@ static cld_status make_plan(cld_search *search) {
     const bool averages = objective != NULL && objective->noisy && objective->host == NULL;
     search->limits.max_draws = averages ? (cld_u64)common[CLD_SET_MAX_DRAWS].integer : 1;
     CLD_TRY(search->algorithm->plan(search, &search->plan));
+    search->plan.batch.old_islands = search->plan.batch.islands;
     const int64_t slots = cld_search_slots(search);
     CLD_CHECK(slots <= CLD_MAX_POPULATION, CLD_ERROR_LIMIT,
               "the islands hold %" PRId64 " candidates in all, and the limit is %d", slots,

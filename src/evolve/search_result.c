@@ -32,10 +32,10 @@ cld_status cld_search_get_result(cld_result *result, const cld_search *search) {
         .best_generation = earlier + (int64_t)tally->best_generation,
         .seconds = standing->seconds,
         .seed = search->common.values[CLD_SET_SEED].integer,
-        .population = cld_search_slots(search),
+        .population = cld_search_latest_slots(search),
         .dtype = search->problem.format.dtype,
         .algorithm = search->algorithm->name,
-        .islands = search->plan.batch.islands,
+        .islands = cld_search_latest_islands(search),
         .standard_error = search->referee.samples > 0
                               ? cld_cell_load(&search->problem.format, tally->error)
                               : NAN};
@@ -54,7 +54,7 @@ cld_status cld_search_get_population(double *candidates, double *values, double 
                                      cld_search *search) {
     CLD_TRY(check_started(search));
     const cld_problem *problem = &search->problem;
-    const int64_t slots = cld_search_slots(search);
+    const int64_t slots = cld_search_latest_slots(search);
     if (candidates != NULL)
         CLD_TRY(cld_layout_read(candidates, problem->layout,
                                 search->rows[cld_search_latest(search)], 0, slots));

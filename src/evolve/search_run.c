@@ -73,6 +73,8 @@ static void take_limits(cld_search *search, const run_leg *leg) {
 static cld_batch batch_for(const cld_search *search, int64_t generation) {
     cld_batch batch = search->plan.batch;
     batch.generation = (cld_u64)generation;
+    batch.islands = (cld_u32)cld_search_islands(search, generation);
+    batch.old_islands = (cld_u32)cld_search_islands(search, generation - 1);
     batch.draws = cld_draws_in(batch.generation, search->limits.max_draws);
     if (generation == 0)
         batch.kept = 0;
@@ -180,8 +182,11 @@ static int64_t choose_batch(const cld_search *search, const run_leg *leg) {
     return last - next + 1;
 }
 
-/* The generations of the next launch, with `left` to go in the batch. */
-static int64_t choose_span(const cld_search *search, int64_t left) {
+/* The generations of the launch that begins with `next`, with `left` to go in the batch. */
+static int64_t choose_span(const cld_search *search, int64_t next, int64_t left) {
+    const int64_t doubling = search->plan.doubling;
+    if (cld_search_islands(search, next) < search->plan.batch.islands)
+        left = cld_min(left, doubling - next % doubling);
     const double each = search->generation_seconds;
     if (left < LEAST_SPAN || each > search->plan.span_seconds)
         return 1;
@@ -201,7 +206,7 @@ static cld_status run_batch(cld_search *search, const run_leg *leg) {
     int64_t next = first;
     while (next < first + count) {
         cld_batch batch = batch_for(search, next);
-        batch.span = (cld_u32)choose_span(search, first + count - next);
+        batch.span = (cld_u32)choose_span(search, next, first + count - next);
         status = cld_search_queue(search, &batch);
         if (status != CLD_OK || search->abandoned)
             break;

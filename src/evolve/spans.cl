@@ -6,18 +6,19 @@
  * it finds a limit met within the span, the generation before the span is still whole, and the host
  * has it bred again as far as that limit. So spans change nothing but the speed. */
 
-CLD_INLINE size_t cld_span_summaries(const cld_batch *batch, uint age) {
-    return (size_t)age * batch->islands * (batch->tiles + 1);
+CLD_INLINE size_t cld_span_summaries(const cld_batch *batch, uint islands, uint age) {
+    return (size_t)age * islands * (batch->tiles + 1);
 }
 
-CLD_INLINE uint cld_champion_slot(const cld_batch *batch, uint island) {
-    return batch->islands * batch->population + island;
+CLD_INLINE uint cld_champion_slot(const cld_batch *batch, uint islands, uint island) {
+    return islands * batch->population + island;
 }
 
 /* Each group merges the summaries of an earlier generation into their first. */
 CLD_KERNEL cld_merge_span(CLD_SEARCH_PARAMETERS) {
     local cld_summary pad[CLD_GROUP];
-    global cld_summary *mine = summaries + cld_span_summaries(&batch, 1 + get_group_id(0));
+    global cld_summary *mine =
+        summaries + cld_span_summaries(&batch, batch.islands, 1 + get_group_id(0));
     const uint count = CLD_HALTED ? 0 : batch.islands * (batch.tiles + 1);
     const cld_summary all = cld_merge_group(cld_merge_share(mine, count), count, pad);
     if (CLD_ITEM == 0 && count > 0)
@@ -30,9 +31,10 @@ CLD_INLINE bool cld_count_span(cld_tally *tally, uint *winner, const cld_batch *
                                global const cld_summary *old_summaries) {
     while (tally->counted + 1 < batch->generation) {
         const uint age = (uint)(batch->generation - tally->counted - 1);
-        const cld_summary all = old_summaries[cld_span_summaries(batch, age)];
+        const cld_summary all = old_summaries[cld_span_summaries(batch, batch->old_islands, age)];
         if (cld_count_generation(tally, all, limits, progress))
-            *winner = cld_champion_slot(batch, all.best_slot / batch->population);
+            *winner =
+                cld_champion_slot(batch, batch->old_islands, all.best_slot / batch->population);
         if (cld_test_limits(tally, limits) != CLD_GO_ON)
             return false;
     }

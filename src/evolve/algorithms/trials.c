@@ -49,8 +49,19 @@ static void choose_population(const cld_search *search, cld_plan *plan, int64_t 
             device->is_gpu ? GROUPS_PER_UNIT * (int64_t)device->compute_units / groups : INT64_MAX;
         const int64_t islands = cld_max(cld_min(filling, device->compute_units), LEAST_ISLANDS);
         plan->batch.islands = (cld_u32)cld_clamp(affordable / wanted, 1, islands);
+        plan->first_islands = cld_max(cld_divide_up(plan->batch.given, wanted), LEAST_ISLANDS);
     }
     cld_plan_population(plan, 0, wanted);
+}
+
+/* A CPU's cores need tiles to share from the first generation on. */
+static void choose_tiles(const cld_search *search, cld_plan *plan) {
+    cld_batch batch = plan->batch;
+    if (!search->problem.context->device.info.is_gpu)
+        batch.islands = (cld_u32)cld_search_islands(search, 0);
+    cld_evaluator_tile(&((const cld_trials *)search->private_state)->evaluator, &batch);
+    plan->batch.tile = batch.tile;
+    plan->batch.tiles = batch.tiles;
 }
 
 static void allow_spans(const cld_search *search, cld_plan *plan) {
@@ -68,7 +79,7 @@ static void allow_spans(const cld_search *search, cld_plan *plan) {
     if ((int64_t)batch->islands * batch->tiles > MAX_SPAN_TILES)
         return;
     plan->max_span = MAX_SPAN;
-    plan->span_seconds = device->is_gpu || (int64_t)batch->islands >= device->compute_units
+    plan->span_seconds = device->is_gpu || cld_search_islands(search, 0) >= device->compute_units
                              ? INFINITY
                              : LONE_SPAN_SECONDS;
 }
@@ -76,7 +87,7 @@ static void allow_spans(const cld_search *search, cld_plan *plan) {
 static int64_t spare_slots(const cld_search *search) {
     const cld_trials *trials = search->private_state;
     const bool has_spares = search->plan.max_span > 1 || !trials->evaluator.fusible;
-    return has_spares ? cld_trials_cost(search) : 0;
+    return has_spares ? cld_search_slots(search) * (is_noisy(trials) ? 2 : 1) : 0;
 }
 
 cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_design *design) {
@@ -86,8 +97,11 @@ cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_
     cld_batch *batch = &plan->batch;
     CLD_TRY(cld_evaluator_plan(evaluator, search->problem.objective));
     evaluator->fusible &= !is_noisy(trials);
+    const int64_t stall = RESTART_STALL + RESTART_STALL_PER_GENE *
+                                              cld_min(layout->space->dimension, MOST_COUNTED_GENES);
+    plan->doubling = stall;
     choose_population(search, plan, design->population);
-    cld_evaluator_tile(evaluator, batch);
+    choose_tiles(search, plan);
     allow_spans(search, plan);
 
     const int64_t islands = batch->islands;
@@ -100,8 +114,6 @@ cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_
     CLD_CHECK(most < 0x1p60, CLD_ERROR_LIMIT, "the islands are far too large for any device");
     const int64_t aside_at =
         cld_round_up(notes_at + islands * noted * design->note_bytes, STATE_ALIGNMENT);
-    const int64_t stall = RESTART_STALL + RESTART_STALL_PER_GENE *
-                                              cld_min(layout->space->dimension, MOST_COUNTED_GENES);
     trials->shape = (cld_trials_shape){.notes_at = (cld_u64)notes_at,
                                        .aside_at = (cld_u64)aside_at,
                                        .noted = (cld_u32)noted,
@@ -119,6 +131,9 @@ cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_
                             (double)(layout->row_bytes + cld_score_bytes(&evaluator->format));
     plan->patience =
         stall * (evaluator->objective->host != NULL || is_noisy(trials) ? 1 : STALLS_OF_PATIENCE);
+    /* Every island gets its turn. */
+    for (int64_t g = 0; !is_noisy(trials) && cld_search_islands(search, g) < islands; g += stall)
+        plan->patience += stall;
     return CLD_OK;
 }
 
@@ -190,8 +205,9 @@ cld_status cld_trials_advance(cld_search *search, const cld_batch *batch, const 
     return cld_call_launch(&call, tiles);
 }
 
-int64_t cld_trials_cost(const cld_search *search) {
-    return cld_search_slots(search) * (is_noisy(search->private_state) ? 2 : 1);
+int64_t cld_trials_cost(const cld_search *search, int64_t generation) {
+    return cld_search_islands(search, generation) * search->plan.batch.population *
+           (is_noisy(search->private_state) ? 2 : 1);
 }
 
 void cld_trials_close(cld_search *search) {

@@ -31,7 +31,7 @@ CLD_INLINE cld_view cld_view_of(const cld_step *step, global const uchar *rows,
 }
 
 CLD_INLINE bool cld_is_fresh(const cld_step *step) {
-    return step->batch.generation == 0 || step->old.island->is_spent;
+    return cld_is_new_island(step) || step->old.island->is_spent;
 }
 
 /* All items call it. Afterwards each can read its own trials. */
@@ -127,6 +127,11 @@ CLD_INLINE void cld_hand_over(global uchar *spare_rows, global cld_score *spare_
                               const cld_tile *tile) {
     const size_t again = tile->slot + (size_t)step->batch.islands * step->batch.population;
     cld_store_stage(CLD_ROW(spare_rows, tile->slot), stage, tile->count);
+    /* A new island has no members yet, and only valid rows may be scored. */
+    CLD_SYNC_GLOBAL();
+    global const uchar *members = cld_is_new_island(step)
+                                      ? CLD_ROW(spare_rows, tile->slot)
+                                      : CLD_ROW(step->old.rows, tile->candidate);
     CLD_EACH (t, tile->count) {
         spare_scores[tile->slot + t] = cld_fault_score(0);
         if (CLD_NOISY)
@@ -134,7 +139,7 @@ CLD_INLINE void cld_hand_over(global uchar *spare_rows, global cld_score *spare_
     }
     CLD_EACH (i, CLD_NOISY ? tile->count * CLD_ROW_PIECES : 0)
         ((global cld_piece *)CLD_ROW(spare_rows, again))[i] =
-            ((global const cld_piece *)CLD_ROW(step->old.rows, tile->candidate))[i];
+            ((global const cld_piece *)members)[i];
 }
 
 /* Follows the scoring of the spare rows. */
@@ -195,15 +200,16 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
             step.new = age % 2 == 0 ? cld_view_of(&step, rows, scores, own)
                                     : cld_view_of(&step, spare_rows, spare_scores, spare_own);
             if (keeps) {
-                const uint count = step.batch.generation > 0 ? batch.tiles : 0;
+                const uint count = cld_is_new_island(&step) ? 0 : batch.tiles;
                 const cld_summary old =
                     cld_merge_group(cld_merge_share(before + first_summary, count), count, pad);
 #if CLD_SPANS
                 if (before != old_summaries &&
                     cld_beats(old.best, old.violation, champion.best, champion.violation)) {
                     champion = old;
-                    cld_copy_row(CLD_ROW(rows, cld_champion_slot(&batch, step.island)),
-                                 CLD_ROW(step.old.rows, old.best_slot % batch.population));
+                    cld_copy_row(
+                        CLD_ROW(rows, cld_champion_slot(&batch, batch.islands, step.island)),
+                        CLD_ROW(step.old.rows, old.best_slot % batch.population));
                 }
 #endif
                 cld_keep_island(&step, old, &rates, pad);
@@ -226,6 +232,7 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
             }
             before = now;
             step.batch.generation++;
+            step.batch.old_islands = batch.islands;
         } while (age-- > 0);
     }
 }

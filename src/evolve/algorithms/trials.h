@@ -36,7 +36,7 @@ cld_status cld_trials_advance(cld_search *search, const cld_batch *batch, const 
 
 /* These serve the descriptor as they are. */
 cld_status cld_trials_open(cld_search *search, const char *source);
-int64_t cld_trials_cost(const cld_search *search);
+int64_t cld_trials_cost(const cld_search *search, int64_t generation);
 void cld_trials_close(cld_search *search);
 
 #endif

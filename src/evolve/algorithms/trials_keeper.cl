@@ -68,9 +68,9 @@ CLD_INLINE cld_real cld_next_slack(const cld_island *state, cld_summary old, con
 CLD_INLINE void cld_keep_island(const cld_step *step, cld_summary old, const cld_rates *rates,
                                 local cld_summary *pad) {
     cld_island state = {0};
-    if (step->batch.generation > 0)
+    if (!cld_is_new_island(step))
         state = *step->old.island;
-    if (step->batch.generation == 0 || state.is_spent) {
+    if (cld_is_new_island(step) || state.is_spent) {
         if (state.runs == 0 || cld_beats(state.best.value, state.violation.value,
                                          state.record.value, state.record_violation.value)) {
             state.record = state.best;

@@ -25,6 +25,10 @@ typedef struct cld_step {
     cld_tables tables;
 } cld_step;
 
+CLD_INLINE bool cld_is_new_island(const cld_step *step) {
+    return step->batch.generation == 0 || step->island >= step->batch.old_islands;
+}
+
 /* Runs alternate between two outlooks, for variables that interact and for those that do not.
  * Adaptation alone is slow to tell which a problem has. */
 CLD_INLINE bool cld_expects_coupling(const cld_island *state, const cld_step *step) {
