@@ -6,9 +6,13 @@
 #include <math.h>
 #include <string.h>
 
-const cld_algorithm *const cld_algorithms[] = {&cld_ga_algorithm,    &cld_de_algorithm,
-                                               &cld_pso_algorithm,   &cld_nsga2_algorithm,
-                                               &cld_nsga3_algorithm, NULL};
+const cld_algorithm *const cld_algorithms[] = {&cld_ga_algorithm,
+                                               &cld_de_algorithm,
+                                               &cld_cmaes_algorithm,
+                                               &cld_pso_algorithm,
+                                               &cld_nsga2_algorithm,
+                                               &cld_nsga3_algorithm,
+                                               NULL};
 
 enum {
     CROWDING_GOALS = 3 /* beyond which crowding distance spreads a front badly */
@@ -47,6 +51,13 @@ static bool has_gradual_variable(const cld_space *space) {
     return false;
 }
 
+static bool is_all_real(const cld_space *space) {
+    for (int64_t v = 0; v < space->variable_count; v++)
+        if ((1U << space->variables[v].kind & CLD_REAL_KINDS) == 0)
+            return false;
+    return true;
+}
+
 /* NULL if the algorithm can search the whole space. */
 static const cld_variable *refused_variable(const cld_algorithm *algorithm,
                                             const cld_space *space) {
@@ -63,7 +74,9 @@ static const cld_algorithm *choose(const cld_objective *objective) {
                                                        : &cld_nsga3_algorithm;
     if (refused_variable(&cld_de_algorithm, space) != NULL || !has_gradual_variable(space))
         return &cld_ga_algorithm;
-    return &cld_de_algorithm;
+    /* The host's evaluations are dear, and CMA-ES needs fewest. On a device, they are cheap enough
+     * for the wider search of differential evolution. */
+    return objective->host != NULL && is_all_real(space) ? &cld_cmaes_algorithm : &cld_de_algorithm;
 }
 
 static cld_status check_fit(const cld_algorithm *algorithm, const cld_objective *objective) {
