@@ -139,7 +139,7 @@ static cld_status read_front(generation *latest, cld_search *search, int64_t dra
         cld_search_get_population(latest->candidates, latest->scores, latest->violations, search));
     find_front(latest);
 
-    const cld_objective *objective = search->problem.data;
+    const cld_objective *objective = search->problem.objective;
     if (!objective->noisy || latest->count == 0)
         return CLD_OK;
     if (draws > 0)

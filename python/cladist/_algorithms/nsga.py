@@ -14,17 +14,19 @@ class NSGA2(Breeding):
     ----------
     islands : int, default 1
         Independent populations, each of the search's `population`. The result is their joint front.
-    crossover_rate : float, default 0.9
-    sbx_index : float, default 15
+    sbx_index : float, default 20
     mutation_rate : float, default 1 / dimension, at most 0.5
-    real_crossover, blend_alpha, discrete_crossover, real_mutation, polynomial_index, \
-gaussian_scale, permutation_mutation, crossover, mutate, repair
+    rescale_rate : float, default 0.4
+        A child's chance that its reals mutate by steps from 1/1024 to 16 times the usual.
+    crossover_rate, real_crossover, blend_alpha, discrete_crossover, real_mutation, \
+polynomial_index, gaussian_scale, permutation_mutation, crossover, mutate, repair
         As for `GA`.
     """
 
     name: ClassVar[str] = "nsga2"
 
     islands: int | None = None
+    rescale_rate: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -36,13 +38,14 @@ class NSGA3(Breeding):
     divisions : int, optional
         Into how many parts the directions cut each goal's range. By default there are as many
         directions as the population can fill.
-    sbx_index : float, default 30
-    islands, crossover_rate, mutation_rate, real_crossover, blend_alpha, discrete_crossover, \
-real_mutation, polynomial_index, gaussian_scale, permutation_mutation, crossover, mutate, repair
+    islands, sbx_index, mutation_rate, rescale_rate, crossover_rate, real_crossover, blend_alpha, \
+discrete_crossover, real_mutation, polynomial_index, gaussian_scale, permutation_mutation, \
+crossover, mutate, repair
         As for `NSGA2`.
     """
 
     name: ClassVar[str] = "nsga3"
 
     islands: int | None = None
+    rescale_rate: float | None = None
     divisions: int | None = None

@@ -20,15 +20,17 @@ enum {
 static const double MAX_DEFAULT_MUTATION_RATE = 0.5;
 
 enum {
-    DIVISIONS = CLD_BREEDING_SETTING_COUNT,
+    RESCALE_RATE = CLD_BREEDING_SETTING_COUNT,
+    NSGA2_SETTING_COUNT,
+    DIVISIONS = NSGA2_SETTING_COUNT,
     NSGA3_SETTING_COUNT
 };
 
 // clang-format off
-static const cld_setting nsga2_settings[CLD_BREEDING_SETTING_COUNT] = {CLD_BREEDING_SETTINGS(15)};
-static const cld_setting nsga3_settings[NSGA3_SETTING_COUNT] = {
-    CLD_BREEDING_SETTINGS(30),
-    [DIVISIONS] = {"divisions", CLD_SETTING_INT, CLD_FIXED, 0, 1, CLD_MAX_DIRECTIONS - 1, NULL},
+static const cld_setting settings[NSGA3_SETTING_COUNT] = {
+    CLD_BREEDING_SETTINGS(20),
+    [RESCALE_RATE] = {"rescale_rate", CLD_SETTING_REAL, CLD_LIVE,  0.4, 0, 1, NULL},
+    [DIVISIONS] =    {"divisions",    CLD_SETTING_INT,  CLD_FIXED, 0, 1, CLD_MAX_DIRECTIONS - 1, NULL},
 };
 // clang-format on
 
@@ -138,11 +140,13 @@ static cld_status breed(cld_search *search, const cld_batch *batch, const cld_ba
     const double dimension = (double)search->problem.layout->space->dimension;
     const cld_variation variation =
         cld_breeding_variation(&search->specific, fmin(1 / dimension, MAX_DEFAULT_MUTATION_RATE));
+    const float rescale_rate = (float)search->specific.values[RESCALE_RATE].real;
     cld_call call = cld_search_call(search, &nsga->breed, batch);
     cld_call_value(&call, brood, sizeof *brood);
     cld_call_buffer(&call, nsga->brood_rows);
     cld_call_buffer(&call, nsga->brood_scores);
     cld_call_value(&call, &variation, sizeof variation);
+    cld_call_value(&call, &rescale_rate, sizeof rescale_rate);
     cld_call_buffer(&call, nsga->tables);
     cld_evaluator_pass(&call, &nsga->evaluator);
     CLD_TRY(cld_call_launch_paced(&call, 1, (int64_t)brood->islands * brood->tiles,
@@ -183,8 +187,8 @@ static void close_nsga(cld_search *search) {
 const cld_algorithm cld_nsga2_algorithm = {.name = "nsga2",
                                            .min_goals = 2,
                                            .max_goals = CLD_MAX_GOALS,
-                                           .settings = nsga2_settings,
-                                           .setting_count = CLD_COUNT(nsga2_settings),
+                                           .settings = settings,
+                                           .setting_count = NSGA2_SETTING_COUNT,
                                            .private_size = sizeof(nsga_state),
                                            .plan = plan_nsga2,
                                            .write_source = write_source,
@@ -196,8 +200,8 @@ const cld_algorithm cld_nsga2_algorithm = {.name = "nsga2",
 const cld_algorithm cld_nsga3_algorithm = {.name = "nsga3",
                                            .min_goals = 2,
                                            .max_goals = CLD_MAX_GOALS,
-                                           .settings = nsga3_settings,
-                                           .setting_count = CLD_COUNT(nsga3_settings),
+                                           .settings = settings,
+                                           .setting_count = NSGA3_SETTING_COUNT,
                                            .private_size = sizeof(nsga_state),
                                            .plan = plan_nsga3,
                                            .write_source = write_source,

@@ -31,9 +31,22 @@ CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, uint island, u
     return parents;
 }
 
+/* Crossing members from far apart on a front finds neither the last digits nor a stretch of it that
+ * was lost. So a share of the children mutate their reals by shorter or longer steps than usual. */
+constant float cld_step_factors[] = {0x1p-10F, 0x1p-8F, 0x1p-6F, 0x1p-4F, 0x1p-2F, 4, 8, 16};
+
+CLD_INLINE cld_variation cld_own_variation(cld_variation variation, float rescale_rate,
+                                           cld_rng *rng) {
+    const uint bits = cld_rng_u32(rng);
+    if (cld_unit_f32(bits) < rescale_rate)
+        variation.mutation_shape *=
+            cld_step_factors[bits % (sizeof cld_step_factors / sizeof(float))];
+    return variation;
+}
+
 CLD_KERNEL cld_nsga_breed(CLD_SEARCH_PARAMETERS, cld_batch brood, global uchar *brood_rows,
                           global cld_score *brood_scores, cld_variation variation,
-                          cld_tables restrict tables, CLD_ENV_PARAMETERS) {
+                          float rescale_rate, cld_tables restrict tables, CLD_ENV_PARAMETERS) {
     local cld_summary pad[CLD_GROUP];
     local cld_parents families[CLD_MAX_TILE];
     CLD_DECLARE_STAGE(stage);
@@ -62,8 +75,9 @@ CLD_KERNEL cld_nsga_breed(CLD_SEARCH_PARAMETERS, cld_batch brood, global uchar *
                     cld_load_piece(CLD_STAGED(stage, t), CLD_ROW(old_rows, families[t].mother),
                                    piece);
             } else {
-                cld_finish_child(CLD_STAGED(stage, t), families[t], batch.generation > 0,
-                                 &variation, old_rows, tables, env, &rng);
+                const cld_variation own = cld_own_variation(variation, rescale_rate, &rng);
+                cld_finish_child(CLD_STAGED(stage, t), families[t], batch.generation > 0, &own,
+                                 old_rows, tables, env, &rng);
             }
             if (CLD_USER_OPERATORS || !CLD_FUSED)
                 brood_scores[tile.slot + t] = cld_fault_score((int)cld_lane(env->cld_fault, 0));

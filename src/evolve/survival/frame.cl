@@ -108,7 +108,7 @@ CLD_KERNEL cld_measure(CLD_POOL_PARAMETERS) {
                 const cld_bid own = {cld_frame_bid(pool.frame, score, step, probe), place};
                 bid = cld_lower_bid(bid, own);
             }
-            bid = cld_lowest_bid(bid, pad);
+            cld_find_lowest_bid(&bid, pad);
             if (is_first_item && probe < probes)
                 cld_note_probe(pool.frame, step, probe, bid);
             probe += steps.groups;

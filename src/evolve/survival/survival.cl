@@ -100,20 +100,19 @@ CLD_INLINE cld_bid cld_lower_bid(cld_bid a, cld_bid b) {
     return (b.value < a.value) | ((b.value == a.value) & (b.place < a.place)) ? b : a;
 }
 
-/* All items call it, and item 0 gets the lowest bid. */
-CLD_IN_KERNEL cld_bid cld_lowest_bid(cld_bid mine, local cld_bid *pad) {
+/* All items call it, and item 0 is left with the lowest bid. */
+CLD_IN_KERNEL void cld_find_lowest_bid(cld_bid *mine, local cld_bid *pad) {
 #if CLD_GROUP > 1
     uint holders = CLD_GROUP;
     do {
         holders /= 2;
-        pad[CLD_ITEM] = mine;
+        pad[CLD_ITEM] = *mine;
         CLD_SYNC();
         if (CLD_ITEM < holders)
-            mine = cld_lower_bid(mine, pad[CLD_ITEM + holders]);
+            *mine = cld_lower_bid(*mine, pad[CLD_ITEM + holders]);
         CLD_SYNC();
     } while (holders > 1);
 #endif
-    return mine;
 }
 
 #include "evolve/survival/frame.cl"

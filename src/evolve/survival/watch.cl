@@ -44,7 +44,7 @@ CLD_KERNEL cld_watch(CLD_POOL_PARAMETERS) {
         if (is_first || cld_passes_mark(score, mark, index, pool.frame))
             bid = cld_lower_bid(bid, offer);
     }
-    bid = cld_lowest_bid(bid, pad);
+    cld_find_lowest_bid(&bid, pad);
     if (CLD_ITEM != 0 || pool.count == 0)
         return;
 
