@@ -63,6 +63,24 @@ def test_tour_is_as_short_as_held_karp_finds():
     assert float(printed) == pytest.approx(optimum, abs=0.05)
 
 
+def test_projects_lists_every_plan_that_no_other_beats():
+    output, example = run_example("projects")
+    plans = np.arange(2 ** len(example.COST))[:, None] >> np.arange(len(example.COST)) & 1
+    plans = plans[plans @ example.STAFF <= example.ENGINEERS]
+    costs, gains = plans @ example.COST, plans @ example.GAIN
+    front = []
+    for cost in np.unique(costs):
+        gain = gains[costs == cost].max()
+        if not front or gain > front[-1][1]:
+            front.append([cost, gain])
+
+    lines = [integers(line) for line in output.splitlines()[1:]]
+    assert [line[:2] for line in lines] == front
+    for cost, gain, *funded in lines:
+        assert (example.COST[funded].sum(), example.GAIN[funded].sum()) == (cost, gain)
+        assert example.STAFF[funded].sum() <= example.ENGINEERS
+
+
 def test_clusters_are_the_tightest_of_all_partitions():
     output, example = run_example("clusters")
     heading, *lines = output.splitlines()
