@@ -31,13 +31,9 @@ int main(void) {
         cld_space_add_real(space, "radius", CLD_SCALAR, 10, 200) ||
         cld_space_add_real(space, "length", CLD_SCALAR, 10, 200) ||
         cld_objective_create(&objective, context, space, CLD_DEFAULT_FLOAT, source) ||
-        cld_search_create(&search, objective, "ga") || cld_search_set_int(search, "seed", 1) ||
-        cld_search_set_int(search, "islands", 32) ||
-        cld_search_set_int(search, "population", 128) ||
-        cld_search_set_text(search, "real_crossover", "blend") ||
-        cld_search_set_real(search, "blend_alpha", 1.5) ||
-        cld_search_set_int(search, "max_generations", 1000) || cld_search_run(search) ||
-        cld_search_get_result(&result, search) || cld_search_get_best(x, search);
+        cld_search_create(&search, objective, "auto") || cld_search_set_int(search, "seed", 1) ||
+        cld_search_run(search) || cld_search_get_result(&result, search) ||
+        cld_search_get_best(x, search);
 
     if (failed)
         fprintf(stderr, "%s\n", cld_last_error());

@@ -30,10 +30,7 @@ def cost(shell, head, radius, length):
 
 
 if __name__ == "__main__":
-    # Each pair of thicknesses has a local optimum, so islands try many pairs. A wide blend lets
-    # children travel along the edge of the constraints.
-    ga = cd.GA(islands=32, real_crossover="blend", blend_alpha=1.5)
-    result = cd.minimize(cost, SPACE, algorithm=ga, population=128, max_generations=1000, seed=1)
+    result = cd.minimize(cost, SPACE, seed=1)
     print(f"cost {result.fun:.3f} ({'feasible' if result.feasible else 'infeasible'})")
     for name, value in result.x.items():
         print(f"{name} {value:.8g}")

@@ -1,4 +1,5 @@
-/* A search for the best candidate of an objective. docs/search.md lists the settings. */
+/* A search for the best candidate of an objective. docs/search.md and docs/algorithms.md list the
+ * settings. */
 #ifndef CLADIST_SEARCH_H
 #define CLADIST_SEARCH_H
 
@@ -57,8 +58,9 @@ typedef struct cld_record {
  * settings, but not step, run or release it. */
 typedef bool (*cld_callback)(cld_search *search, const cld_result *result, void *user);
 
-/* Makes a search over a snapshot of the objective. `algorithm` is "ga", or "auto" or NULL to let
- * Cladist choose. Nothing is compiled or scored before the first step or run. */
+/* Makes a search over a snapshot of the objective. `algorithm` is "de", "cmaes", "pso", "anneal",
+ * "ga", "nsga2" or "nsga3", or "auto" or NULL to let Cladist choose. One that cannot serve the
+ * objective is CLD_ERROR_ARGUMENT. Nothing is compiled or scored before the first step or run. */
 CLD_API cld_status cld_search_create(cld_search **search, const cld_objective *objective,
                                      const char *algorithm);
 

@@ -11,6 +11,7 @@ Examples
 """
 
 from cladist import _native
+from cladist._algorithms.cmaes import CMAES
 from cladist._algorithms.de import DE
 from cladist._algorithms.ga import GA
 from cladist._algorithms.nsga import NSGA2, NSGA3
@@ -22,6 +23,7 @@ from cladist._markers import prange, require
 from cladist._objective import CObjective
 from cladist._optimize import maximize, minimize
 from cladist._result import Result
+from cladist._scipy.evolution import differential_evolution
 from cladist._search import Search
 from cladist._variables import Bool, Choice, Int, Permutation, Real, Simplex, Subset, Variable
 from cladist.errors import (
@@ -37,6 +39,7 @@ from cladist.errors import (
 __version__: str = _native.text(_native.lib.cld_version())
 
 __all__ = [
+    "CMAES",
     "DE",
     "GA",
     "NSGA2",
@@ -64,6 +67,7 @@ __all__ = [
     "Variable",
     "compile",
     "devices",
+    "differential_evolution",
     "hypervolume",
     "maximize",
     "minimize",

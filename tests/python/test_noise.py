@@ -62,7 +62,7 @@ def test_c_source_is_noisy_if_its_code_draws():
 def test_ask_and_tell_count_every_draw(algorithm):
     rng = np.random.default_rng(1)
     search = cd.Search(
-        None, [(-5, 5)] * 2, algorithm=algorithm, noisy=True, seed=1, max_evaluations=20_000
+        None, [(-5, 5)] * 2, algorithm=algorithm, noisy=True, seed=1, max_evaluations=5000
     )
     told = 0
     while not search.done:
@@ -70,7 +70,7 @@ def test_ask_and_tell_count_every_draw(algorithm):
         search.tell((rows**2).sum(axis=1) + rng.normal(0, 0.1, len(rows)))
         told += len(rows)
     result = search.result()
-    assert 19_000 < result.nfev == told <= 20_000
+    assert 4400 < result.nfev == told <= 5000
     assert result.stderr == pytest.approx(0.1 / 4, rel=0.6)
     assert (result.x**2).sum() < 0.1
     assert abs(result.fun - (result.x**2).sum()) < 0.1

@@ -197,7 +197,7 @@ def test_a_result_prints_pickles_and_plots():
 
 
 def test_ask_and_tell_follow_the_path_of_the_device():
-    outside = cd.Search(None, BOX, seed=1, population=64, max_generations=10)
+    outside = cd.Search(None, BOX, algorithm="de", seed=1, population=64, max_generations=10)
     with pytest.raises(cd.StateError, match=r"ask\(\) first"):
         outside.tell([1])
     while not outside.done:
@@ -214,8 +214,8 @@ def test_ask_and_tell_follow_the_path_of_the_device():
 
 
 def test_tell_takes_violations():
-    outside = cd.Search(None, BOX, seed=1, directions="max")
-    for _ in range(30):
+    outside = cd.Search(None, BOX, seed=1, directions="max", max_evaluations=1000)
+    while not outside.done:
         rows = outside.ask()
         outside.tell(rows.sum(axis=1), rows - 1)
     assert outside.result().feasible
@@ -328,7 +328,7 @@ def test_an_operator_that_changes_nothing_is_refused():
         (lambda: search(algorithm="genetic"), "choose from"),
         (lambda: search(algorithm=cd.GA(selection="best")), "tournament"),
         (lambda: search(directions="up"), "'min' or 'max'"),
-        (lambda: cd.Search(lambda x: (x[0], x[1]), BOX), "2 goals"),
+        (lambda: cd.Search(lambda x: (x[0], x[1]), BOX, algorithm="ga"), "2 goals: use 'nsga2'"),
     ],
 )
 def test_bad_values_are_named(attempt, message):

@@ -1,0 +1,1 @@
+"""Calls with the signatures and results of SciPy's."""
