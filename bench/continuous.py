@@ -90,7 +90,7 @@ def fit(name: str, text: str) -> Case:
         return sum((model(b, x) - y) ** 2 for x, y in zip(xs, ys, strict=True))
 
     starts = np.array(re.findall(r"b\d+ = +(\S+) +(\S+)", text), float)
-    bounds = list(zip(starts.min(axis=1) / 10, starts.max(axis=1) * 10, strict=True))
+    bounds = np.column_stack([starts.min(axis=1) / 10, starts.max(axis=1) * 10])
     (certified,) = re.findall(r"Residual Sum of Squares: +(\S+)", text)
     ys, xs = np.loadtxt(text.splitlines()[60:]).T
     return Case(
@@ -106,23 +106,19 @@ def fits() -> Iterator[Case]:
         yield fit(name, Path(os.environ["CLADIST_DATA"], "nist", f"{name}.dat").read_text())
 
 
-def report(case: Case, seeds: int, algorithm: Any, **options: Any) -> str:
-    is_gpu = next(
-        d for d in cd.devices() if d.name == cd.compile(lambda x: x[0], [(0, 1)]).device
-    ).is_gpu
-    limit = case.gpu_seconds if is_gpu else case.cpu_seconds
-    options = {"algorithm": algorithm, "target": case.target, "max_time": limit} | options
+def report(case: Case, seeds: int, algorithm: str, device: cd.Device) -> str:
+    limit = case.gpu_seconds if device.is_gpu else case.cpu_seconds
+    options: dict[str, Any] = {"algorithm": algorithm, "target": case.target, "max_time": limit}
     results = [
         cd.minimize(case.objective, case.space, case.data, seed=seed, progress=False, **options)
         for seed in range(1, seeds + 1)
     ]
     seconds = [result.seconds for result in results]
-    first = results[0]
     return (
         f"| {case.name} | {sum(result.reason == 'target' for result in results)} of {seeds} "
         f"| {limit:g} | {statistics.median(seconds):.3f} | {max(seconds):.3f} "
         f"| {statistics.median(result.nfev for result in results):,.0f} "
-        f"| {first.algorithm}, {first.population} | {first.device} |"
+        f"| {results[0].algorithm} | {device.name} |"
     )
 
 
@@ -132,13 +128,15 @@ def main() -> None:
     parser.add_argument("--algorithm", default="auto")
     parser.add_argument("--only", default="", help="a part of the problem's name")
     options = parser.parse_args()
+    default = cd.compile(lambda x: x[0], [(0, 1)]).device
+    device = next(device for device in cd.devices() if device.name == default)
     cases = [case for case in (*classics(), *fits()) if options.only in case.name]
     print(
         "| Problem | Reached | Limit, s | Median, s | Slowest, s | Evaluations | Chose | Device |"
     )
     print("|---|---|---|---|---|---|---|---|")
     for case in cases:
-        print(report(case, options.seeds, options.algorithm), flush=True)
+        print(report(case, options.seeds, options.algorithm, device), flush=True)
 
 
 if __name__ == "__main__":

@@ -8,19 +8,10 @@ DEGREE = 10
 
 
 def sample():
-    """Return each term's value at each sample, and the polynomial's.
-
-    At real points the terms look so much alike that wrong coefficients cancel, and trap a search.
-    With y at the roots of unity they are orthogonal.
-    """
-    x, y = 1, np.exp(2j * np.pi * np.arange(DEGREE + 1) / (DEGREE + 1))
+    """Return each term's value at each sample, and the polynomial's."""
+    x, y = 1, np.linspace(-1, 1, 41)
     terms = np.column_stack([x ** (DEGREE - k) * y**k for k in range(DEGREE + 1)])
-    values = (x + y) ** DEGREE
-    # A device has no complex numbers, so each sample becomes two real ones.
-    return {
-        "terms": np.concatenate([terms.real, terms.imag]),
-        "values": np.concatenate([values.real, values.imag]),
-    }
+    return {"terms": terms, "values": (x + y) ** DEGREE}
 
 
 def error(coefficients, terms, values):
@@ -29,5 +20,5 @@ def error(coefficients, terms, values):
 
 if __name__ == "__main__":
     space = {"coefficients": cd.Int(-1000, 1000, size=DEGREE + 1)}
-    result = cd.minimize(error, space, data=sample(), target=1e-2, seed=1)
+    result = cd.minimize(error, space, data=sample(), target=1e-6, seed=1)
     print(f"error {result.fun:.2g}: coefficients", *result.x["coefficients"])

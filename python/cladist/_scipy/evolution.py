@@ -49,7 +49,9 @@ def _algorithm(strategy: Any, mutation: Any, recombination: float | None) -> DE:
             raise _refuse("strategy", strategy, f"leave it out, or use {', '.join(_STRATEGIES)}")
         mutation = _USUAL_MUTATION if mutation is None else mutation
         recombination = _USUAL_RECOMBINATION if recombination is None else recombination
-    scales: list[Any] = [None] if mutation is None else sorted(numeric(mutation, "mutation").ravel().tolist())
+    scales: list[Any] = (
+        [None] if mutation is None else sorted(numeric(mutation, "mutation").ravel().tolist())
+    )
     if mutation is not None and not (len(scales) in (1, 2) and 0 <= scales[0] <= scales[-1] < 2):
         raise ArgumentError(f"mutation is a number or a pair from 0 to under 2, not {mutation!r}")
     if recombination is not None and not 0 <= recombination <= 1:
@@ -125,7 +127,9 @@ class _Run:
         x, values, violations = (each[first : first + size] for each in (x, values, violations))
         convergence = 0.0
         if np.all(np.isfinite(values) & (violations == 0)):
-            spread, allowed = np.std(values), atol + tol * abs(np.mean(values))
+            # A population can be tight and still be travelling down a valley.
+            gain = result.history.best[-_TEST_EVERY - 1 :][0] - result.fun
+            spread, allowed = max(np.std(values), gain), atol + tol * abs(np.mean(values))
             grain = np.finfo(result.dtype).eps * np.ptp(self.problem.bounds, axis=1)
             is_one_point = np.all(np.ptp(self.problem.snap(x), axis=0) <= grain)
             convergence = np.inf if spread == 0 or is_one_point else float(allowed / spread)
