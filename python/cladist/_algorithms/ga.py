@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from cladist._algorithms.base import Breeding
+from cladist._algorithms.base import Breeding, Operator
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -35,6 +35,10 @@ class GA(Breeding):
         Generations without a new best before an island is tested for collapse.
     collapse_diversity : float, default 0.25
     reseed_fraction : float, default 0.5
+    local_search : int, default 0
+        Moves that each child tries, keeping those that leave it no worse. Each is an evaluation.
+    moves, delta
+        As for `Anneal`, in the local search.
     mutate, repair : callable or str, optional
         Compiled like an objective, with parameters named after variables, data and `rng`. They
         change arrays in place, or return the new values: as a dict by name, or in the order of
@@ -64,3 +68,6 @@ class GA(Breeding):
     reseed_after: int | None = None
     collapse_diversity: float | None = None
     reseed_fraction: float | None = None
+    local_search: int | None = None
+    moves: str | None = None
+    delta: Operator | None = None

@@ -1,5 +1,6 @@
 """Matches a function's parameters with variables, data and the random stream."""
 
+import enum
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
@@ -35,8 +36,19 @@ def _declared(function: Callable[..., Any]) -> list[inspect.Parameter]:
     return list(inspect.signature(function).parameters.values())
 
 
+class Leading(enum.Enum):
+    """How many parameters, and what to say if they are missing."""
+
+    NOTHING = 0, ""
+    VECTOR = 1, "its first parameter must take the vector"
+    PARENTS = 2, "its first two parameters must take the parents"
+    MOVE = 2, "its first two parameters must take the move"
+
+
 class Parameters:
-    """The first `leading` parameters are passed by position, and the rest by name.
+    """The first parameters are passed by position, and the rest by name.
+
+    `leading` says what those first ones take. The variables are among them, unless it is a move.
 
     Attributes
     ----------
@@ -45,10 +57,12 @@ class Parameters:
     """
 
     def __init__(
-        self, function: Callable[..., Any], space: Space, data: Collection[str], leading: int
+        self, function: Callable[..., Any], space: Space, data: Collection[str], leading: Leading
     ) -> None:
         self.where = definition_of(function)
-        variables = [] if leading else [gene.name for gene in space.genes]
+        count, demand = leading.value
+        by_name = leading in (Leading.NOTHING, Leading.MOVE)
+        variables = [gene.name for gene in space.genes] if by_name else []
         for name in set(variables) & set(data):
             raise ArgumentError(f"{name!r} is both a variable and data")
         try:
@@ -56,13 +70,11 @@ class Parameters:
         except ValueError:  # Some built-in functions have none.
             declared = [_Parameter("x", _Parameter.VAR_POSITIONAL)]
         positional = [p for p in declared if p.kind <= _Parameter.POSITIONAL_OR_KEYWORD]
-        if len(positional) < leading and all(p.kind is not p.VAR_POSITIONAL for p in declared):
-            self._refuse(
-                "its first parameter must take the vector"
-                if leading == 1
-                else "its first two parameters must take the parents"
-            )
-        taken = positional[:leading]
+        if len(positional) < count and all(p.kind is not p.VAR_POSITIONAL for p in declared):
+            self._refuse(demand)
+        taken = positional[:count]
+        if leading is Leading.MOVE and any(p.name in (*variables, *data) for p in taken):
+            self._refuse(f"{demand}, under names that no variable or data has")
         rest = [
             p
             for p in declared

@@ -15,11 +15,12 @@ from numpy.typing import NDArray
 
 from cladist._space import Space
 from cladist.compiler import ir, library  # noqa: F401
+from cladist.compiler.emit.expressions import c_type
 from cladist.compiler.emit.function import Function, goal_name
 from cladist.compiler.emit.groups import wants_group
 from cladist.compiler.emit.memory import Memory
 from cladist.compiler.emit.tidy import tidy
-from cladist.compiler.infer import calls, storage
+from cladist.compiler.infer import calls, moves, storage
 from cladist.compiler.infer.context import Unit
 from cladist.compiler.infer.entry import Entry
 from cladist.compiler.limits import Limits
@@ -95,6 +96,26 @@ def _draws(body: list[ir.Stmt]) -> bool:
     return any(isinstance(s, ir.Assign) and s.target and not s.is_pure for s in ir.walk(body))
 
 
+def _print_operator(function: Function, role: str) -> tuple[str, str]:
+    """Return the function, and the source that hands over to it."""
+    parameters = ", ".join(_PARAMETERS[role])
+    arguments = ", ".join(parameter.split()[1] for parameter in _PARAMETERS[role])
+    return (
+        function.print(f"static void py_{role}({parameters})"),
+        f"void {role}({parameters}) {{ py_{role}({arguments}); }}",
+    )
+
+
+def _print_delta(function: Function, move: moves.Move) -> tuple[str, str]:
+    i, j = (f"{c_type(type)} {name}" for name, type in move.types.items())
+    signature = f"cld_real py_delta(cld_candidate c, const py_places *{moves.HANDLE}, cld_env env)"
+    return (
+        f"typedef struct {{ {i}; {j}; }} py_places;\n\n{function.print(f'static {signature}')}",
+        f"cld_real delta(cld_candidate c, {i}, {j}, cld_env env) "
+        "{ const py_places move = {i, j}; return py_delta(c, &move, env); }",
+    )
+
+
 def _translate(
     entries: list[Entry], data: Mapping[str, Any], limits: Limits, on_gpu: bool
 ) -> Translation:
@@ -111,15 +132,15 @@ def _translate(
     functions = [main.print(f"cld_{wide}real objective(cld_{wide}candidate c, cld_env env)")]
     handovers = {}
     for entry, last in zip(operators, passes[1:], strict=True):
-        parameters = ", ".join(_PARAMETERS[entry.role])
-        arguments = ", ".join(parameter.split()[1] for parameter in _PARAMETERS[entry.role])
         function = Function(
-            last.code.body, memory, faults, returns=False, by_group=False, in_lanes=False
+            last.code.body, memory, faults, returns=bool(entry.move), by_group=False, in_lanes=False
         )
-        functions.append(function.print(f"static void py_{entry.role}({parameters})"))
-        handovers[entry.role] = (
-            f"void {entry.role}({parameters}) {{ py_{entry.role}({arguments}); }}"
+        text, handovers[entry.role] = (
+            _print_delta(function, entry.move)
+            if entry.move
+            else _print_operator(function, entry.role)
         )
+        functions.append(text)
 
     def call(x: Any) -> Any:
         leading, named = ([], x) if isinstance(x, dict) else ([x], {})

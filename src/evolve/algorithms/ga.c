@@ -3,6 +3,7 @@
 
 #include "evolve/evaluator.h"
 #include "evolve/operators/breeding.h"
+#include "evolve/operators/walk.h"
 #include "evolve/search.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
@@ -13,6 +14,7 @@
 enum {
     MAX_ELITES = 1024, /* One work group picks them, one after another. */
     MAX_TOURNAMENT = 1024,
+    MAX_LOCAL_SEARCH = 1000000000,
     CPU_POPULATION = 256,
     GPU_POPULATION = 4096,
     LEAST_DEFAULT_POPULATION = 32,
@@ -31,6 +33,9 @@ enum {
     RESEED_FRACTION,
     RESEED_AFTER,
     COLLAPSE_DIVERSITY,
+    LOCAL_SEARCH,
+    MOVES,
+    DELTA,
     SETTING_COUNT
 };
 
@@ -47,6 +52,8 @@ static const cld_setting settings[SETTING_COUNT] = {
     [RESEED_FRACTION] =      {"reseed_fraction",      CLD_SETTING_REAL, CLD_LIVE,  0.5, 0, 1, NULL},
     [RESEED_AFTER] =         {"reseed_after",         CLD_SETTING_INT,  CLD_LIVE,  50, 1, INT32_MAX, NULL},
     [COLLAPSE_DIVERSITY] =   {"collapse_diversity",   CLD_SETTING_REAL, CLD_LIVE,  0.25, 0, 1, NULL},
+    [LOCAL_SEARCH] =         {"local_search",         CLD_SETTING_INT,  CLD_FIXED, 0, 0, MAX_LOCAL_SEARCH, NULL},
+    CLD_WALK_SETTINGS(MOVES),
 };
 // clang-format on
 
@@ -55,11 +62,33 @@ typedef struct ga_state {
     cld_kernel generation, build_wheel;
     cld_buffer *tables, *wheel;
     cld_buffer *islands; /* the search's */
+    cld_walk walk;
+    cld_buffer *chains;
 } ga_state;
 
 static int64_t wheel_bytes(const cld_search *search) {
     const bool has_wheel = search->specific.values[SELECTION].integer == CLD_ROULETTE;
     return has_wheel ? cld_search_slots(search) * (int64_t)sizeof(cld_u64) : 0;
+}
+
+static int64_t local_moves(const cld_search *search) {
+    return search->specific.values[LOCAL_SEARCH].integer;
+}
+
+static int64_t chain_bytes(const cld_search *search) {
+    return local_moves(search) > 0 ? cld_search_slots(search) * (int64_t)sizeof(cld_chain) : 0;
+}
+
+static cld_status plan_local_search(ga_state *ga, const cld_search *search) {
+    const cld_setting_value *values = search->specific.values;
+    if (local_moves(search) == 0) {
+        CLD_CHECK(!values[MOVES].given && !values[DELTA].given, CLD_ERROR_ARGUMENT,
+                  "moves and delta serve the local search: set local_search too");
+        return CLD_OK;
+    }
+    CLD_CHECK(ga->evaluator.objective->host == NULL, CLD_ERROR_ARGUMENT,
+              "local_search needs an objective on the device: for one on the host, use 'anneal'");
+    return cld_walk_plan(&ga->walk, &ga->evaluator, &values[MOVES]);
 }
 
 static cld_status plan(cld_search *search, cld_plan *plan) {
@@ -69,6 +98,7 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     CLD_TRY(cld_evaluator_plan(&ga->evaluator, search->problem.data));
     /* The elites are scored again, once their keeper has copied them. */
     ga->evaluator.fusible &= !ga->evaluator.objective->noisy;
+    CLD_TRY(plan_local_search(ga, search));
     const bool on_gpu =
         search->problem.context->device.info.is_gpu && ga->evaluator.objective->host == NULL;
     const int64_t fitting = cld_evaluator_affordable(&ga->evaluator);
@@ -78,11 +108,14 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     CLD_CHECK(batch->kept < batch->population, CLD_ERROR_ARGUMENT,
               "%u elites leave no room for children in a population of %u", batch->kept,
               batch->population);
+    CLD_CHECK(local_moves(search) < cld_walk_most_steps(batch), CLD_ERROR_LIMIT,
+              "local_search takes a generation past %u evaluations: lower it or the population",
+              UINT32_MAX);
     cld_evaluator_tile(&ga->evaluator, batch);
     plan->group_size = ga->evaluator.group_size;
     plan->float64 = layout->real == CLD_FLOAT64;
-    plan->extra_bytes =
-        cld_evaluator_scratch_bytes(&ga->evaluator, batch) + (double)wheel_bytes(search);
+    plan->extra_bytes = cld_evaluator_scratch_bytes(&ga->evaluator, batch) +
+                        (double)(wheel_bytes(search) + chain_bytes(search));
     plan->patience = STALL_GENERATIONS;
     return CLD_OK;
 }
@@ -90,11 +123,16 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
 static void write_source(cld_text *text, const cld_search *search) {
     const ga_state *ga = search->private_state;
     cld_text_define(text, "CLD_SELECTION", search->specific.values[SELECTION].integer);
+    cld_text_define(text, "CLD_LOCAL_SEARCH", local_moves(search) > 0);
+    cld_walk_write_head(text, &ga->walk);
     cld_breeding_write_head(text, &search->specific);
     cld_evaluator_write_head(text, &ga->evaluator, ga->evaluator.fusible);
     fputs("#include \"evolve/algorithms/ga.cl\"\n", text->out);
+    if (local_moves(search) > 0)
+        fputs("#include \"evolve/operators/walk.cl\"\n", text->out);
     cld_evaluator_write_objective(text, &ga->evaluator);
     cld_breeding_write_operators(text, &search->specific);
+    cld_walk_write_delta(text, &ga->walk);
 }
 
 static cld_status open_ga(cld_search *search, const char *source) {
@@ -109,6 +147,10 @@ static cld_status open_ga(cld_search *search, const char *source) {
     CLD_TRY(cld_evaluator_open(&ga->evaluator, &plan->batch, source, ga->evaluator.fusible));
     CLD_TRY(cld_layout_upload_tables(&ga->tables, search->problem.layout, context));
     CLD_TRY(cld_buffer_create(&ga->wheel, context, wheel_bytes(search), NULL));
+    if (local_moves(search) > 0) {
+        CLD_TRY(cld_walk_open(&ga->walk, source));
+        CLD_TRY(cld_search_add_state(&ga->chains, search, "chains", chain_bytes(search)));
+    }
     return cld_search_add_state(&ga->islands, search, "islands",
                                 2 * (int64_t)(plan->batch.islands * sizeof(cld_ga_island)));
 }
@@ -125,6 +167,19 @@ static cld_ga_rates current_rates(const cld_search *search) {
                           .reseeded = (cld_u32)lround(values[RESEED_FRACTION].real *
                                                       (batch->population - batch->kept)),
                           .reseed_after = (cld_u32)values[RESEED_AFTER].integer};
+}
+
+/* A child is scored, and then walks greedily in its own row. */
+static cld_status search_locally(cld_search *search, const cld_batch *batch) {
+    const ga_state *ga = search->private_state;
+    cld_walk_job job = {.batch = *batch,
+                        .steps = 1 + (batch->generation > 0 ? local_moves(search) : 0),
+                        .active = batch->population,
+                        .is_stale = true,
+                        .states = search->rows[batch->generation % 2],
+                        .chains = ga->chains};
+    job.batch.kept = ga->evaluator.objective->noisy ? 0 : batch->kept;
+    return cld_walk_run(&ga->walk, search, &job);
 }
 
 static cld_status advance(cld_search *search, const cld_batch *batch) {
@@ -144,6 +199,8 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     cld_evaluator_pass(&call, &ga->evaluator);
     CLD_TRY(cld_call_launch_paced(&call, 1 + batch->islands, (int64_t)batch->islands * batch->tiles,
                                   &search->paces[0], cld_search_abandons, search));
+    if (local_moves(search) > 0 && !search->abandoned)
+        return search_locally(search, batch);
     if (ga->evaluator.fusible || search->abandoned)
         return CLD_OK;
 
@@ -158,13 +215,14 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
 static int64_t cost(const cld_search *search) {
     const ga_state *ga = search->private_state;
     const cld_batch *batch = &search->plan.batch;
-    return (int64_t)batch->islands *
+    return (1 + local_moves(search)) * batch->islands *
            (batch->population - (ga->evaluator.objective->noisy ? 0 : batch->kept));
 }
 
 static void close_ga(cld_search *search) {
     ga_state *ga = search->private_state;
     cld_evaluator_release(&ga->evaluator);
+    cld_walk_release(&ga->walk);
     cld_kernel_release(&ga->generation);
     cld_kernel_release(&ga->build_wheel);
     cld_buffer_release(ga->tables);

@@ -4,7 +4,9 @@
  * 1. each item picks the parents of its own children;
  * 2. the group crosses them together, so that it reads the parents' rows in wide, adjacent loads;
  * 3. each item finishes its own children on the stage: permutations, mutation and repair;
- * 4. the group stores the tile together, and each item scores its own children from the stage. */
+ * 4. the group stores the tile together, and each item scores its own children from the stage.
+ *
+ * With local search, scoring is left to the walk that follows. */
 #include "evolve/algorithms/ga.h"
 #include "evolve/evaluator.cl"
 #include "evolve/monitor.cl"
@@ -12,6 +14,8 @@
 
 #include "evolve/algorithms/ga_keeper.cl"
 #include "evolve/algorithms/ga_selection.cl"
+
+#define CLD_SCORES_CHILDREN (CLD_FUSED && !CLD_LOCAL_SEARCH)
 
 CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, const cld_tile *tile, uint t,
                                           bool collapsed, const cld_ga_rates *rates,
@@ -78,11 +82,11 @@ CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
             cld_begin_candidate(env, &batch, &tile, t, CLD_FOR_OPERATORS);
             cld_finish_child(CLD_STAGED(stage, t), families[t], batch.generation > 0,
                              &rates.variation, old_rows, tables, env, &rng);
-            if (CLD_USER_OPERATORS || !CLD_FUSED)
+            if (CLD_USER_OPERATORS || !CLD_SCORES_CHILDREN)
                 scores[tile.slot + t] = cld_fault_score((int)cld_lane(env->cld_fault, 0));
         }
         cld_store_stage(CLD_ROW(rows, tile.slot), stage, tile.count);
-#if CLD_FUSED
+#if CLD_SCORES_CHILDREN
         cld_publish_summary(summaries, &tile,
                             cld_score_stage(scores, env, stage, &batch, &tile, CLD_USER_OPERATORS),
                             pad);

@@ -11,6 +11,7 @@ from cladist.compiler.infer.calls import Recursion
 from cladist.compiler.infer.context import Context, Diverted, Unit
 from cladist.compiler.infer.genes import Member
 from cladist.compiler.infer.lazy import is_lazy
+from cladist.compiler.infer.moves import Move
 from cladist.compiler.infer.sites import Site
 from cladist.compiler.infer.values import (
     Array,
@@ -22,13 +23,13 @@ from cladist.compiler.infer.values import (
     is_none,
     python_type,
 )
-from cladist.compiler.parameters import Parameters
+from cladist.compiler.parameters import Leading, Parameters
 
 _MOST_PASSES = 200
 
 
 class Entry:
-    """A function in its role: "objective", "crossover", "mutate" or "repair"."""
+    """A function in its role: "objective", "crossover", "mutate", "repair" or "delta"."""
 
     def __init__(
         self, role: str, function: Callable[..., Any], space: Space, data: Mapping[str, Any]
@@ -37,7 +38,9 @@ class Entry:
         self.function = function
         self._space = space
         self._data = data
-        leading = 2 if role == "crossover" else int(space.is_vector)
+        self.move = Move(space) if role == "delta" else None
+        usual = Leading.VECTOR if space.is_vector else Leading.NOTHING
+        leading = {"crossover": Leading.PARENTS, "delta": Leading.MOVE}.get(role, usual)
         self.parameters = Parameters(function, space, data.keys(), leading)
         self.goals = 0
 
@@ -51,9 +54,11 @@ class Entry:
     def _score(self, cx: Context, value: Value) -> NoReturn:
         if is_none(value):
             self._ends = True
-            cx.fail(TypeError, "the objective ends without returning a value")
+            cx.fail(TypeError, f"the {self.role} ends without returning a value")
         value = scalars.solid(cx, value)
         goals = iteration.unpack(cx, value) if issubclass(python_type(value), tuple) else [value]
+        if self.move is not None and len(goals) != 1:
+            cx.refuse("delta returns one number")
         if not 1 <= len(goals) <= lib.CLD_MAX_GOALS:
             cx.refuse(f"an objective returns one number, or a tuple of up to {lib.CLD_MAX_GOALS}")
         if self.goals not in (0, len(goals)):
@@ -90,6 +95,7 @@ class Entry:
             leading = [given.setdefault("x", self._candidate(members))]
         else:
             given = {name: members[name].read() for name in names if name in members}
+            leading = self.move.read(cx) if self.move else []
         data = {
             name: Host(self._data[name], name, is_fixed=False)
             for name in names
@@ -108,7 +114,8 @@ class Entry:
             cx.code.add(ir.Return(()))
             raise Diverted
 
-        finish = cx.finish = (lambda value: self._score(cx, value)) if cx.is_objective else change
+        scores = cx.is_objective or self.move is not None
+        finish = cx.finish = (lambda value: self._score(cx, value)) if scores else change
         args, keywords = self.parameters.arrange(leading, {"rng": Random(), **given, **data})
         finish(cx.unit.invoke(cx, Host(self.function, is_fixed=False), args, keywords))
 

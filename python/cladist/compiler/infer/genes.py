@@ -15,16 +15,20 @@ def _code_of(codes: dict[object, int], item: object) -> int:
     return codes[identity(item)]
 
 
+def gene_type(gene: Gene) -> ir.Type:
+    return {np.float64: ir.REAL, np.bool_: ir.BOOL}.get(gene.dtype) or ir.integer(
+        gene.low, gene.high
+    )
+
+
 class Member:
     """One variable of the struct that `handle` points to."""
 
     def __init__(self, cx: Context, gene: Gene, handle: str) -> None:
         self._cx = cx
         self._gene = gene
-        types = {np.float64: ir.REAL, np.bool_: ir.BOOL}
-        type = types.get(gene.dtype) or ir.integer(gene.low, gene.high)
         size = gene.size if gene.shape else None
-        self._buffer = ir.Buffer(f"{handle}->{gene.member}", type, size, ir.Home.GENE)
+        self._buffer = ir.Buffer(f"{handle}->{gene.member}", gene_type(gene), size, ir.Home.GENE)
         self._shape = data.constants(gene.shape)
         self._memory = cx.hazards.reserve()
 
@@ -32,16 +36,20 @@ class Member:
         return (data.offset(self._shape, index),) if index else ()
 
     def _element(self, index: Index) -> Value:
-        cx, gene = self._cx, self._gene
+        cx = self._cx
         cx.hazards.read(self._memory, cx.where)
-        held = cx.code.let(ir.Load(self._buffer, *self._position(index)))
+        return self.decode(cx.code.let(ir.Load(self._buffer, *self._position(index))))
+
+    def decode(self, held: Expr) -> Value:
+        """Return the user's value for what one element holds."""
+        cx, gene = self._cx, self._gene
         if gene.is_coded:
             value = data.pick(cx, Pick(gene.options, held, f"{gene.name}_options"))
         else:
             value = cx.wrap(
                 held, any(isinstance(option, np.generic) for option in gene.options[:1])
             )
-        return arrays.as_numpy_scalar(cx, value) if index and gene.holds_numbers else value
+        return arrays.as_numpy_scalar(cx, value) if gene.shape and gene.holds_numbers else value
 
     def _nested(self, outer: Index) -> Value:
         """Objects come in lists, as in a result."""

@@ -1,0 +1,120 @@
+/* One work group an island turns what its chains met in the last generation into the policy for the
+ * next. It steers by rates and ratios alone, so the objective's scale does not matter. Part of
+ * anneal.cl. */
+
+#define CLD_POLLED_CHAINS 1024
+
+/* The part of an error that one generation corrects. In octaves, the rate of climbing changes two
+ * to four times as fast as the temperature. */
+#define CLD_TEMPERATURE_GAIN 0.25F
+#define CLD_PENALTY_GAIN 0.5F
+#define CLD_FEASIBLE_SHARE 0.5F
+
+/* In octaves from the typical change of a move. */
+#define CLD_FIRST_TEMPERATURE (-4.0F)
+#define CLD_HIGHEST_TEMPERATURE 16.0F
+#define CLD_LOWEST_TEMPERATURE (-32.0F)
+#define CLD_PENALTY_RANGE 12.0F
+
+/* Memory fades by this part in a generation, or by less if that had under so many moves. */
+#define CLD_FADING 0.25F
+#define CLD_TELLING_MOVES 1024.0F
+
+/* Of the moves, this part keeps the menu's shares, so that a kind can prove itself again. */
+#define CLD_EXPLORING 0.15F
+#define CLD_PRIOR_PAY 4.0F
+
+CLD_INLINE void cld_remember(cld_anneal_memory *memory, const float *seen, const cld_policy *policy,
+                             float moves) {
+    const float kept = 1 - CLD_FADING * fmin(moves / CLD_TELLING_MOVES, 1.0F);
+    for (uint field = 0; field < CLD_SEEN_FIELDS; field++)
+        memory->seen[field] = kept * memory->seen[field] + seen[field];
+    for (uint kind = 0; kind < CLD_MOVE_KINDS; kind++)
+        memory->tries[kind] = kept * memory->tries[kind] + moves * policy->shares[kind];
+}
+
+/* Probability matching: a kind's share follows its pay for each try. */
+CLD_INLINE void cld_share_moves(cld_policy *policy, const cld_anneal_memory *memory,
+                                global const cld_menu *menu) {
+    float all_tries = 1;
+    for (uint kind = 0; kind < CLD_MOVE_KINDS; kind++)
+        all_tries += memory->tries[kind];
+    float total = FLT_MIN;
+    for (uint kind = 0; kind < CLD_MOVE_KINDS; kind++) {
+        const float pay = memory->seen[CLD_SEEN_PAY + kind] / (memory->tries[kind] + 1);
+        total += policy->shares[kind] = menu->shares[kind] * (pay + CLD_PRIOR_PAY / all_tries);
+    }
+    for (uint kind = 0; kind < CLD_MOVE_KINDS; kind++)
+        policy->shares[kind] = mix(policy->shares[kind] / total, menu->shares[kind], CLD_EXPLORING);
+}
+
+/* The mean logarithm of the changes that are counted in `field`. */
+CLD_INLINE float cld_typical_change(const cld_anneal_memory *memory, uint field, float fallback) {
+    return memory->seen[field] > FLT_MIN ? memory->seen[field + 1] / memory->seen[field] : fallback;
+}
+
+CLD_INLINE void cld_steer_energy(cld_policy *policy, cld_anneal_memory *memory, const float *seen,
+                                 const cld_anneal_phase *last, float moves) {
+    const bool has_values = memory->seen[CLD_SEEN_VALUE_CHANGES] > FLT_MIN;
+    const bool has_violations = memory->seen[CLD_SEEN_VIOLATION_CHANGES] > FLT_MIN;
+    const float violation = cld_typical_change(memory, CLD_SEEN_VIOLATION_CHANGES, 0);
+    const float value =
+        cld_typical_change(memory, CLD_SEEN_VALUE_CHANGES, violation + policy->log_penalty);
+    if (!memory->is_calibrated) {
+        memory->is_calibrated = has_values || has_violations;
+        policy->log_temperature = value + CLD_FIRST_TEMPERATURE;
+        policy->log_penalty = value - violation;
+    } else if (!policy->is_greedy) {
+        const float wanted = last->climb_rate * seen[CLD_SEEN_UPHILL];
+        policy->log_temperature +=
+            CLD_TEMPERATURE_GAIN * log2((wanted + 1) / (seen[CLD_SEEN_CLIMBED] + 1));
+        /* Chains answer a new penalty only as their genes get their turns. */
+        const float gain = CLD_PENALTY_GAIN * fmin(sqrt((float)last->steps / CLD_GENES), 1.0F);
+        if (has_values)
+            policy->log_penalty += gain * (CLD_FEASIBLE_SHARE - seen[CLD_SEEN_FEASIBLE] / moves);
+    }
+    if (has_violations)
+        policy->log_penalty = clamp(policy->log_penalty, value - violation - CLD_PENALTY_RANGE,
+                                    value - violation + CLD_PENALTY_RANGE);
+    else
+        policy->log_penalty = value - violation;
+    if (has_values || has_violations)
+        policy->log_temperature = clamp(policy->log_temperature, value + CLD_LOWEST_TEMPERATURE,
+                                        value + CLD_HIGHEST_TEMPERATURE);
+}
+
+/* All items call it, with the island's own chains, policies and memories. */
+CLD_INLINE __attribute__((always_inline)) void
+cld_steer(global cld_policy *new_policy, global cld_anneal_memory *new_memory,
+          global const cld_policy *old_policy, global const cld_anneal_memory *old_memory,
+          global const cld_chain *old_chains, const cld_anneal_phase *last,
+          const cld_anneal_phase *phase, global const cld_menu *menu, local float *sums) {
+    const uint polled = min(last->active, (uint)CLD_POLLED_CHAINS);
+    CLD_EACH (field, CLD_SEEN_FIELDS) {
+        float sum = 0;
+#pragma unroll 8
+        for (uint chain = 0; chain < polled; chain++)
+            sum += old_chains[chain].seen[field];
+        sums[field] = sum;
+    }
+    CLD_SYNC();
+    if (CLD_ITEM == 0) {
+        cld_policy policy = *old_policy;
+        cld_anneal_memory memory = *old_memory;
+        float seen[CLD_SEEN_FIELDS];
+        for (uint field = 0; field < CLD_SEEN_FIELDS; field++)
+            seen[field] = sums[field];
+        /* The host's scores come a generation late. */
+        const uint steps =
+            CLD_ON_HOST ? !(CLD_NOISY && !last->is_stale) : last->steps - last->is_stale;
+        const float moves = (float)polled * (float)steps;
+        if (moves > 0) {
+            cld_remember(&memory, seen, &policy, moves);
+            cld_steer_energy(&policy, &memory, seen, last, moves);
+        }
+        cld_share_moves(&policy, &memory, menu);
+        policy.is_greedy = !memory.is_calibrated || phase->climb_rate == 0;
+        *new_policy = policy;
+        *new_memory = memory;
+    }
+}
