@@ -101,7 +101,7 @@ def against_c(population: int, generations: int) -> None:
     print("| dtype | C, µs | Loop | NumPy | Generator over range(GLOBAL) |\n|---|---|---|---|---|")
     for dtype in "float32", "float64":
         searches = [
-            cd.Search(each, BOUNDS, seed=1, population=population, dtype=dtype)
+            cd.Search(each, BOUNDS, algorithm="ga", seed=1, population=population, dtype=dtype)
             for each in objectives
         ]
         in_c, *others = seconds_a_generation(searches, generations, rounds=9)
@@ -112,7 +112,7 @@ def against_c(population: int, generations: int) -> None:
 def shared_loops(rounds: int) -> None:
     data = fit_data()
     searches = [
-        cd.Search(each, FIT_SPACE, data, seed=1, population=256)
+        cd.Search(each, FIT_SPACE, data, algorithm="ga", seed=1, population=256)
         for each in (fit_range, fit_prange, fit_numpy)
     ]
     serial, *others = seconds_a_generation(searches, 1, rounds)

@@ -36,7 +36,7 @@ int main(void) {
         cld_tensor_create(&table, context, CLD_INT32, 2, (const int64_t[]){JOBS, 3}, jobs) ||
         cld_objective_create(&objective, context, space, CLD_DEFAULT_FLOAT, source) ||
         cld_objective_set_data(objective, "jobs", table) ||
-        cld_search_create(&search, objective, "ga") || cld_search_set_int(search, "seed", 1) ||
+        cld_search_create(&search, objective, "auto") || cld_search_set_int(search, "seed", 1) ||
         cld_search_run(search) || cld_search_get_result(&result, search) ||
         cld_search_get_best(order, search);
 

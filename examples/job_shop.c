@@ -60,7 +60,7 @@ int main(void) {
         cld_objective_add_scratch(objective, "steps_done", CLD_INT32, JOBS) ||
         cld_objective_add_scratch(objective, "job_free", CLD_INT32, JOBS) ||
         cld_objective_add_scratch(objective, "machine_free", CLD_INT32, MACHINES) ||
-        cld_search_create(&search, objective, "ga") || cld_search_set_int(search, "seed", 1) ||
+        cld_search_create(&search, objective, "auto") || cld_search_set_int(search, "seed", 1) ||
         cld_search_run(search) || cld_search_get_result(&result, search) ||
         cld_search_get_best(order, search);
 

@@ -52,7 +52,6 @@ int main(void) {
     cld_result result = {.size = sizeof result};
     double start[UNITS];
 
-    /* Many plans tie, and one population settles on the first good one. Small islands try many. */
     const bool failed =
         cld_context_create(&context, NULL) || cld_space_create(&space) || add_starts(space) ||
         cld_tensor_create(&table, context, CLD_INT32, 2, (const int64_t[]){UNITS, 3}, units) ||
@@ -61,10 +60,9 @@ int main(void) {
         cld_objective_set_direction(objective, CLD_MAXIMIZE) ||
         cld_objective_set_data(objective, "units", table) ||
         cld_objective_set_data(objective, "demand", peaks) ||
-        cld_search_create(&search, objective, "ga") || cld_search_set_int(search, "seed", 1) ||
-        cld_search_set_int(search, "islands", 256) ||
-        cld_search_set_int(search, "population", 32) || cld_search_run(search) ||
-        cld_search_get_result(&result, search) || cld_search_get_best(start, search);
+        cld_search_create(&search, objective, "auto") || cld_search_set_int(search, "seed", 1) ||
+        cld_search_run(search) || cld_search_get_result(&result, search) ||
+        cld_search_get_best(start, search);
 
     if (failed) {
         fprintf(stderr, "%s\n", cld_last_error());

@@ -25,7 +25,6 @@ def least_reserve(start):
 
 if __name__ == "__main__":
     space = {"start": cd.Int(0, len(DEMAND) - OUTAGE)}
-    # Many plans tie, and one population settles on the first good one. Small islands try many.
-    result = cd.maximize(least_reserve, space, algorithm=cd.GA(islands=256), population=32, seed=1)
+    result = cd.maximize(least_reserve, space, seed=1)
     feasible = "feasible" if result.feasible else "infeasible"
     print(f"least reserve {result.fun:.0f} MW ({feasible}): outages start in", *result.x["start"])

@@ -40,5 +40,5 @@ def length(route):
 
 if __name__ == "__main__":
     space = {"route": cd.Permutation(CITIES)}
-    result = cd.minimize(length, space, algorithm=cd.GA(islands=4), seed=1)
+    result = cd.minimize(length, space, seed=1)
     print(f"{result.fun:.1f} km:", ", ".join(result.x["route"]))

@@ -11,6 +11,7 @@ Examples
 """
 
 from cladist import _native
+from cladist._algorithms.anneal import Anneal
 from cladist._algorithms.cmaes import CMAES
 from cladist._algorithms.de import DE
 from cladist._algorithms.ga import GA
@@ -45,6 +46,7 @@ __all__ = [
     "NSGA2",
     "NSGA3",
     "PSO",
+    "Anneal",
     "ArgumentError",
     "Bool",
     "CObjective",

@@ -72,6 +72,7 @@ cld_status cld_algorithm_find(const cld_algorithm **algorithm, const cld_algorit
 /* Those that search an objective. The list ends with NULL. */
 extern const cld_algorithm *const cld_algorithms[];
 
+extern const cld_algorithm cld_anneal_algorithm;
 extern const cld_algorithm cld_cmaes_algorithm;
 extern const cld_algorithm cld_de_algorithm;
 extern const cld_algorithm cld_ga_algorithm;

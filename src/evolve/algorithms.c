@@ -6,13 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-const cld_algorithm *const cld_algorithms[] = {&cld_ga_algorithm,
-                                               &cld_de_algorithm,
-                                               &cld_cmaes_algorithm,
-                                               &cld_pso_algorithm,
-                                               &cld_nsga2_algorithm,
-                                               &cld_nsga3_algorithm,
-                                               NULL};
+const cld_algorithm *const cld_algorithms[] = {
+    &cld_ga_algorithm,     &cld_de_algorithm,    &cld_cmaes_algorithm, &cld_pso_algorithm,
+    &cld_anneal_algorithm, &cld_nsga2_algorithm, &cld_nsga3_algorithm, NULL};
 
 enum {
     CROWDING_GOALS = 3 /* beyond which crowding distance spreads a front badly */
@@ -73,7 +69,7 @@ static const cld_algorithm *choose(const cld_objective *objective) {
         return objective->goal_count <= CROWDING_GOALS ? &cld_nsga2_algorithm
                                                        : &cld_nsga3_algorithm;
     if (refused_variable(&cld_de_algorithm, space) != NULL || !has_gradual_variable(space))
-        return &cld_ga_algorithm;
+        return &cld_anneal_algorithm;
     /* The host's evaluations are dear, and CMA-ES needs fewest. On a device, they are cheap enough
      * for the wider search of differential evolution. */
     return objective->host != NULL && is_all_real(space) ? &cld_cmaes_algorithm : &cld_de_algorithm;
