@@ -20,7 +20,7 @@ outcome print_help(void) {
          "Search:\n"
          "  --seed N           repeats a search exactly; random by default\n"
          "  --population N     tours\n"
-         "  --algorithm NAME   auto or ga\n"
+         "  --algorithm NAME   auto, eax (edge assembly), aco (ant colony) or ga (memetic)\n"
          "  --device D         gpu, cpu, an index, or part of a name\n"
          "Output:\n"
          "  --json             print the result as one JSON object\n"

@@ -26,6 +26,7 @@ outcome write_text(FILE *out, const tour_answer *answer) {
     fprintf(
         out, "\nstopped  %s, after %" PRId64 " generations, %" PRId64 " evaluations and %.2f s\n",
         cld_reason_name(result->reason), result->generations, result->evaluations, result->seconds);
+    fprintf(out, "search   %s, population %" PRId64 "\n", result->algorithm, result->population);
     fprintf(out, "device   %s\nseed     %" PRId64 "\n", answer->device.name, result->seed);
     return DONE;
 }

@@ -47,7 +47,8 @@ CLD_API cld_status cld_tsp_distance(double *distance, const cld_tsp *tsp, int64_
 CLD_API cld_status cld_tsp_position(double position[2], const cld_tsp *tsp, int64_t city);
 
 /* Makes a search for the shortest closed tour. Its candidates are the cities in the order of the
- * visit, and its value is the tour's length. `algorithm` is "ga", "auto" or NULL. */
+ * visit, and its value is the tour's length. `algorithm` is "eax", "aco" or "ga", or "auto" or NULL
+ * to let Cladist choose; docs/tours.md lists their settings. */
 CLD_API cld_status cld_tsp_search_create(cld_search **search, cld_context *context, cld_tsp *tsp,
                                          const char *algorithm);
 

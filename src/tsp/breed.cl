@@ -40,20 +40,20 @@ CLD_INLINE bool cld_bring_next(cld_tour *tour, const cld_map *map, uint t1, uint
  * share move whole, so only the few joins are edges of neither. False if nothing changed. */
 CLD_INLINE bool cld_cross_tours(cld_tour *tour, const cld_map *map, global const int *mate,
                                 cld_rng *rng) {
-    const uint start = cld_rng_below(rng, CLD_CITIES);
-    const uint stretch = min((uint)CLD_STRETCH, CLD_CITIES - 1);
+    const uint start = cld_rng_below(rng, tour->cities);
+    const uint stretch = min((uint)CLD_STRETCH, tour->cities - 1);
     uint imports = 1 + cld_rng_below(rng, CLD_IMPORTS);
-    const bool backward =
-        CLD_SYMMETRIC && cld_next(tour, mate[start], true) == (uint)mate[cld_wrap(start + 1)];
+    const bool backward = CLD_SYMMETRIC && cld_next(tour, mate[start], true) ==
+                                               (uint)mate[cld_wrap(start + 1, tour->cities)];
     for (uint i = 0; i < stretch && imports > 0; i++) {
-        const uint city = mate[cld_wrap(start + i)];
-        const uint wanted = mate[cld_wrap(start + i + 1)];
+        const uint city = mate[cld_wrap(start + i, tour->cities)];
+        const uint wanted = mate[cld_wrap(start + i + 1, tour->cities)];
         if (cld_next(tour, city, backward) == wanted)
             continue;
         uint last = wanted;
         while (i + 1 < stretch &&
-               cld_next(tour, last, backward) == (uint)mate[cld_wrap(start + i + 2)])
-            last = mate[cld_wrap(start + ++i + 1)];
+               cld_next(tour, last, backward) == (uint)mate[cld_wrap(start + i + 2, tour->cities)])
+            last = mate[cld_wrap(start + ++i + 1, tour->cities)];
         if (!cld_bring_next(tour, map, city, wanted, last, backward,
                             !CLD_SYMMETRIC || last != wanted))
             break;
@@ -65,12 +65,12 @@ CLD_INLINE bool cld_cross_tours(cld_tour *tour, const cld_map *map, global const
 /* A double bridge between four cities that lie near each other. It is the smallest change that the
  * local search cannot take back in one move. */
 CLD_INLINE void cld_mutate_tour(cld_tour *tour, const cld_map *map, cld_rng *rng) {
-    const uint a = cld_rng_below(rng, CLD_CITIES);
+    const uint a = cld_rng_below(rng, tour->cities);
     uint cuts[3];
     uint city = a;
     for (uint k = 0; k < 3; k++) {
         for (uint step = 0, bits = cld_rng_u32(rng); step < CLD_WALK; step++, bits >>= 4)
-            city = cld_neighbors(map, city, false)[bits % 16 % max(CLD_NEIGHBORS, 1)].x;
+            city = cld_neighbors(map, city, false)[bits % 16 % CLD_NEIGHBORS].x;
         cuts[k] = cld_steps(tour, a, city, false);
     }
     const uint low = min(cuts[0], min(cuts[1], cuts[2]));
@@ -83,8 +83,9 @@ CLD_INLINE void cld_mutate_tour(cld_tour *tour, const cld_map *map, cld_rng *rng
     const uint steps[3] = {low, middle, high};
     uint ends[3];
     for (uint k = 0; k < 3; k++)
-        ends[k] = tour->at->order[cld_wrap(tour->at->position[a] +
-                                           (tour->mirrored ? CLD_CITIES - steps[k] : steps[k]))];
+        ends[k] = tour->at->order[cld_wrap(
+            tour->at->position[a] + (tour->mirrored ? tour->cities - steps[k] : steps[k]),
+            tour->cities)];
     const uint y = cld_next(tour, ends[0], false);
     if (cld_bring_next(tour, map, a, cld_next(tour, ends[1], false), ends[2], false, true) &&
         low > 0 && low < middle)

@@ -21,14 +21,13 @@ enum {
 cld_status cld_map_plan(cld_map *map, const cld_tsp *tsp, cld_context *context) {
     const cld_device_info *device = &context->device.info;
     const bool on_globe = tsp->metric == CLD_METRIC_EARTH || tsp->metric == CLD_METRIC_GEO;
-    const int wanted = tsp->matrix != NULL ? MATRIX_NEIGHBORS : POINT_NEIGHBORS;
     const double bytes = (double)(tsp->cities * tsp->cities) * sizeof(int32_t);
     const bool pays = tsp->cities <= (on_globe ? CACHED_GLOBE_CITIES : CACHED_CITIES) &&
                       bytes <= (double)device->max_allocation;
     *map = (cld_map){.tsp = tsp,
                      .context = context,
                      .by_matrix = tsp->matrix != NULL || !device->has_float64 || pays,
-                     .neighbor_count = (int)cld_min(wanted, tsp->cities - 1)};
+                     .neighbor_count = tsp->matrix != NULL ? MATRIX_NEIGHBORS : POINT_NEIGHBORS};
     if (!map->by_matrix)
         return CLD_OK;
     CLD_CHECK(tsp->cities <= MAX_COMPUTED_MATRIX_CITIES, CLD_ERROR_LIMIT,
@@ -39,7 +38,7 @@ cld_status cld_map_plan(cld_map *map, const cld_tsp *tsp, cld_context *context) 
 
 void cld_map_write_source(cld_text *text, const cld_map *map) {
     const cld_tsp *tsp = map->tsp;
-    fprintf(text->out, "#define CLD_CITIES %" PRId64 "U\n", tsp->cities);
+    fprintf(text->out, "#define CLD_CAPACITY %" PRId64 "U\n", cld_tsp_capacity(tsp));
     cld_text_define(text, "CLD_NEIGHBORS", map->neighbor_count);
     cld_text_define(text, "CLD_SYMMETRIC", tsp->symmetric);
     cld_text_define(text, "CLD_HAS_FIXED_EDGES", tsp->fixed_edges > 0);
@@ -108,6 +107,8 @@ void cld_map_release(cld_map *map) {
 }
 
 void cld_map_pass(cld_call *call, const cld_map *map) {
+    const cld_u32 cities = (cld_u32)map->tsp->cities;
+    cld_call_value(call, &cities, sizeof cities);
     cld_call_buffer(call, map->costs);
     cld_call_buffer(call, map->neighbors);
     cld_call_buffer(call, map->ranks);

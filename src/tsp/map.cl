@@ -3,6 +3,7 @@
 #define CLD_TSP_MAP_CL
 
 #include "runtime/group.cl"
+#include "tsp/abi.h"
 
 #ifdef CLD_METRIC
 #include "tsp/metric.h"
@@ -12,10 +13,14 @@ typedef int cld_cost_source;
 #endif
 
 #define CLD_MAP_PARAMETERS                                                                         \
-    global const cld_cost_source *restrict costs, global const int2 *restrict neighbors,           \
-        global const int2 *restrict ranks, global const int2 *restrict links
+    uint cities, global const cld_cost_source *restrict costs,                                     \
+        global const int2 *restrict neighbors, global const int2 *restrict ranks,                  \
+        global const int2 *restrict links
+
+#define CLD_MAP ((cld_map){cities, costs, neighbors, ranks, links})
 
 typedef struct cld_map {
+    uint cities; /* at most CLD_CAPACITY */
     global const cld_cost_source *costs;
     global const int2 *neighbors; /* city and cost */
     global const int2 *ranks;     /* as cld_rank on the host */
@@ -28,9 +33,9 @@ CLD_INLINE int cld_cost(const cld_map *map, uint from, uint to) {
     const double distance = cld_metric_distance(CLD_METRIC, map->costs[from], map->costs[to]);
     if (CLD_METRIC > CLD_METRIC_EARTH)
         return (int)distance;
-    return (int)ceil(distance * *(global const double *)(map->costs + CLD_CITIES));
+    return (int)ceil(distance * *(global const double *)(map->costs + map->cities));
 #else
-    return map->costs[from * CLD_CITIES + to];
+    return map->costs[from * map->cities + to];
 #endif
 }
 
@@ -40,7 +45,18 @@ CLD_INLINE long cld_step_cost(const cld_map *map, uint from, uint to, bool backw
 }
 
 CLD_INLINE global const int2 *cld_neighbors(const cld_map *map, uint city, bool arriving) {
-    return map->neighbors + ((!CLD_SYMMETRIC && arriving ? CLD_CITIES : 0) + city) * CLD_NEIGHBORS;
+    return map->neighbors + ((!CLD_SYMMETRIC && arriving ? map->cities : 0) + city) * CLD_NEIGHBORS;
+}
+
+#define CLD_EDGES_A_CITY (CLD_NEIGHBORS + CLD_SPARE_EDGES)
+
+/* Which of a city's places in a table of edges holds its edge to another. */
+CLD_INLINE uint cld_edge_place(const cld_map *map, uint from, uint to) {
+    global const int2 *neighbors = cld_neighbors(map, from, false);
+    uint place = CLD_NEIGHBORS + (to * 0x9E3779B9U >> (32 - CLD_SPARE_EDGE_BITS));
+    for (uint i = 0; i < CLD_NEIGHBORS; i++)
+        place = neighbors[i].x == (int)to ? i : place;
+    return place;
 }
 
 /* For two cities that are adjacent in a tour. */

@@ -42,6 +42,8 @@ CLD_INLINE double cld_metric_distance(cld_metric metric, cld_point a, cld_point 
     switch (metric) {
     case CLD_METRIC_PLANE:
         return sqrt(square);
+    case CLD_METRIC_SPACE:
+        return sqrt(square + d.z * d.z);
     case CLD_METRIC_EARTH:
         return 2.0 * CLD_EARTH_RADIUS * asin(fmin(0.5 * sqrt(square + d.z * d.z), 1.0));
     case CLD_METRIC_EUC_2D:

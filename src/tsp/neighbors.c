@@ -145,8 +145,12 @@ static void offer_new(shortlist *list, const shortlist *found, const cld_tsp *ts
 }
 
 static void store(cld_neighbor *lists, int64_t city, const shortlist *list) {
-    for (int i = 0; i < list->count; i++)
-        lists[city * list->wanted + i] = (cld_neighbor){list->cities[i], (int32_t)list->keys[i]};
+    cld_neighbor last = {(int32_t)city, 0};
+    for (int i = 0; i < list->wanted; i++) {
+        if (i < list->count)
+            last = (cld_neighbor){list->cities[i], (int32_t)list->keys[i]};
+        lists[city * list->wanted + i] = last;
+    }
 }
 
 static void free_tree(kd_tree *tree) {

@@ -17,8 +17,9 @@ typedef struct cld_rank {
     int32_t rank; /* of city i */
 } cld_rank;
 
-/* Ranks the cities, and fills `count` neighbours for each, cheapest first; `count` is less than the
- * cities. In an asymmetric problem, lists of the cities to come from follow those to go to. */
+/* Ranks the cities, and fills `count` neighbours for each, cheapest first; if there are too few,
+ * the last is repeated, and a lone city is its own. In an asymmetric problem, lists of the cities
+ * to come from follow those to go to. */
 cld_status cld_find_neighbors(cld_neighbor *lists, cld_rank *ranks, const cld_tsp *tsp, int count);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef CLD_TSP_PROBLEM_H
 #define CLD_TSP_PROBLEM_H
 
+#include "runtime/util.h"
 #include "tsp/metric.h"
 
 #include <cladist/tsp.h>
@@ -9,6 +10,7 @@
 #include <stdatomic.h>
 
 #define CLD_NO_CITY (-1)
+#define CLD_CAPACITY_STEP 1024
 
 /* The cities that fixed edges join to one city. In an asymmetric problem these are its successor
  * and its predecessor; in a symmetric one, `first` is filled first. Either way a tour can enter a
@@ -44,8 +46,14 @@ struct cld_tsp {
 /* Like cld_tsp_from_matrix(), but takes over `matrix`, also on failure. */
 cld_status cld_tsp_adopt_matrix(cld_tsp **tsp, int64_t cities, double *matrix);
 
+/* The cities that kernels and rows have room for. Problems with the same room share a program,
+ * which takes longer to compile than most of them take to solve. */
+static inline int64_t cld_tsp_capacity(const cld_tsp *tsp) {
+    return cld_round_up(tsp->cities, CLD_CAPACITY_STEP);
+}
+
 static inline int cld_metric_dimensions(cld_metric metric) {
-    return metric >= CLD_METRIC_EUC_3D ? 3 : 2;
+    return metric == CLD_METRIC_SPACE || metric >= CLD_METRIC_EUC_3D ? 3 : 2;
 }
 
 /* A city in a space where the straight line ranks distances about as the metric does. */

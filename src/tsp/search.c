@@ -4,7 +4,25 @@
 #include "runtime/error.h"
 #include "runtime/util.h"
 
-static const cld_algorithm *const algorithms[] = {&cld_memetic_algorithm, NULL};
+/* Edge assembly ends nearer the optimum, but its time to get there grows with the square of the
+ * cities. Up to these it takes under a minute; beyond, the memetic GA leads for longer than that.
+ */
+enum {
+    CPU_EAX_CITIES = 16000,
+    GPU_EAX_CITIES = 40000
+};
+
+enum {
+    ROW_ALIGNMENT = 16
+};
+
+static const cld_algorithm *const algorithms[] = {&cld_eax_algorithm, &cld_ants_algorithm,
+                                                  &cld_memetic_algorithm, NULL};
+
+static const cld_algorithm *choose(const cld_tsp *tsp, const cld_context *context) {
+    const int64_t most = context->device.info.is_gpu ? GPU_EAX_CITIES : CPU_EAX_CITIES;
+    return tsp->cities <= most ? &cld_eax_algorithm : &cld_memetic_algorithm;
+}
 
 static void release(void *data) {
     cld_tour_problem *problem = data;
@@ -35,7 +53,11 @@ static cld_status admit(const void *data, const double *tour) {
 static cld_status make_space(cld_tour_problem *problem) {
     CLD_TRY(cld_space_create(&problem->space));
     CLD_TRY(cld_space_add_permutation(problem->space, "tour", problem->tsp->cities, NULL));
-    return cld_layout_create(&problem->layout, problem->space, CLD_FLOAT32);
+    CLD_TRY(cld_layout_create(&problem->layout, problem->space, CLD_FLOAT32));
+    /* A row's size is part of the program too. */
+    problem->layout.row_bytes = cld_tsp_capacity(problem->tsp) * (int64_t)sizeof(int32_t);
+    problem->layout.alignment = ROW_ALIGNMENT;
+    return CLD_OK;
 }
 
 cld_status cld_tsp_search_create(cld_search **search, cld_context *context, cld_tsp *tsp,
@@ -43,8 +65,9 @@ cld_status cld_tsp_search_create(cld_search **search, cld_context *context, cld_
     CLD_CLEAR_RESULT(search);
     CLD_CHECK_GIVEN(context);
     CLD_CHECK_GIVEN(tsp);
-    const cld_algorithm *found;
-    CLD_TRY(cld_algorithm_find(&found, algorithms, algorithm));
+    const cld_algorithm *found = choose(tsp, context);
+    if (algorithm != NULL && strcmp(algorithm, "auto") != 0)
+        CLD_TRY(cld_algorithm_find(&found, algorithms, algorithm));
     cld_tour_problem *data = cld_allocate(1, sizeof *data);
     CLD_CHECK_ALLOCATED(data);
     data->context = cld_context_retain(context);

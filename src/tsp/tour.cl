@@ -5,7 +5,7 @@
 
 #include "tsp/map.cl"
 
-#if CLD_CITIES <= 0xFFFF
+#if CLD_CAPACITY <= 0xFFFF
 typedef ushort cld_city;
 #else
 typedef uint cld_city;
@@ -23,9 +23,9 @@ typedef uint cld_city;
 #define CLD_JOURNAL_SIZE 256
 
 typedef struct cld_tour_arrays {
-    cld_city order[CLD_CITIES];
-    cld_city position[CLD_CITIES];
-    uchar is_queued[CLD_CITIES];
+    cld_city order[CLD_CAPACITY];
+    cld_city position[CLD_CAPACITY];
+    uchar is_queued[CLD_CAPACITY];
 } cld_tour_arrays;
 
 typedef struct cld_reversal {
@@ -57,6 +57,7 @@ typedef struct cld_tour_notes {
 } cld_tour_notes;
 
 typedef struct cld_tour {
+    uint cities;
     CLD_TOUR cld_tour_arrays *at;
     local cld_tour_notes *notes;
     long length;
@@ -66,20 +67,20 @@ typedef struct cld_tour {
     uint reversals; /* since the last commit */
 } cld_tour;
 
-CLD_INLINE uint cld_wrap(uint position) {
-    return position < CLD_CITIES ? position : position - CLD_CITIES;
+CLD_INLINE uint cld_wrap(uint position, uint cities) {
+    return position < cities ? position : position - cities;
 }
 
 CLD_INLINE uint cld_next(const cld_tour *tour, uint city, bool backward) {
-    const uint step = backward != tour->mirrored ? CLD_CITIES - 1 : 1;
-    return tour->at->order[cld_wrap(tour->at->position[city] + step)];
+    const uint step = backward != tour->mirrored ? tour->cities - 1 : 1;
+    return tour->at->order[cld_wrap(tour->at->position[city] + step, tour->cities)];
 }
 
 /* How many steps lead from one city to another. */
 CLD_INLINE uint cld_steps(const cld_tour *tour, uint from, uint to, bool backward) {
     const uint a = tour->at->position[from];
     const uint b = tour->at->position[to];
-    return cld_wrap(CLD_CITIES + (backward != tour->mirrored ? a - b : b - a));
+    return cld_wrap(tour->cities + (backward != tour->mirrored ? a - b : b - a), tour->cities);
 }
 
 /* The largest of the items' bids. */
@@ -98,7 +99,7 @@ CLD_INLINE uint cld_highest_bid(const cld_tour *tour, uint bid) {
 }
 
 CLD_INLINE void cld_load_tour(cld_tour *tour, global const int *row) {
-    CLD_EACH (i, CLD_CITIES) {
+    CLD_EACH (i, tour->cities) {
         const uint city = row != 0 ? row[i] : i;
         tour->at->order[i] = city;
         tour->at->position[city] = i;
@@ -108,13 +109,13 @@ CLD_INLINE void cld_load_tour(cld_tour *tour, global const int *row) {
 }
 
 CLD_INLINE void cld_store_tour(global int *row, const cld_tour *tour) {
-    CLD_EACH (i, CLD_CITIES)
-        row[i] = tour->at->order[tour->mirrored ? CLD_CITIES - 1 - i : i];
+    CLD_EACH (i, tour->cities)
+        row[i] = tour->at->order[tour->mirrored ? tour->cities - 1 - i : i];
 }
 
 CLD_INLINE void cld_measure_tour(cld_tour *tour, const cld_map *map) {
     long sum = 0;
-    CLD_EACH (city, CLD_CITIES > 1 ? CLD_CITIES : 0)
+    CLD_EACH (city, tour->cities > 1 ? tour->cities : 0)
         sum += cld_cost(map, city, cld_next(tour, city, false));
     tour->notes->sums[CLD_ITEM] = sum;
     CLD_SYNC();
@@ -126,8 +127,8 @@ CLD_INLINE void cld_measure_tour(cld_tour *tour, const cld_map *map) {
 CLD_INLINE void cld_reverse(const cld_tour *tour, uint first, uint length) {
     CLD_SYNC_TOUR();
     CLD_EACH (i, length / 2) {
-        const uint left = cld_wrap(first + i);
-        const uint right = cld_wrap(first + length - 1 - i);
+        const uint left = cld_wrap(first + i, tour->cities);
+        const uint right = cld_wrap(first + length - 1 - i, tour->cities);
         const uint a = tour->at->order[left];
         const uint b = tour->at->order[right];
         tour->at->order[left] = b;
@@ -141,12 +142,13 @@ CLD_INLINE void cld_reverse(const cld_tour *tour, uint first, uint length) {
 /* Reverses the path from b to c, where a is b's neighbour outside it. Reversing the rest gives the
  * same cycle, so the shorter is taken, and the tour's direction is lost. */
 CLD_INLINE void cld_flip(cld_tour *tour, uint a, uint b, uint c) {
-    const bool rising = cld_wrap(tour->at->position[a] + 1) == tour->at->position[b];
+    const bool rising = cld_wrap(tour->at->position[a] + 1, tour->cities) == tour->at->position[b];
     uint first = tour->at->position[rising ? b : c];
-    uint length = cld_wrap(CLD_CITIES + tour->at->position[rising ? c : b] - first) + 1;
-    if (2 * length > CLD_CITIES) {
-        first = cld_wrap(first + length);
-        length = CLD_CITIES - length;
+    uint length =
+        cld_wrap(tour->cities + tour->at->position[rising ? c : b] - first, tour->cities) + 1;
+    if (2 * length > tour->cities) {
+        first = cld_wrap(first + length, tour->cities);
+        length = tour->cities - length;
     }
     if (CLD_ITEM == 0 && tour->reversals < CLD_JOURNAL_SIZE) {
         tour->notes->journal[tour->reversals].first = first;

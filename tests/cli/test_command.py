@@ -51,7 +51,14 @@ def test_the_reported_seed_repeats_a_run():
     [("--time", 0, "time"), ("--target", 1e9, "target"), ("--patience", 1, "stagnation")],
 )
 def test_limits_name_themselves(option, value, reason):
-    assert solve(CAPITALS, option, value, "--algorithm", "ga", generations=999)["reason"] == reason
+    assert solve(CAPITALS, option, value, generations=999)["reason"] == reason
+
+
+@pytest.mark.parametrize(("asked", "used"), [("auto", "eax"), ("aco", "aco"), ("ga", "ga")])
+def test_the_answer_names_the_algorithm(asked, used):
+    options = "--algorithm", asked, "--population", 5
+    assert solve(CAPITALS, *options)["algorithm"] == used
+    assert f"{used}, population 5\n" in run("tsp", CAPITALS, "--generations", 0, *options).stdout
 
 
 @pytest.mark.parametrize(
@@ -72,7 +79,7 @@ def test_limits_name_themselves(option, value, reason):
         (["tsp", CAPITALS, "--seed", "9" * 30], "out of range"),
         (["tsp", CAPITALS, "--population", "1"], "at least 2"),
         (["tsp", CAPITALS, "--population", "1000000000"], "GiB of memory"),
-        (["tsp", CAPITALS, "--algorithm", "magic"], "choose from: auto, ga"),
+        (["tsp", CAPITALS, "--algorithm", "magic"], "choose from: auto, eax, aco, ga"),
         (["tsp", CAPITALS, "--device", "abacus"], "no device matches 'abacus'"),
         (["tsp", CAPITALS, "--tour", "absent/out.tour"], "absent/out.tour: No such file"),
     ],

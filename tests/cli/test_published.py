@@ -25,9 +25,9 @@ def optimum_of(row):
 def test_instance(row):
     file = next(TSPLIB.glob(row["name"] + ".*tsp"))
     cities, optimum = int(row["cities"]), optimum_of(row)
-    answer = solve(file, "--population", 32, "--target", optimum, generations=40)
-    assert len(answer["tour"]) == cities
-    allowed = 0 if cities <= 100 else 0.005 if cities <= 200 else 0.02 if cities <= 1002 else 0.05
+    allowed = 0 if cities <= 200 else 0.003 if cities <= 1002 else 0.01
+    answer = solve(file, "--target", optimum * (1 + allowed), generations=400)
+    assert (answer["algorithm"], len(answer["tour"])) == ("eax", cities)
     assert optimum <= answer["length"] <= optimum * (1 + allowed)
     if row["edge_weight_type"] != "EXPLICIT":
         lines = file.read_text().partition("NODE_COORD_SECTION")[2].strip().splitlines()
@@ -36,6 +36,15 @@ def test_instance(row):
         assert answer["length"] == length(answer["tour"], lambda a, b: metric(points[a], points[b]))
     if row["name"] == "linhp318":
         assert {1, 214} in map(set, edges(answer["tour"]))
+
+
+@pytest.mark.parametrize("algorithm", ["aco", "ga"])
+@pytest.mark.parametrize(
+    ("file", "optimum"), [("a280.tsp", 2579), ("gr120.tsp", 6942), ("kro124p.atsp", 36230)]
+)
+def test_the_other_algorithms_reach_the_optimum(algorithm, file, optimum):
+    answer = solve(TSPLIB / file, "--algorithm", algorithm, "--target", optimum, generations=1000)
+    assert (answer["algorithm"], answer["length"]) == (algorithm, optimum)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@
 
 #include <cladist/math/rng.h>
 
+const char *const tour_algorithms[3] = {"eax", "aco", "ga"};
+
 cld_tsp *random_cities(cld_metric metric, int64_t cities, uint64_t seed) {
     const double half_width = metric == CLD_METRIC_EARTH || metric == CLD_METRIC_GEO ? 80 : 1e6;
     cld_rng rng = cld_rng_start(seed, 0, 0, 0);
@@ -13,6 +15,23 @@ cld_tsp *random_cities(cld_metric metric, int64_t cities, uint64_t seed) {
     cld_tsp *tsp;
     OK(cld_tsp_from_coordinates(&tsp, metric, cities, coordinates));
     free(coordinates);
+    return tsp;
+}
+
+cld_tsp *random_clusters(int64_t clusters, int64_t size, uint64_t seed) {
+    const int64_t cities = clusters * size;
+    cld_tsp *centres = random_cities(CLD_METRIC_EUC_2D, clusters, seed);
+    cld_tsp *offsets = random_cities(CLD_METRIC_EUC_2D, cities, seed + 1);
+    double *matrix = doubles(cities * cities);
+    for (int64_t a = 0; a < cities; a++)
+        for (int64_t b = 0; b < cities; b++)
+            matrix[a * cities + b] = distance(centres, a % clusters, b % clusters) +
+                                     floor(distance(offsets, a, b) / 1e4);
+    cld_tsp *tsp;
+    OK(cld_tsp_from_matrix(&tsp, cities, matrix));
+    free(matrix);
+    cld_tsp_release(centres);
+    cld_tsp_release(offsets);
     return tsp;
 }
 
@@ -31,11 +50,12 @@ cld_tsp *random_matrix(int64_t cities, bool symmetric, int32_t low, int32_t high
     return tsp;
 }
 
-cld_search *tour_search(cld_tsp *tsp, int64_t population) {
+cld_search *tour_search(cld_tsp *tsp, const char *algorithm, int64_t population) {
     cld_search *search;
-    OK(cld_tsp_search_create(&search, context, tsp, NULL));
+    OK(cld_tsp_search_create(&search, context, tsp, algorithm));
     OK(cld_search_set_int(search, "seed", 1));
-    OK(cld_search_set_int(search, "population", population));
+    if (population > 0)
+        OK(cld_search_set_int(search, "population", population));
     return search;
 }
 

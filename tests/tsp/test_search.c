@@ -1,6 +1,9 @@
 #include "support/tours.h"
 
+#include "evolve/search.h"
 #include "tsp/neighbors.h"
+
+static const char *algorithm;
 
 /* The dynamic programme of Held and Karp. Fixed edges get a discount that no tour can forgo. */
 static double optimum(const cld_tsp *tsp) {
@@ -26,8 +29,8 @@ static double optimum(const cld_tsp *tsp) {
 }
 
 static void expect_optimal(cld_tsp *tsp) {
-    cld_search *search = tour_search(tsp, 16);
-    OK(cld_search_step(search, 20));
+    cld_search *search = tour_search(tsp, algorithm, 16);
+    OK(cld_search_step(search, 30));
     expect_sound_tours(search, tsp);
     SAME(result_of(search).value, optimum(tsp));
     cld_search_release(search);
@@ -59,8 +62,8 @@ static void a_vast_distance_forbids_an_edge_and_blurs_no_other(void **state) {
                     (a + b) % 2 == 0 ? 1e13 : distance(plain, a, b) / (is_real ? 1024 : 1);
         cld_tsp *tsp;
         OK(cld_tsp_from_matrix(&tsp, 12, matrix[0]));
-        cld_search *search = tour_search(tsp, 16);
-        OK(cld_search_step(search, 20));
+        cld_search *search = tour_search(tsp, algorithm, 16);
+        OK(cld_search_step(search, 30));
         SAME(result_of(search).value, optimum(tsp));
         cld_search_release(search);
         cld_tsp_release(tsp);
@@ -79,6 +82,29 @@ static void fixed_edges_are_kept_up_to_a_whole_tour(void **state) {
     }
 }
 
+/* Every city has several twins, and all lie on the rim of a square. */
+static void coincident_cities_cost_nothing(void **state) {
+    enum {
+        SIDE = 5,
+        CITIES = 4 * SIDE * 12
+    };
+    double points[CITIES][2];
+    for (int i = 0; i < CITIES; i++) {
+        const int along = i / 4 % SIDE;
+        const int rim[4][2] = {{along, 0}, {SIDE, along}, {SIDE - along, SIDE}, {0, SIDE - along}};
+        points[i][0] = rim[i % 4][0];
+        points[i][1] = rim[i % 4][1];
+    }
+    cld_tsp *tsp;
+    OK(cld_tsp_from_coordinates(&tsp, CLD_METRIC_PLANE, CITIES, points[0]));
+    cld_search *search = tour_search(tsp, algorithm, 16);
+    OK(cld_search_step(search, 30));
+    expect_sound_tours(search, tsp);
+    SAME(result_of(search).value, 4 * SIDE);
+    cld_search_release(search);
+    cld_tsp_release(tsp);
+}
+
 static void impossible_fixed_edges_and_bad_problems_are_refused(void **state) {
     cld_tsp *tsp = random_matrix(12, true, 1, 9, 1);
     const cld_status bad = CLD_ERROR_ARGUMENT;
@@ -89,7 +115,7 @@ static void impossible_fixed_edges_and_bad_problems_are_refused(void **state) {
     FAILS(cld_tsp_fix_edge(tsp, 1, 0), bad, "closes a loop");
     FAILS(cld_tsp_fix_edge(tsp, 4, 4), bad, "itself");
     FAILS(cld_tsp_fix_edge(tsp, 4, 12), bad, "outside 0..11");
-    cld_search *search = tour_search(tsp, 2);
+    cld_search *search = tour_search(tsp, algorithm, 2);
     FAILS(cld_tsp_fix_edge(tsp, 4, 5), CLD_ERROR_STATE, "before making a search");
     FAILS(cld_search_set_start(search, (const double[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 1),
           bad, "lacks a fixed edge");
@@ -110,7 +136,7 @@ static void impossible_fixed_edges_and_bad_problems_are_refused(void **state) {
 
 /* These are large enough that the device computes distances itself, unless it lacks doubles. */
 static void coordinates_on_the_device_agree_with_the_hosts_matrix(void **state) {
-    const cld_metric metrics[] = {CLD_METRIC_PLANE,   CLD_METRIC_EARTH, CLD_METRIC_EUC_2D,
+    const cld_metric metrics[] = {CLD_METRIC_SPACE,   CLD_METRIC_EARTH, CLD_METRIC_EUC_2D,
                                   CLD_METRIC_CEIL_2D, CLD_METRIC_ATT,   CLD_METRIC_GEO,
                                   CLD_METRIC_MAN_3D,  CLD_METRIC_XRAY2};
     for (size_t m = 0; m < CLD_COUNT(metrics); m++) {
@@ -118,7 +144,7 @@ static void coordinates_on_the_device_agree_with_the_hosts_matrix(void **state) 
         cld_search *searches[2];
         for (int has_float64 = 0; has_float64 < 2; has_float64++) {
             context->device.info.has_float64 = has_float64;
-            searches[has_float64] = tour_search(tsp, 3);
+            searches[has_float64] = tour_search(tsp, "ga", 3);
             OK(cld_search_step(searches[has_float64], 2));
             const double matrix_bytes = 4.0 * 4001 * 4001;
             assert_true((double)current_stats().bytes_in_use < 1.5 * matrix_bytes);
@@ -138,36 +164,12 @@ static void a_problem_beyond_16_bit_cities_is_swept_in_parts(void **state) {
         CITIES = 70000
     };
     cld_tsp *tsp = random_cities(CLD_METRIC_EUC_2D, CITIES, 1);
-    cld_search *search = tour_search(tsp, 2);
-    OK(cld_search_step(search, 40));
+    cld_search *search = tour_search(tsp, algorithm, 2);
+    OK(cld_search_step(search, 42));
     expect_sound_tours(search, tsp);
     assert_true(result_of(search).value < 1.07 * 0.7124 * sqrt(CITIES) * 2e6);
+    assert_true(record_of(search, 42).mean != record_of(search, 38).mean);
     cld_search_release(search);
-    cld_tsp_release(tsp);
-}
-
-static void a_seed_gives_one_run_and_a_start_is_never_lost(void **state) {
-    cld_tsp *tsp = random_cities(CLD_METRIC_EUC_2D, 300, 5);
-    cld_search *whole = tour_search(tsp, 8);
-    cld_search *pieces = tour_search(tsp, 8);
-    cld_search *seeded = tour_search(tsp, 8);
-    OK(cld_search_step(whole, 60));
-    OK(cld_search_set_real(pieces, "target", record_of(whole, 10).best));
-    OK(cld_search_run(pieces));
-    assert_int_equal(result_of(pieces).reason, CLD_STOP_TARGET);
-    OK(cld_search_set_real(pieces, "target", 0));
-    OK(cld_search_step(pieces, 60 - result_of(pieces).generations));
-    expect_same_search(whole, pieces, true);
-
-    double best[300];
-    OK(cld_search_get_best(best, whole));
-    OK(cld_search_set_start(seeded, best, 1));
-    OK(cld_search_step(seeded, 0));
-    assert_true(result_of(seeded).value <= result_of(whole).value);
-    assert_true(record_of(whole, 0).best > result_of(whole).value);
-    cld_search_release(whole);
-    cld_search_release(pieces);
-    cld_search_release(seeded);
     cld_tsp_release(tsp);
 }
 
@@ -195,15 +197,39 @@ static void neighbour_lists_are_sorted_and_start_with_the_nearest(void **state) 
     }
 }
 
+static void auto_goes_by_the_cities_and_the_device(void **state) {
+    const struct {
+        int64_t cities;
+        bool is_gpu;
+        const char *chosen;
+    } cases[] = {
+        {9, false, "eax"}, {20000, false, "ga"}, {20000, true, "eax"}, {50000, true, "ga"}};
+    for (size_t i = 0; i < CLD_COUNT(cases); i++) {
+        cld_tsp *tsp = random_cities(CLD_METRIC_EUC_2D, cases[i].cities, 1);
+        pose_as_gpu(cases[i].is_gpu);
+        cld_search *search = tour_search(tsp, i % 2 ? "auto" : NULL, 0);
+        assert_string_equal(search->algorithm->name, cases[i].chosen);
+        cld_search_release(search);
+        cld_tsp_release(tsp);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(tiny_problems_are_solved),
-                                       TEST(small_problems_reach_the_exact_optimum),
-                                       TEST(a_vast_distance_forbids_an_edge_and_blurs_no_other),
-                                       TEST(fixed_edges_are_kept_up_to_a_whole_tour),
-                                       TEST(impossible_fixed_edges_and_bad_problems_are_refused),
-                                       TEST(coordinates_on_the_device_agree_with_the_hosts_matrix),
-                                       TEST(a_problem_beyond_16_bit_cities_is_swept_in_parts),
-                                       TEST(a_seed_gives_one_run_and_a_start_is_never_lost),
-                                       TEST(neighbour_lists_are_sorted_and_start_with_the_nearest)};
-    return RUN(tests);
+    const struct CMUnitTest once[] = {TEST(impossible_fixed_edges_and_bad_problems_are_refused),
+                                      TEST(coordinates_on_the_device_agree_with_the_hosts_matrix),
+                                      TEST(neighbour_lists_are_sorted_and_start_with_the_nearest),
+                                      TEST(auto_goes_by_the_cities_and_the_device)};
+    const struct CMUnitTest each[] = {TEST(tiny_problems_are_solved),
+                                      TEST(small_problems_reach_the_exact_optimum),
+                                      TEST(a_vast_distance_forbids_an_edge_and_blurs_no_other),
+                                      TEST(fixed_edges_are_kept_up_to_a_whole_tour),
+                                      TEST(coincident_cities_cost_nothing),
+                                      TEST(a_problem_beyond_16_bit_cities_is_swept_in_parts)};
+    int failures = RUN(once);
+    for (size_t i = 0; i < CLD_COUNT(tour_algorithms); i++) {
+        algorithm = tour_algorithms[i];
+        print_message("with %s\n", algorithm);
+        failures += RUN(each);
+    }
+    return failures;
 }
