@@ -17,6 +17,7 @@ from cladist._algorithms.de import DE
 from cladist._algorithms.ga import GA
 from cladist._algorithms.nsga import NSGA2, NSGA3
 from cladist._algorithms.pso import PSO
+from cladist._algorithms.tours import ACO, EAX
 from cladist._compiled import Compiled, compile
 from cladist._devices import Device, devices
 from cladist._front import hypervolume
@@ -26,6 +27,7 @@ from cladist._optimize import maximize, minimize
 from cladist._result import Result
 from cladist._scipy.evolution import differential_evolution
 from cladist._search import Search
+from cladist._tsp import tsp
 from cladist._variables import Bool, Choice, Int, Permutation, Real, Simplex, Subset, Variable
 from cladist.errors import (
     ArgumentError,
@@ -40,8 +42,10 @@ from cladist.errors import (
 __version__: str = _native.text(_native.lib.cld_version())
 
 __all__ = [
+    "ACO",
     "CMAES",
     "DE",
+    "EAX",
     "GA",
     "NSGA2",
     "NSGA3",
@@ -75,4 +79,5 @@ __all__ = [
     "minimize",
     "prange",
     "require",
+    "tsp",
 ]

@@ -26,6 +26,7 @@ lib = ffi.dlopen(str(FOLDER / "libcladist.so"))
 _ERRORS: dict[int, type[Error]] = {
     lib.CLD_ERROR_ARGUMENT: ArgumentError,
     lib.CLD_ERROR_LIMIT: ArgumentError,
+    lib.CLD_ERROR_FILE: ArgumentError,
     lib.CLD_ERROR_STATE: StateError,
     lib.CLD_ERROR_MEMORY: DeviceError,
     lib.CLD_ERROR_NO_DEVICE: DeviceError,
