@@ -17,6 +17,7 @@
 
 /* Runs and models are held twice. This indexes an island's, `age` generations ago. */
 #define CLD_HELD(island, age) ((batch.generation + (age)) % 2 * batch.islands + (island))
+#define CLD_MODEL(island, age) (models + CLD_HELD(island, age) * CLD_MODEL_QUADS)
 #define CLD_STORE(island, side) CLD_NORMALS(stores, ((size_t)(island)*2 + (side)) * setup.capacity)
 
 /* Where an island's first run starts: at the best of its starting candidates, of which the user's
@@ -33,65 +34,80 @@ CLD_INLINE uint cld_starting_slot(const cld_batch *batch, uint island, uint give
     return best != CLD_NO_SLOT ? best : island % max(given, 1U);
 }
 
+/* An island's share of the buffers. */
+typedef struct cld_island {
+    global cld_quad *model;
+    global const cld_quad *old_model;
+    global const cld_quad *samples; /* of the round that is being gathered, */
+    global cld_score *keys;         /* and their scores */
+    global cld_weight *weights;
+    global uint *orders;
+} cld_island;
+
+/* Ranks and weighs a full round, finds its best sample, and says whether its run is over. */
+CLD_INLINE bool cld_close_round(cld_run *run, uint *best, const cld_island *island, uint population,
+                                const cld_cmaes_rates *rates, local cld_real *partial) {
+    const uint count = population << run->level;
+    const cld_real coarseness = cld_coarseness(island->old_model, island->model, partial);
+    global const uint *order = cld_sort_samples(island->orders, island->keys, count, population);
+    CLD_EACH (place, count)
+        island->weights[order[place]] =
+            cld_weigh(cld_rank_at(place, count, population), count,
+                      CLD_NORMALS(island->samples, order[place]), rates);
+    CLD_SYNC_GLOBAL();
+    *best = order[0];
+    run->gathered = 0;
+    run->side ^= 1;
+    const uint quartile = ((CLD_NOISY ? population : count) + 2) / 4;
+    return cld_judge_round(run, island->keys[*best], island->keys[order[quartile]], coarseness,
+                           rates);
+}
+
 CLD_KERNEL cld_cmaes_adapt(CLD_CMAES_PARAMETERS, global const cld_cmaes_rates *restrict levels,
-                           global cld_score *all_keys, global uint *orders,
-                           global cld_weight *all_weights) {
+                           global cld_score *keys, global uint *orders,
+                           global cld_weight *weights) {
     local cld_summary pad[CLD_GROUP];
     local cld_real partial[CLD_PARTIAL_SUMS];
     const uint group = first_group + get_group_id(0);
     if (group == 0) {
         CLD_MONITOR(pad);
     } else if (!CLD_HALTED) {
-        const uint island = group - 1;
-        global cld_quad *model = models + CLD_HELD(island, 0) * CLD_MODEL_QUADS;
-        global const cld_quad *old = models + CLD_HELD(island, 1) * CLD_MODEL_QUADS;
-        const cld_rng rng = cld_stream(&batch, island, 0, CLD_FOR_ISLAND);
-        cld_run run = runs[CLD_HELD(island, 1)];
+        const uint index = group - 1;
+        const size_t first = (size_t)index * setup.capacity;
+        cld_run run = runs[CLD_HELD(index, 1)];
+        const cld_island island = {.model = CLD_MODEL(index, 0),
+                                   .old_model = CLD_MODEL(index, 1),
+                                   .samples = CLD_STORE(index, run.side),
+                                   .keys = keys + first,
+                                   .weights = weights + first,
+                                   .orders = orders + 2 * first};
+        const cld_cmaes_rates rates = levels[run.level];
+        const cld_rng rng = cld_stream(&batch, index, 0, CLD_FOR_ISLAND);
+        CLD_EACH (t, batch.generation > 1 ? batch.population : 0)
+            island.keys[run.gathered * batch.population + t] =
+                old_scores[index * batch.population + t];
 
+        uint best;
         if (batch.generation == 0) {
             run = (cld_run){cld_no_score(), cld_no_score(), cld_no_score(), .given = batch.given};
         } else if (batch.generation == 1) {
-            const uint slot = cld_starting_slot(&batch, island, run.given, old_scores, pad);
-            cld_begin_model(model, CLD_ROW(old_rows, slot), setup.first_sigma, &rng, axes, tables);
+            const uint slot = cld_starting_slot(&batch, index, run.given, old_scores, pad);
+            cld_begin_model(island.model, CLD_ROW(old_rows, slot), setup.first_sigma, &rng, axes,
+                            tables);
+        } else if (++run.gathered < 1U << run.level) {
+            CLD_EACH (q, CLD_MODEL_QUADS)
+                island.model[q] = island.old_model[q];
+        } else if (cld_close_round(&run, &best, &island, batch.population, &rates, partial)) {
+            run = cld_next_run(run, setup.levels);
+            cld_begin_model(island.model, 0, cld_starting_sigma(&run, levels, &rng), &rng, axes,
+                            tables);
         } else {
-            global cld_score *keys = all_keys + (size_t)island * setup.capacity;
-            CLD_EACH (t, batch.population)
-                keys[run.gathered * batch.population + t] =
-                    old_scores[island * batch.population + t];
-            if (++run.gathered < 1U << run.level) {
-                CLD_EACH (q, CLD_MODEL_QUADS)
-                    model[q] = old[q];
-            } else {
-                const cld_cmaes_rates rates = levels[run.level];
-                const uint count = batch.population << run.level;
-                global const cld_quad *samples = CLD_STORE(island, run.side);
-                global cld_weight *weights = all_weights + (size_t)island * setup.capacity;
-                const cld_real variance =
-                    cld_squared_length(CLD_VECTOR(old, CLD_MODEL_SPREAD), partial);
-                global const uint *order = cld_sort_samples(
-                    orders + (size_t)island * 2 * setup.capacity, keys, count, batch.population);
-                CLD_EACH (place, count)
-                    weights[order[place]] =
-                        cld_weigh(cld_rank_at(place, count, batch.population), count,
-                                  CLD_NORMALS(samples, order[place]), &rates);
-                CLD_SYNC_GLOBAL();
-
-                const uint quartile = ((CLD_NOISY ? batch.population : count) + 2) / 4;
-                run.gathered = 0;
-                run.side ^= 1;
-                if (cld_judge_round(&run, keys[order[0]], keys[order[quartile]], variance,
-                                    &rates)) {
-                    run = cld_next_run(run, setup.levels);
-                    cld_begin_model(model, 0, levels[run.level].sigma, &rng, axes, tables);
-                } else {
-                    cld_adapt_model(model, old, samples, weights, count, run.rounds, &rates, axes,
-                                    partial);
-                }
-            }
+            cld_adapt_model(island.model, island.old_model, island.samples, island.weights,
+                            batch.population << run.level, best, run.rounds, &rates, axes, partial);
         }
         if (CLD_ITEM == 0) {
-            runs[CLD_HELD(island, 0)] = run;
-            summaries[island * (batch.tiles + 1) + batch.tiles] = cld_empty_summary();
+            runs[CLD_HELD(index, 0)] = run;
+            summaries[index * (batch.tiles + 1) + batch.tiles] = cld_empty_summary();
         }
     }
 }
@@ -144,7 +160,7 @@ CLD_KERNEL cld_cmaes_sample(CLD_CMAES_PARAMETERS, CLD_ENV_PARAMETERS) {
         global const cld_run *run = &runs[CLD_HELD(tile.island, 0)];
         const uint first = run->gathered * batch.population + tile.candidate;
         cld_sample_tile(stage, CLD_NORMALS(CLD_STORE(tile.island, run->side), first),
-                        models + CLD_HELD(tile.island, 0) * CLD_MODEL_QUADS, &batch, &tile,
+                        CLD_MODEL(tile.island, 0), &batch, &tile,
                         batch.generation > 0 ? tile.count : 0, axes, tables);
 
         CLD_EACH_OWN(t, tile.count) {

@@ -6,7 +6,7 @@
 
 #define CLD_CMAES_QUAD 4    /* coordinates that an item works on at once */
 #define CLD_CMAES_WEIGHTS 3 /* of a sample */
-#define CLD_CMAES_RUN_BYTES 80
+#define CLD_CMAES_RUN_BYTES 96
 
 /* A gene's line, on which CMA-ES moves. This gives the order of its numbers in the table. */
 enum {
@@ -36,6 +36,7 @@ typedef struct cld_cmaes_rates {
     float size_path, size_change;
     float shape_path, rank_one, rank_many;
     float decay; /* the sum of all weights in the update of the shape */
+
     cld_u32 calm_rounds, stalled_rounds;
 } cld_cmaes_rates;
 

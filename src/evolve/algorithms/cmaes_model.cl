@@ -22,8 +22,11 @@ typedef CLD_PASTE(CLD_REAL, CLD_CMAES_QUAD) cld_quad;
 #define CLD_NORMALS(samples, s) CLD_VECTOR(samples, (size_t)(s) * (1 + CLD_FULL))
 #define CLD_STEP(samples, s) (CLD_NORMALS(samples, s) + CLD_FULL * CLD_QUADS)
 
-#define CLD_WIDEST_SPREAD ((cld_real)1 / 3) /* of a range; beyond it the mirrors blur everything   \
-                                             */
+#define CLD_WIDEST_SPREAD                                                                          \
+    ((cld_real)1 / 3)                    /* of a range; beyond it the mirrors blur everything      \
+                                          */
+#define CLD_SETTLED ((cld_real)1.25F)    /* of an integer's least spread */
+#define CLD_LEAST_MEAN ((cld_real)1e-8F) /* to which a spread is compared */
 #define CLD_PARTIAL_SUMS (CLD_QUADS < 32 ? CLD_QUADS : 32)
 
 /* What a sample counts for in the updates of the mean, the shape and the shape path. */
@@ -60,6 +63,15 @@ CLD_INLINE cld_real cld_squared_length(global const cld_quad *vector, local cld_
         sum += cld_dot(vector, vector, p, CLD_PARTIAL_SUMS);
 #endif
     return sum;
+}
+
+/* The root mean square of the spreads, each relative to its mean or, if less, to its range. */
+CLD_INLINE cld_real cld_coarseness(global const cld_quad *model, global cld_quad *spare,
+                                   local cld_real *partial) {
+    CLD_EACH (q, CLD_QUADS)
+        spare[q] = CLD_VECTOR(model, CLD_MODEL_SPREAD)[q] /
+                   clamp(fabs(CLD_VECTOR(model, CLD_MODEL_MEAN)[q]), CLD_LEAST_MEAN, (cld_real)1);
+    return sqrt(cld_squared_length(spare, partial) / CLD_GENES);
 }
 
 /* One quad of the product of the factor and a vector. */
@@ -210,31 +222,40 @@ CLD_INLINE void cld_adapt_shape(global cld_quad *model, global const cld_quad *o
 
 #endif
 
+/* Turns a gene's growth, which lies in the place of its spread, into that spread. */
+CLD_INLINE void cld_finish_gene(global cld_quad *model, global const cld_quad *old, uint gene,
+                                cld_real resize, cld_real best_step, cld_axis axis) {
+    global cld_real *mean = CLD_NUMBERS(CLD_VECTOR(model, CLD_MODEL_MEAN)) + gene;
+    global cld_real *spread = CLD_NUMBERS(CLD_VECTOR(model, CLD_MODEL_SPREAD)) + gene;
+    const cld_real old_mean = CLD_NUMBERS(CLD_VECTOR(old, CLD_MODEL_MEAN))[gene];
+    const cld_real old_spread = CLD_NUMBERS(CLD_VECTOR(old, CLD_MODEL_SPREAD))[gene];
+    const cld_real widest = CLD_WIDEST_SPREAD * (axis.high - axis.low);
+    const cld_real size =
+        fmax(fmin(fabs(old_spread) * *spread * resize, widest), axis.least_spread);
+    /* A settled integer takes the best sample's value. A weighted mean would drift to the edge
+     * between two values, and the changes there would drown the other genes' signal. */
+    if (size < CLD_SETTLED * axis.least_spread)
+        *mean = rint(fma(old_spread, best_step, old_mean));
+    /* A mean that has passed a mirror is folded back, and its axis then points the other way. */
+    cld_real turn;
+    *mean = cld_axis_fold(axis, *mean, &turn);
+    *spread = copysign(size, old_spread * turn);
+}
+
 /* Writes the model that follows `old`, from the weighed samples of its round number `round`. */
 CLD_INLINE void cld_adapt_model(global cld_quad *model, global const cld_quad *old,
                                 global const cld_quad *samples, global cld_weight *weights,
-                                uint count, uint round, const cld_cmaes_rates *rates, cld_axes axes,
-                                local cld_real *partial) {
+                                uint count, uint best, uint round, const cld_cmaes_rates *rates,
+                                cld_axes axes, local cld_real *partial) {
     const cld_real resize =
         cld_follow_round(model, old, samples, weights, count, round, rates, partial);
     cld_adapt_shape(model, old, samples, weights, count, rates, partial);
     CLD_SYNC_GLOBAL();
-    global cld_real *mean = CLD_NUMBERS(CLD_VECTOR(model, CLD_MODEL_MEAN));
-    global cld_real *spread = CLD_NUMBERS(CLD_VECTOR(model, CLD_MODEL_SPREAD));
     CLD_EACH (gene, CLD_QUADS * CLD_CMAES_QUAD) {
-        if (gene >= CLD_GENES) {
-            spread[gene] = 0;
-            continue;
-        }
-        const cld_axis axis = axes[gene];
-        const cld_real before = CLD_NUMBERS(CLD_VECTOR(old, CLD_MODEL_SPREAD))[gene];
-        const cld_real widest = CLD_WIDEST_SPREAD * (axis.high - axis.low);
-        const cld_real size =
-            fmax(fmin(fabs(before) * spread[gene] * resize, widest), axis.least_spread);
-        /* A mean that has passed a mirror is folded back, and its axis then points the other way.
-         */
-        cld_real turn;
-        mean[gene] = cld_axis_fold(axis, mean[gene], &turn);
-        spread[gene] = copysign(size, before * turn);
+        if (gene < CLD_GENES)
+            cld_finish_gene(model, old, gene, resize, CLD_NUMBERS(CLD_STEP(samples, best))[gene],
+                            axes[gene]);
+        else
+            CLD_NUMBERS(CLD_VECTOR(model, CLD_MODEL_SPREAD))[gene] = 0;
     }
 }

@@ -10,6 +10,10 @@ static const double USUAL_SIGMA = 0.2;
 static const double MARGIN = 1.0 / 32; /* of a range */
 /* The most that negative weights may add up to, so that a round cannot flatten the factor. */
 static const double MOST_NEGATIVE = 0.25;
+/* Against the published rates. Each saves evaluations on smooth problems of 10 and 30 variables. */
+static const double DAMPING = 0.8;
+static const double RANK_MANY_GAIN = 1.5;
+static const double SHAPE_PATH_GAIN = 1.5;
 static const double NOISY_RUN_STALLS = 4; /* a noisy run's length, in waits for a record */
 
 /* The raw weights of one sign. cld_weigh() has the same formula. */
@@ -38,15 +42,18 @@ cld_cmaes_rates cld_cmaes_rates_for(int64_t dimension, int64_t samples, bool ful
     const double mass = better.mass;
 
     const double size_path = (mass + 2) / (n + mass + 3);
-    const double damping = 0.8 * (1 + size_path + 2 * fmax(sqrt((mass - 1) / (n + 1)) - 1, 0));
+    const double damping = DAMPING * (1 + size_path + 2 * fmax(sqrt((mass - 1) / (n + 1)) - 1, 0));
 
     const double parameters = full ? n * (n + 1) / 2 : n;
     const double rank_one = 1 / (2 * (parameters / n + 1) * pow(n + 1, 0.75) + mass / 2);
     const double rank_many =
-        fmin(1.5 * rank_one * (mass + 1 / mass - 2 + lambda / (2 * (lambda + 5))), 1 - rank_one);
+        fmin(RANK_MANY_GAIN * rank_one * (mass + 1 / mass - 2 + lambda / (2 * (lambda + 5))),
+             1 - rank_one);
     const double negative = fmin(fmin(1 + rank_one / rank_many, 1 + 2 * worse.mass / (mass + 2)),
                                  MOST_NEGATIVE / rank_many);
 
+    /* A small round learns a shape slowly, and is given longer. */
+    const double calm = 5 + 15 * n / lambda;
     const double stall = 100 + 30 * pow(n, 1.5) / lambda;
     return (cld_cmaes_rates){
         /* With many variables and few parents, wider steps would only scatter the mean. */
@@ -56,11 +63,12 @@ cld_cmaes_rates cld_cmaes_rates_for(int64_t dimension, int64_t samples, bool ful
         .mass = (float)mass,
         .size_path = (float)size_path,
         .size_change = (float)(size_path / damping),
-        .shape_path = (float)(1.5 * sqrt(mass * rank_one) / 2),
+        .shape_path = (float)(SHAPE_PATH_GAIN * sqrt(mass * rank_one) / 2),
         .rank_one = (float)rank_one,
         .rank_many = (float)rank_many,
         .decay = (float)(rank_one + rank_many * (1 - negative)),
-        .calm_rounds = (cld_u32)fmin(5 + 15 * n / lambda, UINT32_MAX),
+
+        .calm_rounds = (cld_u32)fmin(calm, UINT32_MAX),
         .stalled_rounds = (cld_u32)fmin(noisy ? NOISY_RUN_STALLS * stall : stall, UINT32_MAX)};
 }
 
