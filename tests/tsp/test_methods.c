@@ -50,9 +50,12 @@ static void edge_counts_follow_the_population_through_restarts(void **state) {
         OK(cld_search_set_int(search, "first_population", 4));
         cld_epoch epoch;
         for (int look = 0; look < 15; look++) {
-            OK(cld_search_step(search, 9));
+            /* New tours are counted once their local search is through. */
+            do {
+                OK(cld_search_step(search, 9));
+                read_state(&epoch, sizeof epoch, search, "epochs");
+            } while (result_of(search).generations < (int64_t)epoch.start + 9);
             read_state(counts, sizeof counts, search, "edge counts");
-            read_state(&epoch, sizeof epoch, search, "epochs");
             const snapshot now = take_snapshot(search);
             int64_t total = 0;
             for (int city = 0; city < CITIES; city++) {

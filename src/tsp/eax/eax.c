@@ -13,7 +13,7 @@ enum {
     CPU_POPULATION = 512,
     CPU_CITIES = 1 << 23, /* over all tours */
     /* The patience spans about an epoch. */
-    LEAST_PATIENCE = 100,
+    LEAST_PATIENCE = 150,
     CITIES_A_GENERATION = 16,
     MAX_CHILDREN = 1024,
     CHILD_ALIGNMENT = 128

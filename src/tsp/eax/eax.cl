@@ -20,8 +20,9 @@
 #define CLD_BEST_PATIENCE 50
 #define CLD_ANY_PATIENCE 5
 
-/* After the first epoch a sweep takes about as long as breeding, which the host has timed. */
-#define CLD_LATER_SWEEP min(CLD_SWEEP, 256)
+/* The host queues generations by the time that the latest took, and so cannot stop promptly if a
+ * restart is slow. Its local search is spread over this many, with at least as many cities each. */
+#define CLD_RESTART_PARTS 32U
 
 #define CLD_EAX_PARAMETERS                                                                         \
     CLD_TOUR_PARAMETERS, cld_eax_options options, global const cld_epoch *restrict old_epochs,     \
@@ -37,12 +38,13 @@ CLD_INLINE uint cld_first_mate(const cld_epoch *epoch) {
     return epoch->start > 0 && epoch->size > 2;
 }
 
-CLD_INLINE uint cld_sweep_of(const cld_epoch *epoch) {
-    return epoch->start == 0 ? CLD_SWEEP : CLD_LATER_SWEEP;
+CLD_INLINE uint cld_sweep_of(const cld_epoch *epoch, uint cities) {
+    const uint part = max(cities / CLD_RESTART_PARTS + 1, CLD_RESTART_PARTS);
+    return epoch->start == 0 ? CLD_SWEEP : min(part, (uint)CLD_SWEEP);
 }
 
 CLD_INLINE bool cld_is_breeding(const cld_epoch *epoch, ulong generation, uint cities) {
-    return (generation - epoch->start) * cld_sweep_of(epoch) >= cities;
+    return (generation - epoch->start) * cld_sweep_of(epoch, cities) >= cities;
 }
 
 CLD_INLINE cld_epoch cld_next_epoch(cld_epoch epoch, const cld_batch *batch, uint cities,
@@ -108,7 +110,7 @@ CLD_KERNEL cld_eax_start(CLD_EAX_PARAMETERS) {
         cld_rng rng = cld_stream(&batch, island, i, CLD_FOR_VARIATION);
         cld_tour tour = {cities, CLD_TOUR_ARRAYS(group), &notes};
         cld_begin_tour(&tour, &map, is_new ? 0 : CLD_CITIES_OF(old_rows, source), 0, &rng);
-        cld_sweep(&tour, &map, age, cld_sweep_of(&epoch));
+        cld_sweep(&tour, &map, age, cld_sweep_of(&epoch, cities));
         if (cld_is_breeding(&epoch, batch.generation + 1, cities))
             cld_count_tour(counts + (size_t)island * cities * CLD_EDGES_A_CITY, &tour, &map);
         cld_store_tour((global int *)CLD_ROW(rows, tile.slot), &tour);
