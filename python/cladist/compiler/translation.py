@@ -19,6 +19,7 @@ from cladist.compiler.emit.expressions import c_type
 from cladist.compiler.emit.function import Function, goal_name
 from cladist.compiler.emit.groups import wants_group
 from cladist.compiler.emit.memory import Memory
+from cladist.compiler.emit.overflow import drop_needless_checks
 from cladist.compiler.emit.tidy import tidy
 from cladist.compiler.infer import calls, moves, storage
 from cladist.compiler.infer.context import Unit
@@ -123,6 +124,7 @@ def _translate(
     objective, *operators = entries
     passes = [entry.lower(unit) for entry in entries]
     for last in passes:
+        drop_needless_checks(last.code.body)
         tidy(last.code.body)
     body, faults = passes[0].code.body, list[ir.Cause]()
 
