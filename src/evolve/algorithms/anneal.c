@@ -35,12 +35,6 @@ enum {
 
 static const double EPOCH_GROWTH = M_SQRT2;
 
-/* An epoch starts at a rate of climbing that melts a candidate, unless it has too few steps for
- * each neighbour to cool again. It ends where about one neighbour in all is within reach. */
-static const double MELTING_RATE = 0.15;
-static const double STEPS_PER_NEIGHBOR = 256; /* for a rate of 1 */
-static const double HIGHEST_FROZEN_RATE = 0.01;
-
 /* The part of an epoch that is a quench. Fine steps need a longer one. */
 static const double QUENCH = 1.0 / 16;
 static const double FINE_QUENCH = 1.0 / 4;
@@ -174,17 +168,6 @@ static int64_t chains_awake(double depth) {
     return llround(fmin(fmax(depth / 2 * fmax(wide, 1), FIRST_CHAINS), CLD_MAX_POPULATION));
 }
 
-/* `progress` goes from 0 to 1 over the epoch. */
-static double climb_rate(const anneal_state *anneal, const epoch *current, double progress) {
-    const double neighbors = anneal->moves.neighbors;
-    const double cooling =
-        1 - (anneal->moves.menu.count[CLD_MOVE_NUDGE] > 0 ? FINE_QUENCH : QUENCH);
-    const double cold = fmin(1 / neighbors, HIGHEST_FROZEN_RATE);
-    const double affordable = current->depth * EPOCH_GENERATIONS / (STEPS_PER_NEIGHBOR * neighbors);
-    const double hot = fmax(fmin(affordable, MELTING_RATE), cold);
-    return progress < cooling ? hot * pow(cold / hot, progress / cooling) : 0;
-}
-
 static cld_anneal_phase phase_of(const cld_search *search, int64_t generation) {
     const anneal_state *anneal = search->private_state;
     const cld_objective *objective = anneal->evaluator.objective;
@@ -193,10 +176,12 @@ static cld_anneal_phase phase_of(const cld_search *search, int64_t generation) {
         return (cld_anneal_phase){.steps = 1,
                                   .active = generation == 0 ? population : 0,
                                   .is_stale = true,
+                                  .progress = 1,
                                   .selection = 1};
 
     const epoch current = epoch_of(anneal, generation);
-    const double progress = (double)(generation - current.first) / (double)current.generations;
+    const double quench = anneal->moves.menu.count[CLD_MOVE_NUDGE] > 0 ? FINE_QUENCH : QUENCH;
+    const double cooling = (1 - quench) * (double)current.generations;
     /* A noisy chain is scored again before it moves. On the host that takes a generation. */
     const bool on_host = objective->host != NULL;
     const bool is_stale = objective->noisy && (!on_host || generation % 2 == 0);
@@ -206,7 +191,9 @@ static cld_anneal_phase phase_of(const cld_search *search, int64_t generation) {
                                                 ? cld_min(chains_awake(current.depth), population)
                                                 : population),
                               .is_stale = is_stale,
-                              .climb_rate = (float)climb_rate(anneal, &current, progress),
+                              .progress = (float)((double)(generation - current.first) / cooling),
+                              .log_length = (float)log2(current.depth * EPOCH_GENERATIONS),
+                              .log_neighbors = (float)log2(anneal->moves.neighbors),
                               .selection = (float)(SELECTION / (double)current.generations)};
 }
 

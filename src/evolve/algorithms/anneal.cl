@@ -9,6 +9,7 @@
 #include "evolve/operators/walk.cl"
 #endif
 
+#include "evolve/algorithms/anneal_cooling.cl"
 #include "evolve/algorithms/anneal_steering.cl"
 
 typedef struct cld_old_generation {
@@ -66,9 +67,12 @@ CLD_KERNEL cld_anneal_begin(CLD_SEARCH_PARAMETERS, cld_anneal_phase last, cld_an
         const uint island = group - 1;
         if (CLD_ITEM == 0)
             summaries[island * (batch.tiles + 1) + batch.tiles] = cld_empty_summary();
+        const uint parts = batch.generation > 0 ? batch.tiles : 0;
+        const cld_summary found = cld_merge_to_first(
+            cld_merge_share(old_summaries + island * (batch.tiles + 1), parts), parts, pad);
         cld_steer(policies + island, memories + island, old_policies + island,
-                  old_memories + island, old_chains + island * batch.population, &last, &phase,
-                  menu, sums);
+                  old_memories + island, old_chains + island * batch.population, found, &last,
+                  &phase, menu, sums);
     } else {
         const cld_tile tile = cld_tile_at(&batch, group - 1 - batch.islands);
         CLD_VAR uchar *stage = CLD_OPEN_STAGE(stage, CLD_ROW(rows, tile.slot));

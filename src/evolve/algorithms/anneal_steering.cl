@@ -4,9 +4,9 @@
 
 #define CLD_POLLED_CHAINS 1024
 
-/* The part of an error that one generation corrects. In octaves, the rate of climbing changes two
- * to four times as fast as the temperature. */
-#define CLD_TEMPERATURE_GAIN 0.25F
+/* Where all uphill moves are alike, the rate of climbing changes -ln(rate) times as fast as the
+ * temperature, and otherwise slower. So this gain, over -log2(rate), corrects most of an error. */
+#define CLD_TEMPERATURE_GAIN 1.6F
 #define CLD_PENALTY_GAIN 0.5F
 #define CLD_FEASIBLE_SHARE 0.5F
 
@@ -33,7 +33,7 @@ CLD_INLINE void cld_remember(cld_anneal_memory *memory, const float *seen, const
         memory->tries[kind] = kept * memory->tries[kind] + moves * policy->shares[kind];
 }
 
-/* Probability matching: a kind's share follows its pay for each try. */
+/* A kind's share follows the square of its pay for each try. */
 CLD_INLINE void cld_share_moves(cld_policy *policy, const cld_anneal_memory *memory,
                                 global const cld_menu *menu) {
     float all_tries = 1;
@@ -41,8 +41,9 @@ CLD_INLINE void cld_share_moves(cld_policy *policy, const cld_anneal_memory *mem
         all_tries += memory->tries[kind];
     float total = FLT_MIN;
     for (uint kind = 0; kind < CLD_MOVE_KINDS; kind++) {
-        const float pay = memory->seen[CLD_SEEN_PAY + kind] / (memory->tries[kind] + 1);
-        total += policy->shares[kind] = menu->shares[kind] * (pay + CLD_PRIOR_PAY / all_tries);
+        const float pay = memory->seen[CLD_SEEN_PAY + kind] / (memory->tries[kind] + 1) +
+                          CLD_PRIOR_PAY / all_tries;
+        total += policy->shares[kind] = menu->shares[kind] * pay * pay;
     }
     for (uint kind = 0; kind < CLD_MOVE_KINDS; kind++)
         policy->shares[kind] = mix(policy->shares[kind] / total, menu->shares[kind], CLD_EXPLORING);
@@ -65,9 +66,9 @@ CLD_INLINE void cld_steer_energy(cld_policy *policy, cld_anneal_memory *memory, 
         policy->log_temperature = value + CLD_FIRST_TEMPERATURE;
         policy->log_penalty = value - violation;
     } else if (!policy->is_greedy) {
-        const float wanted = last->climb_rate * seen[CLD_SEEN_UPHILL];
-        policy->log_temperature +=
-            CLD_TEMPERATURE_GAIN * log2((wanted + 1) / (seen[CLD_SEEN_CLIMBED] + 1));
+        const float wanted = exp2(memory->log_rate) * seen[CLD_SEEN_UPHILL];
+        policy->log_temperature += CLD_TEMPERATURE_GAIN / -memory->log_rate *
+                                   log2((wanted + 1) / (seen[CLD_SEEN_CLIMBED] + 1));
         /* Chains answer a new penalty only as their genes get their turns. */
         const float gain = CLD_PENALTY_GAIN * fmin(sqrt((float)last->steps / CLD_GENES), 1.0F);
         if (has_values)
@@ -87,7 +88,7 @@ CLD_INLINE void cld_steer_energy(cld_policy *policy, cld_anneal_memory *memory, 
 CLD_INLINE __attribute__((always_inline)) void
 cld_steer(global cld_policy *new_policy, global cld_anneal_memory *new_memory,
           global const cld_policy *old_policy, global const cld_anneal_memory *old_memory,
-          global const cld_chain *old_chains, const cld_anneal_phase *last,
+          global const cld_chain *old_chains, cld_summary found, const cld_anneal_phase *last,
           const cld_anneal_phase *phase, global const cld_menu *menu, local float *sums) {
     const uint polled = min(last->active, (uint)CLD_POLLED_CHAINS);
     CLD_EACH (field, CLD_SEEN_FIELDS) {
@@ -112,8 +113,9 @@ cld_steer(global cld_policy *new_policy, global cld_anneal_memory *new_memory,
             cld_remember(&memory, seen, &policy, moves);
             cld_steer_energy(&policy, &memory, seen, last, moves);
         }
+        cld_cool(&memory, found, last, phase);
         cld_share_moves(&policy, &memory, menu);
-        policy.is_greedy = !memory.is_calibrated || phase->climb_rate == 0;
+        policy.is_greedy = !memory.is_calibrated || phase->progress >= 1;
         *new_policy = policy;
         *new_memory = memory;
     }

@@ -10,8 +10,8 @@
 const char *const cld_move_choices[] = {"auto", "swap", "inversion", "insertion", "change", NULL};
 
 enum {
-    PERMUTATION_KINDS = (1 << CLD_MOVE_KINDS) - (1 << CLD_MOVE_SWAP),
-    SWAP_KINDS = 1 << CLD_MOVE_SWAP | 1 << CLD_MOVE_NEAR_SWAP,
+    FAR_KINDS = 1 << CLD_MOVE_SWAP | 1 << CLD_MOVE_INVERT | 1 << CLD_MOVE_INSERT,
+    NEAR_MOVES_FROM = 4 * CLD_LEAST_REACH, /* items */
     COARSE_VALUES = 1 << CLD_COARSE_OCTAVES
 };
 
@@ -36,10 +36,12 @@ static unsigned kinds_at(const cld_space *space, const cld_variable *variable, i
         return variable->size < domain->count ? 1U << CLD_MOVE_REPLACE : 0;
     if (variable->kind >= CLD_KIND_PERMUTATION && variable->size == 1)
         return 0;
-    if (variable->kind == CLD_KIND_PERMUTATION)
-        return choice == CLD_ALL_MOVES || choice == CLD_ONLY_CHANGES
-                   ? PERMUTATION_KINDS
-                   : (unsigned)SWAP_KINDS << (choice - CLD_ONLY_SWAPS);
+    if (variable->kind == CLD_KIND_PERMUTATION) {
+        const unsigned far = choice == CLD_ALL_MOVES || choice == CLD_ONLY_CHANGES
+                                 ? FAR_KINDS
+                                 : 1U << (CLD_MOVE_SWAP + choice - CLD_ONLY_SWAPS);
+        return variable->size < NEAR_MOVES_FROM ? far : far | far << CLD_PERMUTATION_MOVES;
+    }
     const double values = value_count(variable, domain);
     if (values == 1)
         return 0;

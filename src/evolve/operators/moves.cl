@@ -147,8 +147,8 @@ CLD_INLINE void cld_draw_reordering(cld_move *move, CLD_VAR const uchar *row, cl
     uint tries = CLD_PLACE_TRIES; /* for an item that differs */
     do {
         if (move->trial.kind >= CLD_MOVE_NEAR_SWAP) {
-            const uint octave = (bits >> 1 & 0xFF) * (32 - clz(size / 2)) >> 8;
-            const uint distance = 1 + cld_high_product(bits, min(2U << octave, size - 1));
+            const uint octave = (bits >> 1 & 0xFF) * (31 - clz(size / CLD_LEAST_REACH)) >> 8;
+            const uint distance = 1 + cld_high_product(bits, CLD_LEAST_REACH << octave);
             to = from + (bits & 1 ? distance : size - distance);
             to -= to >= size ? size : 0;
         } else {

@@ -21,6 +21,9 @@ enum {
 
 #define CLD_PERMUTATION_MOVES (CLD_MOVE_NEAR_SWAP - CLD_MOVE_SWAP)
 
+/* Near moves reach at least this far. With fewer places, chains would only flicker among them. */
+#define CLD_LEAST_REACH 16
+
 /* A step below 2 to the minus this of a gene's range is a fine one. */
 #define CLD_COARSE_OCTAVES 6
 
