@@ -39,7 +39,7 @@ static const double EPOCH_GROWTH = M_SQRT2;
 static const double QUENCH = 1.0 / 16;
 static const double FINE_QUENCH = 1.0 / 4;
 
-static const double SELECTION = 8;                                 /* over a whole epoch */
+static const double SELECTION = 6;                                 /* over a whole epoch */
 static const double PATIENCE_PER_OCTAVE = 1.5 * EPOCH_GENERATIONS; /* of the neighbours */
 
 enum {

@@ -2,13 +2,13 @@
  * cold, and both ends follow what earlier epochs found. Part of anneal.cl. All is in octaves. */
 
 /* An epoch starts at a rate that melts a candidate, unless it is too short to cool again. */
-#define CLD_MELTING_RATE (-2.5F)
-#define CLD_STEPS_PER_SPAN 8.0F /* the epoch's length over the ratio of hot to cold */
+#define CLD_MELTING_RATE (-2.0F)
+#define CLD_STEPS_PER_SPAN 5.0F /* the epoch's length over the ratio of hot to cold */
 #define CLD_LEAST_SPAN 3.0F
 
 /* At first it ends where one neighbour in all is within reach. Then that end moves towards this far
  * below the rate that gave the last epoch its best. */
-#define CLD_COLD_MARGIN 2.0F
+#define CLD_COLD_MARGIN 1.5F
 #define CLD_COLD_GAIN 0.5F
 #define CLD_HIGHEST_COLD_RATE (-6.0F)
 #define CLD_LEAST_THAW (-2.0F)
