@@ -1,0 +1,67 @@
+/* Walks under every kind of scoring, on problems small enough for Oclgrind. */
+#include "support/mixed.h"
+
+#include "evolve/search.h"
+
+enum {
+    POPULATION = 9,
+    GENERATIONS = 3,
+    LOCAL_MOVES = 5
+};
+
+/* Small groups keep Oclgrind quick, and make several tiles of a small population. */
+static cld_search *short_run(const char *algorithm, cld_scoring scoring, cld_placement placement,
+                             bool step_by_step) {
+    context->device.max_group_size = 4;
+    context->device.float_lanes = 4;
+    cld_space *space = mixed_space();
+    cld_objective *objective;
+    cld_search *search;
+    OK(cld_objective_create(&objective, context, space, CLD_FLOAT32, mixed_source));
+    OK(cld_objective_set_scoring(objective, scoring));
+    OK(cld_objective_set_placement(objective, placement));
+    OK(cld_search_create(&search, objective, algorithm));
+    OK(cld_search_set_int(search, "seed", 1));
+    OK(cld_search_set_int(search, "population", POPULATION));
+    OK(cld_search_set_int(search, "islands", 2));
+    if (strcmp(algorithm, "ga") == 0)
+        OK(cld_search_set_int(search, "local_search", LOCAL_MOVES));
+    for (int generation = 0; generation < GENERATIONS; generation++) {
+        OK(cld_search_step(search, 1));
+        /* A pace that knows nothing starts with a launch of one step. */
+        for (int i = 0; i < CLD_MAX_PACES; i++)
+            search->paces[i].groups = step_by_step ? 0 : INT64_MAX;
+    }
+    expect_mixed_population(search);
+    cld_objective_release(objective);
+    cld_space_release(space);
+    return search;
+}
+
+static void every_scoring_gives_one_annealing(void **state) {
+    cld_search *by_item = short_run("anneal", CLD_BY_ITEM, CLD_PLACE_LOCAL, false);
+    cld_search *in_lanes = short_run("anneal", CLD_BY_LANES, CLD_PLACE_PRIVATE, false);
+    expect_same_search(in_lanes, by_item, false);
+    assert_true(record_of(by_item, GENERATIONS).feasible > record_of(by_item, 0).feasible);
+    cld_search_release(in_lanes);
+    cld_search *by_group = short_run("anneal", CLD_BY_GROUP, CLD_PLACE_AUTO, false);
+    expect_same_search(by_group, by_item, false);
+    cld_search_release(by_group);
+    cld_search_release(by_item);
+}
+
+static void a_local_search_is_the_same_in_any_number_of_launches(void **state) {
+    cld_search *whole = short_run("ga", CLD_BY_ITEM, CLD_PLACE_GLOBAL, false);
+    cld_search *pieces = short_run("ga", CLD_BY_ITEM, CLD_PLACE_GLOBAL, true);
+    expect_same_search(whole, pieces, true);
+    assert_int_equal(result_of(whole).evaluations,
+                     2 * (POPULATION + GENERATIONS * (POPULATION - 1) * (1 + LOCAL_MOVES)));
+    cld_search_release(whole);
+    cld_search_release(pieces);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(every_scoring_gives_one_annealing),
+                                       TEST(a_local_search_is_the_same_in_any_number_of_launches)};
+    return RUN(tests);
+}
