@@ -21,6 +21,7 @@ typedef struct cld_anneal_memory {
     float log_rate;           /* that the generation aims at */
     float log_fruitful_rate;  /* at which that best was found */
     float thaw;               /* in octaves, how far above the usual rate an epoch ends */
+    float drought;            /* grows while no chain is feasible */
     /* Sums of the chains' notes, in which the old fade. */
     float seen[CLD_SEEN_FIELDS];
     float tries[CLD_MOVE_KINDS];

@@ -8,7 +8,11 @@
  * temperature, and otherwise slower. So this gain, over -log2(rate), corrects most of an error. */
 #define CLD_TEMPERATURE_GAIN 1.6F
 #define CLD_PENALTY_GAIN 0.5F
-#define CLD_FEASIBLE_SHARE 0.5F
+#define CLD_DROUGHT_GAIN 0.02F
+
+/* A penalty that is barely enough leaves a wide valley beyond a constraint. A higher one makes the
+ * constraint's edge a gorge, along which few moves lead. */
+#define CLD_FEASIBLE_SHARE 0.04F
 
 /* In octaves from the typical change of a move. */
 #define CLD_FIRST_TEMPERATURE (-4.0F)
@@ -54,6 +58,16 @@ CLD_INLINE float cld_typical_change(const cld_anneal_memory *memory, uint field,
     return memory->seen[field] > FLT_MIN ? memory->seen[field + 1] / memory->seen[field] : fallback;
 }
 
+/* The share of feasible chains says how far the penalty is too high, but not how far too low. So
+ * steps upwards grow for as long as none is feasible. */
+CLD_INLINE float cld_penalty_step(cld_anneal_memory *memory, float feasible,
+                                  const cld_anneal_phase *last) {
+    /* Chains answer a new penalty only as their genes get their turns. */
+    const float pace = fmin(sqrt((float)last->steps / CLD_GENES), 1.0F);
+    memory->drought = feasible > 0 ? 0 : fmin(memory->drought + pace * CLD_DROUGHT_GAIN, 0.5F);
+    return pace * CLD_PENALTY_GAIN * (CLD_FEASIBLE_SHARE - feasible + memory->drought);
+}
+
 CLD_INLINE void cld_steer_energy(cld_policy *policy, cld_anneal_memory *memory, const float *seen,
                                  const cld_anneal_phase *last, float moves) {
     const bool has_values = memory->seen[CLD_SEEN_VALUE_CHANGES] > FLT_MIN;
@@ -69,10 +83,8 @@ CLD_INLINE void cld_steer_energy(cld_policy *policy, cld_anneal_memory *memory, 
         const float wanted = exp2(memory->log_rate) * seen[CLD_SEEN_UPHILL];
         policy->log_temperature += CLD_TEMPERATURE_GAIN / -memory->log_rate *
                                    log2((wanted + 1) / (seen[CLD_SEEN_CLIMBED] + 1));
-        /* Chains answer a new penalty only as their genes get their turns. */
-        const float gain = CLD_PENALTY_GAIN * fmin(sqrt((float)last->steps / CLD_GENES), 1.0F);
         if (has_values)
-            policy->log_penalty += gain * (CLD_FEASIBLE_SHARE - seen[CLD_SEEN_FEASIBLE] / moves);
+            policy->log_penalty += cld_penalty_step(memory, seen[CLD_SEEN_FEASIBLE] / moves, last);
     }
     if (has_violations)
         policy->log_penalty = clamp(policy->log_penalty, value - violation - CLD_PENALTY_RANGE,
