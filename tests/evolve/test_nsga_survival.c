@@ -11,8 +11,9 @@ enum {
 typedef enum shape {
     CLOUD,
     CHAIN,
-    ROUGH, /* with ties, copies, violations, infinities and NaN */
-    PLANE  /* no point dominates another */
+    ROUGH,   /* with ties, copies, violations, infinities and NaN */
+    RIPPLED, /* a plane, above which some points lie */
+    PLANE    /* no point dominates another */
 } shape;
 
 typedef struct member {
@@ -33,11 +34,12 @@ static member score(const double *x) {
     member made = {.goal = {x[0], x[1], goals > 2 ? x[2] : 0}};
     for (int g = 0; g < goals && chosen == CHAIN; g++)
         made.goal[g] = x[0] + x[1] + x[2];
-    if (chosen == PLANE) {
+    if (chosen >= RIPPLED) {
         /* Hashed, so that no point repeats or lies on an edge. */
         const double u = fmod(1e3 * (x[0] + 0.7 * x[1] + 0.3 * x[2]) + 0.1, 1);
         const double v = goals > 2 ? fmod(1e4 * u, 1) : 0;
         made = (member){.goal = {u, 1e3 * (2 - u - v), 1e-3 * v}};
+        made.goal[1] += chosen == RIPPLED && fmod(1e5 * u, 1) < 0.5 ? 50 : 0;
     }
     if (chosen == ROUGH) {
         const int hash = (int)(1e6 * (x[0] + x[1] + x[2]));
@@ -163,7 +165,7 @@ static void expect_the_best_fronts(void) {
 static void the_best_fronts_survive_in_order_and_copies_come_last(void **state) {
     const int populations[] = {2, 3, 37, MOST};
     for (goals = 2; goals <= GOALS; goals++) {
-        for (chosen = CLOUD; chosen <= ROUGH; chosen++) {
+        for (chosen = CLOUD; chosen <= RIPPLED; chosen++) {
             for (size_t run = 0; run < 2 * CLD_COUNT(populations); run++) {
                 population = populations[run / 2];
                 cld_search *search = start(run % 2 ? "nsga3" : "nsga2");

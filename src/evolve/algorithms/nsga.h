@@ -13,6 +13,7 @@
 /* Each round of thinning takes out about a third of what is left. */
 #define CLD_THINNING_ROUNDS 8
 #define CLD_THINNING_STEPS (2 * CLD_THINNING_ROUNDS + 2)
+#define CLD_SCREENING_STEPS 3
 #define CLD_NICHE_KEYS 3
 #define CLD_FRAME_STEPS(has_niches) ((has_niches) ? 3 : 1)
 

@@ -77,16 +77,17 @@ CLD_INLINE cld_note cld_first_note(const cld_pool *pool, uint place) {
     return note;
 }
 
+/* Unless they `have_fronts`, all count as the first front. */
 CLD_IN_KERNEL void cld_load_rivals(local cld_rivals *rivals, const cld_pool *pool, uint tile,
-                                   uint count) {
+                                   uint count, bool have_fronts) {
     CLD_EACH_PLACE (place, tile, count) {
         const cld_score score = cld_score_at(pool, place);
-        const cld_note note = pool->notes[place];
+        const uint front = have_fronts ? pool->notes[place].rank.front : 0;
         const uint i = place % CLD_TILE;
         for (int g = 1; g < CLD_GOALS; g++)
             rivals->goal[g - 1][i] = score.goal[g];
-        rivals->next_front[i] = note.rank.is_copy ? 0 : note.rank.front + 1;
-        rivals->front[i] = note.rank.front;
+        rivals->next_front[i] = pool->notes[place].rank.is_copy ? 0 : front + 1;
+        rivals->front[i] = front;
     }
     CLD_EACH (word, CLD_TILE / 32)
         rivals->raised[word] = 0;
@@ -106,8 +107,15 @@ CLD_IN_KERNEL uint cld_front_behind(local const cld_rivals *rivals, uint begin, 
     return front;
 }
 
-CLD_INLINE uint cld_first_peer_in(uint tile, const cld_pool *pool, uint place) {
-    return max(pool->notes[place].rank.peers, tile * CLD_TILE) - tile * CLD_TILE;
+/* The front that the loaded rivals of `tile` leave the member in `place`. */
+CLD_IN_KERNEL uint cld_front_behind_tile(local const cld_rivals *rivals, const cld_pool *pool,
+                                         uint tile, uint place) {
+    const cld_score score = cld_score_at(pool, place);
+    const uint begin = max(pool->notes[place].rank.peers, tile * CLD_TILE) - tile * CLD_TILE;
+    const uint end = min(place - tile * CLD_TILE, (uint)CLD_TILE);
+    /* A loop of fixed length is much the faster. */
+    return begin == 0 && end == CLD_TILE ? cld_front_behind(rivals, 0, CLD_TILE, score)
+                                         : cld_front_behind(rivals, begin, end, score);
 }
 
 CLD_IN_KERNEL void cld_raise(local cld_rivals *rivals, uint i, uint front) {
@@ -132,13 +140,9 @@ CLD_IN_KERNEL uint cld_next_raised(local const cld_rivals *rivals, uint from) {
  * has raised. */
 CLD_IN_KERNEL void cld_settle(local cld_rivals *rivals, const cld_pool *pool, uint tile,
                               uint count) {
-    cld_load_rivals(rivals, pool, tile, count);
-    CLD_EACH_PLACE (place, tile, count) {
-        const uint i = place % CLD_TILE;
-        cld_raise(rivals, i,
-                  cld_front_behind(rivals, cld_first_peer_in(tile, pool, place), i,
-                                   cld_score_at(pool, place)));
-    }
+    cld_load_rivals(rivals, pool, tile, count, true);
+    CLD_EACH_PLACE (place, tile, count)
+        cld_raise(rivals, place % CLD_TILE, cld_front_behind_tile(rivals, pool, tile, place));
     uint from = 0;
     do {
         CLD_SYNC();
@@ -150,7 +154,7 @@ CLD_IN_KERNEL void cld_settle(local cld_rivals *rivals, const cld_pool *pool, ui
             bool is_dominated = rival < i;
             for (int g = 0; g < CLD_GOALS - 1; g++)
                 is_dominated = is_dominated && rivals->goal[g][rival] <= rivals->goal[g][i];
-            if (is_dominated && rival >= cld_first_peer_in(tile, pool, place))
+            if (is_dominated && tile * CLD_TILE + rival >= pool->notes[place].rank.peers)
                 cld_raise(rivals, i, rivals->front[rival] + 1);
         }
     } while (from < CLD_TILE);
@@ -162,27 +166,59 @@ CLD_IN_KERNEL void cld_settle(local cld_rivals *rivals, const cld_pool *pool, ui
     }
 }
 
+/* Finds the first front alone, for which no tile has to wait for another. For most of a search that
+ * front outnumbers the population, and then the others need not be told apart. Step 0 starts the
+ * notes. In step 1 several groups take each tile, and share out its rivals. Step 2 counts. */
+CLD_KERNEL cld_screen(CLD_POOL_PARAMETERS) {
+    local cld_rivals rivals;
+    CLD_DECLARE_POOL(pool);
+    const uint step = steps.first;
+    const uint tiles = max((steps.count + CLD_TILE - 1) / CLD_TILE, 1U);
+    const uint tile = tiles - 1 - pool.group % tiles; /* the longest work goes first */
+    const uint count = step == 1 && pool.group / tiles <= tile ? pool.count : 0;
+    bool is_dominated[CLD_TILE / CLD_GROUP] = {false};
+    int rival = (int)tile - (int)(pool.group / tiles);
+    do {
+        cld_load_rivals(&rivals, &pool, max(rival, 0), count, false);
+        CLD_EACH_PLACE (place, tile, count) {
+            bool *known = &is_dominated[place % CLD_TILE / CLD_GROUP];
+            if (!*known && cld_front_behind_tile(&rivals, &pool, rival, place) > 0) {
+                *known = true;
+                atomic_max(&pool.notes[place].rank.front, 1U);
+            }
+        }
+        CLD_SYNC();
+        rival -= (int)(steps.groups / tiles);
+    } while (count > 0 && rival >= 0);
+
+    CLD_EACH_PLACE (place, tile, step == 0 ? pool.count : 0) {
+        pool.notes[place] = cld_first_note(&pool, place);
+        if (place == 0)
+            pool.frame->leaders = 0;
+    }
+    CLD_EACH_PLACE (place, tile, step == 2 ? pool.count : 0) {
+        const cld_note note = pool.notes[place];
+        cld_assign_front(&pool, place, note.rank.peers, note.rank.is_copy, note.rank.front);
+        if (note.rank.peers == 0 && !note.rank.is_copy && note.rank.front == 0)
+            atomic_inc(&pool.frame->leaders);
+    }
+}
+
 /* Step s ranks the tiles from s on behind tile s - 1, and then settles tile s. */
 CLD_KERNEL cld_rank(CLD_POOL_PARAMETERS) {
     local cld_rivals rivals;
     CLD_DECLARE_POOL(pool);
     const uint step = steps.first;
     const uint tile = step + pool.group;
-    cld_load_rivals(&rivals, &pool, max(step, 1U) - 1, step > 0 ? pool.count : 0);
-    CLD_EACH_PLACE (place, tile, pool.count) {
-        if (step == 0) {
-            pool.notes[place] = cld_first_note(&pool, place);
-            continue;
+    if (pool.count > 0 && pool.frame->leaders < batch.population) {
+        cld_load_rivals(&rivals, &pool, max(step, 1U) - 1, step > 0 ? pool.count : 0, true);
+        CLD_EACH_PLACE (place, tile, step > 0 ? pool.count : 0) {
+            global uint *front = &pool.notes[place].rank.front;
+            *front = max(*front, cld_front_behind_tile(&rivals, &pool, step - 1, place));
         }
-        /* A loop of fixed length is much the faster. */
-        const cld_score score = cld_score_at(&pool, place);
-        const uint begin = cld_first_peer_in(step - 1, &pool, place);
-        const uint front = begin == 0 ? cld_front_behind(&rivals, 0, CLD_TILE, score)
-                                      : cld_front_behind(&rivals, begin, CLD_TILE, score);
-        pool.notes[place].rank.front = max(pool.notes[place].rank.front, front);
+        CLD_SYNC();
+        cld_settle(&rivals, &pool, tile, tile == step ? pool.count : 0);
     }
-    CLD_SYNC();
-    cld_settle(&rivals, &pool, tile, tile == step ? pool.count : 0);
 }
 
 #endif

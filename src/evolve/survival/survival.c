@@ -13,6 +13,7 @@ enum {
     CPU_TILE = 512,
     LEAST_TILE = 32,
     LEAST_REACH = 128,
+    SCREENING_SHARES = 16, /* work groups for one tile, to fill a GPU */
     /* Between looks at the clock, in pairs of members: about a tenth of a second on two cores. */
     RANKING_SPELL = 1 << 28,
     GPU_SPELLS = 64
@@ -83,8 +84,8 @@ double cld_survival_bytes(const cld_survival *survival, const cld_search *search
 }
 
 static cld_status compile(cld_survival *survival, const cld_search *search) {
-    static const char *const names[CLD_SURVIVAL_PHASES] = {"cld_sort",  "cld_rank", "cld_measure",
-                                                           "cld_niche", "cld_thin", "cld_watch"};
+    static const char *const names[CLD_SURVIVAL_PHASES] = {
+        "cld_sort", "cld_screen", "cld_rank", "cld_measure", "cld_niche", "cld_thin", "cld_watch"};
     const cld_layout no_rows = {.row_bytes = sizeof(cld_u32), .alignment = sizeof(cld_u32)};
     cld_text text;
     CLD_TRY(cld_text_open(&text));
@@ -95,8 +96,9 @@ static cld_status compile(cld_survival *survival, const cld_search *search) {
     CLD_TRY(cld_text_close(&text));
     cld_status status = CLD_OK;
     for (int i = 0; status == CLD_OK && i < CLD_SURVIVAL_PHASES; i++)
-        status = cld_kernel_create(&survival->kernels[i], search->problem.context, text.data,
-                                   search->plan.float64, names[i], survival->group_size);
+        if (i != CLD_SURVIVAL_SCREEN || !ranks_by_sweep(survival, search))
+            status = cld_kernel_create(&survival->kernels[i], search->problem.context, text.data,
+                                       search->plan.float64, names[i], survival->group_size);
     free(text.data);
     return status;
 }
@@ -131,6 +133,15 @@ void cld_survival_release(cld_survival *survival) {
     cld_buffer_release(survival->vectors);
 }
 
+/* Only the steps that take more than linear time have a pace. The others, 0, would mislead it. */
+static int pace_of(cld_survival_phase phase, int64_t step) {
+    if (phase == CLD_SURVIVAL_SCREEN && step == 1)
+        return 1;
+    if (phase == CLD_SURVIVAL_NICHE && step == 0)
+        return 2;
+    return phase == CLD_SURVIVAL_THIN && step % 2 == 1 ? 3 : 0;
+}
+
 /* One launch of steps `first` to `last`, with `groups` for each island. */
 static cld_status launch(const contest *run, cld_survival_phase phase, int64_t groups,
                          int64_t first, int64_t last) {
@@ -154,14 +165,12 @@ static cld_status launch(const contest *run, cld_survival_phase phase, int64_t g
     for (int i = 0; i < CLD_SURVIVAL_BUFFERS; i++)
         cld_call_buffer(&call, survival->buffers[i]);
 
-    /* These steps take more than linear time. The others would mislead the paces. */
-    const bool is_heavy = (phase == CLD_SURVIVAL_NICHE && first == 0) ||
-                          (phase == CLD_SURVIVAL_THIN && last % 2 == 1);
+    const int pace = steps.count > 0 ? pace_of(phase, last) : 0;
     groups *= run->batch->islands;
-    if (!is_heavy || steps.count == 0)
+    if (pace == 0)
         return cld_call_launch(&call, groups);
-    return cld_call_launch_paced(&call, 0, groups, &search->paces[1 + (phase == CLD_SURVIVAL_THIN)],
-                                 cld_search_abandons, search);
+    return cld_call_launch_paced(&call, 0, groups, &search->paces[pace], cld_search_abandons,
+                                 search);
 }
 
 /* One work group can wait for itself, so it does all the steps in one launch. */
@@ -183,13 +192,17 @@ static cld_status sort(contest *run, bool by_score) {
     return CLD_OK;
 }
 
-/* Each step settles one tile, and leaves one fewer to work on. */
 static cld_status rank(const contest *run) {
     if (ranks_by_sweep(run->survival, run->search))
         return launch(run, CLD_SURVIVAL_RANK, 1, 0, 0);
     cld_context *context = run->search->problem.context;
     const int64_t tile = run->survival->tile;
     const int64_t spell = (int64_t)RANKING_SPELL * (context->device.info.is_gpu ? GPU_SPELLS : 1);
+    const int64_t shares =
+        run->survival->group_size > 1 ? cld_min(run->tiles, SCREENING_SHARES) : 1;
+    for (int64_t step = 0; step < CLD_SCREENING_STEPS; step++)
+        CLD_TRY(
+            launch(run, CLD_SURVIVAL_SCREEN, run->tiles * (step == 1 ? shares : 1), step, step));
     int64_t pairs = 0;
     for (int64_t step = 0; step < run->tiles; step++) {
         CLD_TRY(launch(run, CLD_SURVIVAL_RANK, run->tiles - step, step, step));

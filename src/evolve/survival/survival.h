@@ -1,7 +1,8 @@
 /* Puts each island's pool of children and parents in order of merit, for several goals:
  *
  *   sort   by violation and then goal by goal, so that whatever dominates a member precedes it
- *   rank   gives each its front
+ *   screen finds the first front
+ *   rank   finds the others, if that one leaves room for them
  *   sort   by front
  *   frame  measures the first front
  *   niche  NSGA-III only: finds the best member of each reference direction
@@ -19,6 +20,7 @@
 
 typedef enum cld_survival_phase {
     CLD_SURVIVAL_SORT,
+    CLD_SURVIVAL_SCREEN,
     CLD_SURVIVAL_RANK,
     CLD_SURVIVAL_FRAME,
     CLD_SURVIVAL_NICHE,
@@ -57,7 +59,7 @@ double cld_survival_bytes(const cld_survival *survival, const cld_search *search
 cld_status cld_survival_open(cld_survival *survival, cld_search *search);
 void cld_survival_release(cld_survival *survival);
 
-/* Queues it all, with the search's paces 1 and 2. An island's pool is its `brood` new scores, and
+/* Queues it all, with the search's paces 1 to 3. An island's pool is its `brood` new scores, and
  * then as many of the last generation's as make up twice the population. In generation 0 it is
  * empty. Stops early if the search abandons the generation. */
 cld_status cld_survival_run(const cld_survival *survival, cld_search *search,

@@ -6,6 +6,9 @@
  * all such pairs at once, and notes their gaps, which give the order. An odd step finds neighbours,
  * and the next takes members out. */
 
+/* Places that are read together, so that their loads overlap. */
+#define CLD_STRIDE 8
+
 #define CLD_PRESENT (-1.0F)
 #define CLD_HELD (-2.0F) /* is never taken out */
 
@@ -23,45 +26,64 @@ CLD_INLINE void cld_begin_thinning(const cld_pool *pool, uint place, bool has_ni
     pool->notes[place] = note;
 }
 
-/* Notes a neighbour, and says whether a nearer one may lie beyond it. Two held members ignore each
- * other. Ties go by the places' common bits, so that evenly spaced members still form pairs. */
-CLD_INLINE bool cld_meet(cld_note *note, cld_spot own, uint place, cld_spot other,
-                         uint other_place) {
-    float gap = 0;
-    for (int g = 0; g < CLD_GOALS; g++)
-        gap = fma(other.at[g] - own.at[g], other.at[g] - own.at[g], gap);
-    const bool counts =
-        other.fate == CLD_PRESENT || (other.fate == CLD_HELD && own.fate != CLD_HELD);
-    if (counts && gap <= note->thin.second_gap) {
-        const bool is_nearest =
-            gap < note->thin.gap ||
-            (gap == note->thin.gap && (other_place ^ place) < (note->thin.nearest ^ place));
-        note->thin.second = is_nearest ? note->thin.nearest : other_place;
-        note->thin.second_gap = is_nearest ? note->thin.gap : gap;
-        note->thin.nearest = is_nearest ? other_place : note->thin.nearest;
-        note->thin.gap = is_nearest ? gap : note->thin.gap;
-    }
-    const float along = other.at[0] - own.at[0];
-    return !counts || along * along < note->thin.second_gap;
+/* Orders neighbours by their squared gaps. Ties go by the places' common bits, so that evenly
+ * spaced members still form pairs. */
+CLD_INLINE ulong cld_neighbor_key(float gap, uint place, uint other_place) {
+    return upsample(as_uint(gap), place ^ other_place);
 }
 
-/* A front is sorted by the first goal, so the search spreads from the member's own place. */
+CLD_INLINE float cld_gap_of(ulong key) {
+    return as_float((uint)(key >> 32));
+}
+
+/* Looks at a stride of places, from `offset` on in `direction` and up to `last`, for members that
+ * are nearer than the two in `found`. Says whether more may lie beyond. Held members ignore each
+ * other. */
+CLD_INLINE bool cld_look(ulong2 *found, global const cld_spot *spots, uint place, cld_spot own,
+                         int direction, uint offset, uint last) {
+    float gaps[CLD_STRIDE];
+    float least = INFINITY;
+    float along = 0;
+#pragma unroll
+    for (uint i = 0; i < CLD_STRIDE; i++) {
+        const cld_spot other = spots[place + direction * min(offset + i, last)];
+        float gap = 0;
+        for (int g = 0; g < CLD_GOALS; g++)
+            gap = fma(other.at[g] - own.at[g], other.at[g] - own.at[g], gap);
+        const bool counts = (offset + i <= last) & (other.fate < 0) &
+                            ((other.fate == CLD_PRESENT) | (own.fate == CLD_PRESENT));
+        gaps[i] = counts ? gap : INFINITY;
+        least = gaps[i] < least ? gaps[i] : least;
+        along = other.at[0] - own.at[0];
+    }
+    if (least <= cld_gap_of(found->y)) {
+#pragma unroll
+        for (uint i = 0; i < CLD_STRIDE; i++) {
+            const ulong key = cld_neighbor_key(gaps[i], place, place + direction * (offset + i));
+            *found = (ulong2)(min(found->x, key), min(found->y, max(found->x, key)));
+        }
+    }
+    return offset + CLD_STRIDE <= last && along * along < cld_gap_of(found->y);
+}
+
+/* A front is sorted by the first goal, so the search spreads from the member's own place. One that
+ * finds no neighbour notes itself. */
 CLD_INLINE void cld_find_neighbors(const cld_pool *pool, uint place, uint reach) {
     const cld_spot own = pool->spots[place];
-    cld_note note = pool->notes[place];
-    note.thin.nearest = note.thin.second = place;
-    note.thin.gap = note.thin.second_gap = FLT_MAX;
-    uint before = min(place - note.thin.begin, reach);
-    uint after = min(note.thin.end - 1 - place, reach);
-    for (uint offset = 1; offset <= max(before, after); offset++) {
-        const cld_spot left = pool->spots[place - min(offset, before)];
-        const cld_spot right = pool->spots[place + min(offset, after)];
-        if (offset <= before && !cld_meet(&note, own, place, left, place - offset))
-            before = 0;
-        if (offset <= after && !cld_meet(&note, own, place, right, place + offset))
-            after = 0;
+    global cld_note *note = &pool->notes[place];
+    const uint before = min(place - note->thin.begin, reach);
+    const uint after = min(note->thin.end - 1 - place, reach);
+    ulong2 found = cld_neighbor_key(FLT_MAX, place, place);
+    bool goes_back = true;
+    bool goes_on = true;
+    for (uint offset = 1; goes_back || goes_on; offset += CLD_STRIDE) {
+        goes_back = goes_back && cld_look(&found, pool->spots, place, own, -1, offset, before);
+        goes_on = goes_on && cld_look(&found, pool->spots, place, own, 1, offset, after);
     }
-    pool->notes[place] = note;
+    note->thin.nearest = place ^ (uint)found.x;
+    note->thin.second = place ^ (uint)found.y;
+    note->thin.gap = cld_gap_of(found.x);
+    note->thin.second_gap = own.fate == CLD_HELD ? INFINITY : cld_gap_of(found.y);
 }
 
 CLD_INLINE bool cld_has_lost_a_neighbor(const cld_pool *pool, uint place) {
@@ -107,8 +129,6 @@ CLD_KERNEL cld_thin(CLD_POOL_PARAMETERS) {
                     pool.spots[place].fate = pool.notes[place].thin.gap;
             } else if (fate < 0 && (step == 1 || cld_has_lost_a_neighbor(&pool, place))) {
                 cld_find_neighbors(&pool, place, steps.reach);
-                if (fate == CLD_HELD)
-                    pool.notes[place].thin.second_gap = INFINITY;
             }
         }
         CLD_EACH_PLACE (place, pool.group, step == CLD_THINNING_STEPS - 1 ? pool.count : 0)
