@@ -98,6 +98,18 @@ CLD_IN_KERNEL void cld_load_rivals(local cld_rivals *rivals, const cld_pool *poo
 CLD_IN_KERNEL uint cld_front_behind(local const cld_rivals *rivals, uint begin, uint end,
                                     cld_score score) {
     uint front = 0;
+#if CLD_GROUP == 1
+    /* PoCL does not vectorise the loop below. */
+    uint8 fronts = 0;
+    for (; begin + 8 <= end; begin += 8) {
+        uint8 next = vload8(0, &rivals->next_front[begin]);
+        for (int g = 1; g < CLD_GOALS; g++)
+            next &= convert_uint8(vload8(0, &rivals->goal[g - 1][begin]) <= score.goal[g]);
+        fronts = next > fronts ? next : fronts;
+    }
+    const uint4 four = max(fronts.lo, fronts.hi);
+    front = max(max(four.x, four.y), max(four.z, four.w));
+#endif
     for (uint i = begin; i < end; i++) {
         uint next = rivals->next_front[i];
         for (int g = 1; g < CLD_GOALS; g++)
