@@ -15,7 +15,6 @@
 #define CLD_THINNING_STEPS (2 * CLD_THINNING_ROUNDS + 2)
 #define CLD_SCREENING_STEPS 3
 #define CLD_NICHE_KEYS 3
-#define CLD_FRAME_STEPS(has_niches) ((has_niches) ? 3 : 1)
 
 /* A launch of a survival kernel. A step may read whatever earlier steps wrote. */
 typedef struct cld_steps {
@@ -56,11 +55,10 @@ typedef union cld_note {
 /* The extent of an island's first front, by which goals are compared with each other. */
 typedef struct cld_frame {
     cld_cell low[CLD_FRAME_GOALS], high[CLD_FRAME_GOALS];
-    float stretch[CLD_FRAME_GOALS];   /* puts the plane through the extremes at a sum of 1 */
-    cld_u32 best[CLD_FRAME_GOALS];    /* the place of each goal's best */
-    cld_u32 extreme[CLD_FRAME_GOALS]; /* and of the nearest to its axis */
-    cld_u32 leaders;                  /* members of the first front */
-    cld_u32 contenders;               /* of all fronts that have a survivor */
+    float stretch[CLD_FRAME_GOALS]; /* puts an axis's extreme at 1 */
+    cld_u32 ends[CLD_FRAME_GOALS];  /* the place of each goal's best, or its extreme in NSGA-III */
+    cld_u32 leaders;                /* members of the first front */
+    cld_u32 contenders;             /* of all fronts that have a survivor */
 } cld_frame;
 
 #endif

@@ -11,10 +11,10 @@ CLD_INLINE cld_note cld_enter_niche(const cld_pool *pool, uint place, global con
     const cld_spot spot = cld_locate(pool, place);
     uint nearest = 0;
     float least = INFINITY;
-    float length = 0;
+    float squares = 0;
     for (int g = 0; g < CLD_GOALS; g++)
-        length = fma(spot.at[g], spot.at[g], length);
-    length = sqrt(length);
+        squares = fma(spot.at[g], spot.at[g], squares);
+    const float length = sqrt(squares);
     /* Cosines near 1 would not tell fine directions apart. */
     for (uint direction = 0; direction < directions; direction++) {
         float chord = 0;
@@ -25,7 +25,10 @@ CLD_INLINE cld_note cld_enter_niche(const cld_pool *pool, uint place, global con
         nearest = chord < least ? direction : nearest;
         least = chord < least ? chord : least;
     }
-    const float distance = length + CLD_ASIDE_PENALTY * sqrt(least);
+    float distance = length + CLD_ASIDE_PENALTY * sqrt(least);
+    /* The extremes always win, or the frame would drift. */
+    for (int g = 0; g < CLD_GOALS; g++)
+        distance = place == pool->frame->ends[g] ? 0 : distance;
     const uint front = cld_find_key(pool, pool->order[place].key);
     const cld_note note = {.niche = {nearest, {front, cld_sortable(distance), place}}};
     return note;

@@ -243,7 +243,7 @@ cld_status cld_survival_run(const cld_survival *survival, cld_search *search,
     CLD_TRY(sort(&run, true));
     CLD_TRY(rank(&run));
     CLD_TRY(sort(&run, false));
-    CLD_TRY(run_phase(&run, CLD_SURVIVAL_FRAME, 2 * (int64_t)goals, CLD_FRAME_STEPS(has_niches)));
+    CLD_TRY(run_phase(&run, CLD_SURVIVAL_FRAME, 2 * (int64_t)goals, has_niches ? 2 : 1));
     if (has_niches)
         CLD_TRY(run_phase(&run, CLD_SURVIVAL_NICHE, run.tiles, 1 + CLD_NICHE_KEYS));
     CLD_TRY(run_phase(&run, CLD_SURVIVAL_THIN, run.tiles, CLD_THINNING_STEPS));

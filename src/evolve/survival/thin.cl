@@ -16,7 +16,7 @@
 CLD_INLINE void cld_begin_thinning(const cld_pool *pool, uint place, bool has_niches) {
     bool is_held = place == 0 || (has_niches && cld_leads_niche(pool, place, CLD_NICHE_KEYS));
     for (int g = 0; g < CLD_GOALS && !has_niches; g++)
-        is_held |= place == pool->frame->best[g];
+        is_held |= place == pool->frame->ends[g];
     cld_spot spot = cld_locate(pool, place);
     spot.fate = is_held ? CLD_HELD : CLD_PRESENT;
     pool->spots[place] = spot;
@@ -101,12 +101,18 @@ CLD_INLINE bool cld_yields(const cld_pool *pool, uint place) {
 }
 
 /* Chance breaks a tie, but the best in the first goal always comes first. */
-CLD_INLINE cld_entry cld_entry_by_merit(const cld_pool *pool, const cld_batch *batch, uint place) {
+CLD_INLINE cld_entry cld_entry_by_merit(const cld_pool *pool, const cld_batch *batch, uint place,
+                                        bool has_niches) {
     cld_entry entry = {ULONG_MAX, 0, pool->order[place].member};
     if (place < cld_contenders(pool)) {
         const cld_note note = pool->notes[place];
-        const float fate = pool->spots[place].fate;
-        const float gap = fate == CLD_HELD ? INFINITY : fate == CLD_PRESENT ? note.thin.gap : fate;
+        const cld_spot spot = pool->spots[place];
+        float gap = spot.fate < 0 ? note.thin.gap : spot.fate;
+        /* With many goals, the loneliest members are those that lag outside the frame. */
+        float lag = 1;
+        for (int g = 0; g < CLD_GOALS && has_niches; g++)
+            lag = fmax(lag, spot.at[g] * spot.at[g]);
+        gap = spot.fate == CLD_HELD ? INFINITY : gap / lag / lag;
         cld_rng rng = cld_stream(batch, pool->island, place, CLD_FOR_ISLAND);
         entry.key = upsample(note.thin.begin, ~cld_sortable(gap));
         entry.tie = place > 0 ? cld_rng_u32(&rng) | 1 : 0;
@@ -132,7 +138,7 @@ CLD_KERNEL cld_thin(CLD_POOL_PARAMETERS) {
             }
         }
         CLD_EACH_PLACE (place, pool.group, step == CLD_THINNING_STEPS - 1 ? pool.count : 0)
-            pool.keys[place] = cld_entry_by_merit(&pool, &batch, place);
+            pool.keys[place] = cld_entry_by_merit(&pool, &batch, place, steps.directions > 0);
         CLD_SYNC_GLOBAL();
     } while (step++ < steps.last);
 }
