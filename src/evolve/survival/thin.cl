@@ -111,7 +111,7 @@ CLD_INLINE cld_entry cld_entry_by_merit(const cld_pool *pool, const cld_batch *b
         /* With many goals, the loneliest members are those that lag outside the frame. */
         float lag = 1;
         for (int g = 0; g < CLD_GOALS && has_niches; g++)
-            lag = fmax(lag, spot.at[g] * spot.at[g]);
+            lag = fmax(lag, spot.at[g] * fabs(spot.at[g]));
         gap = spot.fate == CLD_HELD ? INFINITY : gap / lag / lag;
         cld_rng rng = cld_stream(batch, pool->island, place, CLD_FOR_ISLAND);
         entry.key = upsample(note.thin.begin, ~cld_sortable(gap));
