@@ -77,9 +77,13 @@ static void a_rotated_ellipsoid_takes_few_evaluations(void **state) {
     expect_to_reach(pose(ellipsoid, box(N, -5, 5), CLD_FLOAT64), 1e-8, 4700);
 }
 
-/* A covariance matrix in float32 could not hold this shape. */
+/* A covariance matrix in float32 could not hold this shape. Many runs meet a bound on the way. */
 static void float32_learns_a_condition_of_1e10(void **state) {
-    expect_to_reach(pose(needle, box(N, -5, 5), CLD_FLOAT32), 1e-10, 10000);
+    for (int64_t seed = 1; seed <= 4; seed++) {
+        cld_search *search = pose(needle, box(N, -5, 5), CLD_FLOAT32);
+        OK(cld_search_set_int(search, "seed", seed));
+        expect_to_reach(search, 1e-10, 10000);
+    }
 }
 
 static double tiny_ellipsoid(const double *x) {

@@ -15,17 +15,25 @@ def drive(function, space, algorithm="cmaes", **options):
     return search.result()
 
 
-def test_a_compiled_rosenbrock_takes_few_evaluations_on_every_island():
-    def rosenbrock(x):
-        return np.sum(100 * (x[1:] - x[:-1] ** 2) ** 2 + (1 - x[:-1]) ** 2)
+def rosenbrock(x):
+    return np.sum(100 * (x[1:] - x[:-1] ** 2) ** 2 + (1 - x[:-1]) ** 2)
 
-    # pycma needs about 2,600 generations of 14.
+
+def test_a_compiled_rosenbrock_takes_few_generations():
+
+    # pycma needs about 2,500 generations of 14.
     result = cd.minimize(
         rosenbrock, [(-5, 5)] * 30, algorithm="cmaes", seed=1, target=1e-8, max_generations=3000
     )
     assert result.reason == "target"
     assert result.algorithm == "cmaes"
     np.testing.assert_allclose(result.x, 1, atol=1e-3)
+
+
+def test_a_restart_leaves_a_local_optimum_and_follows_the_long_valley():
+    trapped = {"algorithm": cd.CMAES(sigma=1e-3), "init": [-1] + [1] * 29, "population": 14}
+    limits = {"target": 1e-8, "max_evaluations": 250_000}
+    assert cd.minimize(rosenbrock, [(-5, 5)] * 30, seed=1, **trapped, **limits).reason == "target"
 
 
 def test_the_host_gets_one_small_island_that_starts_at_init():

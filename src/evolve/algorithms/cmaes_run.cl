@@ -45,20 +45,25 @@ CLD_INLINE bool cld_stands_out(const cld_run *run, cld_score lead, cld_score oth
     return behind - ahead > fmax(CLD_ROUNDING * fabs(ahead), CLD_HOPELESS * lag);
 }
 
+/* A record stands until it is clearly beaten, so that small gains add up. */
+CLD_INLINE uint cld_take_record(cld_score *record, cld_score score, const cld_run *run) {
+    const bool is_beaten = cld_stands_out(run, score, *record);
+    if (is_beaten)
+        *record = score;
+    return is_beaten;
+}
+
 /* Notes a finished round, and says whether the run is over. */
 CLD_INLINE bool cld_judge_round(cld_run *run, cld_score best, cld_score typical,
                                 cld_real coarseness, const cld_cmaes_rates *rates) {
     /* Noise makes records meaningless, so a noisy run has a fixed length. */
-    const bool has_record = !CLD_NOISY && (cld_stands_out(run, best, run->best) ||
-                                           cld_stands_out(run, typical, run->typical));
+    const bool has_record = !CLD_NOISY && (cld_take_record(&run->best, best, run) |
+                                           cld_take_record(&run->typical, typical, run));
     run->rounds++;
     run->fine += !(coarseness > CLD_FINE_SPREAD);
     run->calm = has_record || cld_stands_out(run, best, typical) ? 0 : run->calm + 1;
     run->stalled = has_record ? 0 : run->stalled + 1;
-    if (cld_is_better(best, run->best))
-        run->best = best;
-    if (cld_is_better(typical, run->typical))
-        run->typical = typical;
+
     return run->calm >= rates->calm_rounds || max(run->stalled, run->fine) >= rates->stalled_rounds;
 }
 

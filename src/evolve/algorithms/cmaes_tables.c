@@ -7,10 +7,13 @@
 #include <math.h>
 
 static const double USUAL_SIGMA = 0.2;
-static const double MARGIN = 1.0 / 32; /* of a range */
+/* Of a range. A narrow valley that touches a margin is bent there, and at 1/32 runs stuck in that
+ * bend. A narrower margin makes optima on a bound a little dearer. */
+static const double MARGIN = 1.0 / 512;
 /* The most that negative weights may add up to, so that a round cannot flatten the factor. */
 static const double MOST_NEGATIVE = 0.25;
-/* Against the published rates. Each saves evaluations on smooth problems of 10 and 30 variables. */
+/* Against the usual rates. Together they save about a tenth of the evaluations on smooth problems.
+ */
 static const double DAMPING = 0.8;
 static const double RANK_MANY_GAIN = 1.5;
 static const double SHAPE_PATH_GAIN = 1.5;
@@ -67,7 +70,6 @@ cld_cmaes_rates cld_cmaes_rates_for(int64_t dimension, int64_t samples, bool ful
         .rank_one = (float)rank_one,
         .rank_many = (float)rank_many,
         .decay = (float)(rank_one + rank_many * (1 - negative)),
-
         .calm_rounds = (cld_u32)fmin(calm, UINT32_MAX),
         .stalled_rounds = (cld_u32)fmin(noisy ? NOISY_RUN_STALLS * stall : stall, UINT32_MAX)};
 }
@@ -91,7 +93,7 @@ static void describe_real(double axis[CLD_AXIS_FIELDS], const cld_layout *layout
 }
 
 /* An integer is counted from its lowest value, and its mirrors stand on its ends. Its spread has a
- * floor, at which a sample changes about half an integer if all its genes are integers. */
+ * floor, at which a sample changes under half a gene on average if all are integers. */
 static void describe_integer(double axis[CLD_AXIS_FIELDS], const cld_domain *domain,
                              int64_t dimension) {
     axis[CLD_AXIS_HIGH] = fmax(domain->high - domain->low, 1);
