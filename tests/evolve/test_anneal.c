@@ -45,12 +45,10 @@ static const double LEAST_WEIGHTED = ITEMS * (ITEMS - 1) * (ITEMS - 2) / 6.0;
 
 static void a_budget_is_nearly_used_up_and_never_passed(void **state) {
     cld_search *search = anneal(order_space(), weighted_source);
-    OK(cld_search_step(search, 0));
-    const int64_t start = result_of(search).evaluations;
     for (int64_t budget = 1000; budget <= 1000000; budget *= 10) {
-        OK(cld_search_set_int(search, "max_evaluations", start + budget));
+        OK(cld_search_set_int(search, "max_evaluations", budget));
         OK(cld_search_run(search));
-        assert_in_range(result_of(search).evaluations - start, budget * 97 / 100, budget);
+        assert_in_range(result_of(search).evaluations, budget * 97 / 100, budget);
     }
     SAME(result_of(search).value, LEAST_WEIGHTED);
     cld_search_release(search);
@@ -99,6 +97,9 @@ static void moves_that_the_space_lacks_are_refused(void **state) {
     search = mixed_search(CLD_FLOAT32, CLD_BY_ITEM, CLD_PLACE_AUTO, 4);
     OK(cld_search_set_text(search, "moves", "swap"));
     FAILS(cld_search_step(search, 0), CLD_ERROR_ARGUMENT, "set local_search");
+    OK(cld_search_set_int(search, "local_search", 1));
+    OK(cld_search_set_text(search, "repair", ""));
+    FAILS(cld_search_step(search, 0), CLD_ERROR_ARGUMENT, "undo the work of repair");
     cld_search_release(search);
 }
 

@@ -95,6 +95,18 @@ def test_local_search_with_a_delta_for_choices_of_objects():
     assert result.nfev == 4 + 3 * 201
 
 
+def test_a_delta_for_wide_integers_is_told_of_every_change():
+    goal = np.array([3, 999, 0, 512, 77, 640])
+
+    def change(i, new, n):
+        return abs(new - goal[i]) - abs(n[i] - goal[i])
+
+    anneal = cd.Anneal(moves="change", delta=change)
+    space = {"n": cd.Int(0, 1000, size=6)}
+    result = cd.minimize(lambda n: abs(n - goal).sum(), space, algorithm=anneal, seed=1, target=0)
+    assert list(result.x["n"]) == list(goal)
+
+
 @pytest.mark.parametrize(("value_unit", "weight_unit"), [(1, 1), (1e-200, 1e20), (1e200, 1e-20)])
 def test_a_knapsack_is_solved_at_any_scale(value_unit, weight_unit):
     weights = np.random.default_rng(3).integers(10, 200, 60)

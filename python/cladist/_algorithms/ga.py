@@ -37,6 +37,7 @@ class GA(Breeding):
     reseed_fraction : float, default 0.5
     local_search : int, default 0
         Moves that each child tries, keeping those that leave it no worse. Each is an evaluation.
+        It cannot go with `repair`.
     moves, delta
         As for `Anneal`, in the local search.
     mutate, repair : callable or str, optional

@@ -23,14 +23,15 @@ enum {
     MAX_NOISY_STEPS = 8, /* More would fit a chain to one generation's random numbers. */
 
     /* Unless the user sets the population, a few chains make the most of a small budget. More wake
-     * as the steps of a generation grow, and all of them soon after those have reached WIDE_FROM.
-     */
+     * as the steps of a generation grow, and all soon after those reach WIDE_FROM. */
+    STARTING_CANDIDATES = 64,
     FIRST_CHAINS = 4,
     FIRST_STEPS = 4,
     WIDE_FROM = 64,
 
-    LEAST_PATIENCE = 256,
-    MOST_HOST_PATIENCE = 2048
+    LEAST_HOST_PATIENCE = 256,
+    MOST_HOST_PATIENCE = 2048,
+    HOST_TRIES = 4 /* of each neighbour, in a stall */
 };
 
 static const double EPOCH_GROWTH = M_SQRT2;
@@ -39,8 +40,12 @@ static const double EPOCH_GROWTH = M_SQRT2;
 static const double QUENCH = 1.0 / 16;
 static const double FINE_QUENCH = 1.0 / 4;
 
-static const double SELECTION = 6;                                 /* over a whole epoch */
-static const double PATIENCE_PER_OCTAVE = 1.5 * EPOCH_GENERATIONS; /* of the neighbours */
+static const double SELECTION = 6; /* over a whole epoch */
+
+/* A stall lasts while the epochs grow by the number of neighbours over this, within these counts of
+ * epochs. */
+static const double STALL_NEIGHBORS = 12;
+static const double LEAST_STALL = 6, MOST_STALL = 16;
 
 enum {
     MOVES,
@@ -61,7 +66,7 @@ typedef struct anneal_state {
     cld_menu_plan moves;
     int64_t most_steps;
     bool wakes_gradually;
-    cld_kernel begin;
+    cld_kernel begin, fill;
     anneal_buffers buffers[2];
 } anneal_state;
 
@@ -77,9 +82,11 @@ static int64_t usual_chains(const cld_evaluator *evaluator) {
 static int64_t choose_patience(const anneal_state *anneal, const cld_batch *batch) {
     const double neighbors = anneal->moves.neighbors;
     if (anneal->evaluator.objective->host != NULL)
-        return cld_clamp((int64_t)fmin(4 * neighbors / batch->population, MOST_HOST_PATIENCE),
-                         LEAST_PATIENCE, MOST_HOST_PATIENCE);
-    return cld_max((int64_t)(PATIENCE_PER_OCTAVE * log2(neighbors)), LEAST_PATIENCE);
+        return cld_clamp(
+            (int64_t)fmin(HOST_TRIES * neighbors / batch->population, MOST_HOST_PATIENCE),
+            LEAST_HOST_PATIENCE, MOST_HOST_PATIENCE);
+    const double epochs = log(neighbors / STALL_NEIGHBORS) / log(EPOCH_GROWTH);
+    return llround(EPOCH_GENERATIONS * fmin(fmax(epochs, LEAST_STALL), MOST_STALL));
 }
 
 static cld_status plan(cld_search *search, cld_plan *plan) {
@@ -142,6 +149,8 @@ static cld_status open_anneal(cld_search *search, const char *source) {
                               "cld_anneal_begin", plan->group_size));
     CLD_TRY(
         cld_evaluator_open(&anneal->evaluator, &plan->batch, source, anneal->evaluator.fusible));
+    CLD_TRY(cld_kernel_create(&anneal->fill, search->problem.context, source, plan->float64,
+                              "cld_anneal_fill", plan->group_size));
     CLD_TRY(cld_walk_open(&anneal->walk, source));
     CLD_TRY(add_buffers(&anneal->buffers[0], search, 0));
     return add_buffers(&anneal->buffers[1], search, 1);
@@ -172,9 +181,11 @@ static cld_anneal_phase phase_of(const cld_search *search, int64_t generation) {
     const anneal_state *anneal = search->private_state;
     const cld_objective *objective = anneal->evaluator.objective;
     const cld_u32 population = search->plan.batch.population;
+    const int64_t starting =
+        anneal->wakes_gradually ? cld_min(STARTING_CANDIDATES, population) : population;
     if (generation <= 0)
         return (cld_anneal_phase){.steps = 1,
-                                  .active = generation == 0 ? population : 0,
+                                  .active = generation == 0 ? (cld_u32)starting : 0,
                                   .is_stale = true,
                                   .progress = 1,
                                   .selection = 1};
@@ -217,6 +228,15 @@ static cld_status begin_generation(cld_search *search, const cld_batch *batch,
                                  &search->paces[0], cld_search_abandons, search);
 }
 
+static cld_status fill_start(const cld_search *search, const cld_batch *batch, cld_u32 active) {
+    const anneal_state *anneal = search->private_state;
+    cld_call call = cld_search_call(search, &anneal->fill, batch);
+    cld_call_value(&call, &active, sizeof active);
+    cld_call_buffer(&call, anneal->buffers[0].states);
+    cld_call_buffer(&call, anneal->buffers[0].chains);
+    return cld_call_launch(&call, (int64_t)batch->islands * batch->tiles);
+}
+
 static cld_status advance(cld_search *search, const cld_batch *batch) {
     const anneal_state *anneal = search->private_state;
     const size_t parity = batch->generation % 2;
@@ -238,7 +258,9 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
                               .states = buffers->states,
                               .chains = buffers->chains,
                               .policies = buffers->policies};
-    return cld_walk_run(&anneal->walk, search, &job);
+    CLD_TRY(cld_walk_run(&anneal->walk, search, &job));
+    const bool has_gaps = batch->generation == 0 && phase.active < batch->population;
+    return has_gaps ? fill_start(search, batch, phase.active) : CLD_OK;
 }
 
 static int64_t cost_of(const cld_search *search, int64_t generation) {
@@ -251,6 +273,7 @@ static void close_anneal(cld_search *search) {
     cld_evaluator_release(&anneal->evaluator);
     cld_walk_release(&anneal->walk);
     cld_kernel_release(&anneal->begin);
+    cld_kernel_release(&anneal->fill);
 }
 
 const cld_algorithm cld_anneal_algorithm = {.name = "anneal",

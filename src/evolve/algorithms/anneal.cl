@@ -103,3 +103,26 @@ CLD_KERNEL cld_anneal_begin(CLD_SEARCH_PARAMETERS, cld_anneal_phase last, cld_an
         cld_store_stage(CLD_ROW(rows, tile.slot), stage, tile.count);
     }
 }
+
+/* Follows a generation 0 in which only the `active` chains were scored, and gives the others copies
+ * of them. A GPU's thousands of chains would otherwise use up a small budget at once. */
+CLD_KERNEL cld_anneal_fill(CLD_SEARCH_PARAMETERS, uint active, global uchar *states,
+                           global cld_chain *chains) {
+    local cld_summary pad[CLD_GROUP];
+    const cld_tile tile = cld_tile_at(&batch, first_group + get_group_id(0));
+    cld_summary mine = cld_empty_summary();
+    CLD_EACH (t, tile.count) {
+        const uint slot = tile.slot + t;
+        const uint model = tile.island * batch.population + (tile.candidate + t) % active;
+        if (model != slot) {
+            for (uint i = 0; i < CLD_ROW_PIECES; i++)
+                ((global cld_piece *)CLD_ROW(states, slot))[i] =
+                    ((global cld_piece *)CLD_ROW(rows, slot))[i] =
+                        ((global const cld_piece *)CLD_ROW(rows, model))[i];
+            scores[slot] = scores[model];
+            chains[slot] = chains[model];
+        }
+        mine = cld_merge(mine, cld_summary_of(scores[model], slot, model == slot));
+    }
+    cld_publish_summary(summaries, &tile, mine, pad);
+}

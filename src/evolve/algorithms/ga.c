@@ -88,6 +88,8 @@ static cld_status plan_local_search(ga_state *ga, const cld_search *search) {
     }
     CLD_CHECK(ga->evaluator.objective->host == NULL, CLD_ERROR_ARGUMENT,
               "local_search needs an objective on the device: for one on the host, use 'anneal'");
+    CLD_CHECK(!values[CLD_SET_REPAIR].given, CLD_ERROR_ARGUMENT,
+              "local_search would undo the work of repair: state it as a constraint, or drop one");
     return cld_walk_plan(&ga->walk, &ga->evaluator, &values[MOVES]);
 }
 

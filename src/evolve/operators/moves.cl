@@ -128,7 +128,7 @@ CLD_INLINE void cld_draw_change(cld_move *move, CLD_VAR const uchar *row, cld_ta
         cld_find_partner(move, row, tables, sites, count, bits);
 
     /* Two genes at once can follow a valley or a constraint's edge. */
-    if (is_nudge && bits >> 31) {
+    if (!CLD_SINGLE_CHANGES && is_nudge && bits >> 31) {
         const cld_site other = sites[cld_high_product(bits << 1, count)];
         if (other.gene != site.gene && other.compound == CLD_NO_SLOT) {
             move->j = other.gene;

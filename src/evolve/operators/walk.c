@@ -46,6 +46,7 @@ cld_status cld_walk_plan(cld_walk *walk, cld_evaluator *evaluator,
 }
 
 void cld_walk_write_head(cld_text *text, const cld_walk *walk) {
+    cld_text_define(text, "CLD_SINGLE_CHANGES", walk->choice == CLD_ONLY_CHANGES);
     cld_text_define(text, "CLD_USER_DELTA", walk->delta != NULL);
     if (walk->delta == NULL)
         return;

@@ -216,7 +216,8 @@ CLD_KERNEL cld_walk(uint first_group, cld_batch batch, cld_stretch stretch,
         const cld_walker *walker = &walkers[lane];
         chains[tile.slot + t] = walker->chain;
         scores[tile.slot + t] = walker->best;
-        cld_summary own = cld_summary_of(walker->best, tile.slot + t, walker->end);
+        const uint steps = tile.candidate + t < stretch.active ? stretch.end : 0;
+        cld_summary own = cld_summary_of(walker->best, tile.slot + t, steps);
         own.nan_count = walker->chain.nan_count;
         mine = cld_merge(mine, own);
     }
