@@ -91,8 +91,9 @@ def minimize(
         The capacity of a list or array whose length has no bound that the compiler can see.
     noisy : bool, optional
         Search for the best mean of a random objective. By default, if it uses `rng`.
-    samples : int, default 256, or 16 with `ask` and `tell`
-        The fresh draws from which a noisy objective's `fun` and `stderr` are estimated.
+    samples : int, optional
+        The fresh draws from which a noisy objective's `fun` and `stderr` are estimated. By default
+        they grow with the search, to 256, or to 16 with `ask` and `tell`.
     max_draws : int, default 256
         A noisy score is the mean of 1 draw at first, and of 1 more every 16 generations up to this.
 

@@ -15,7 +15,7 @@ from cladist._crosscheck import disagreement
 from cladist._devices import DeviceChoice
 from cladist._driver import Driver, apply_settings, unpack
 from cladist._exchange import Exchange
-from cladist._front import DRAWS, read_front
+from cladist._front import DRAWS, Front, read_front
 from cladist._leg import Leg
 from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib
 from cladist._objective import CObjective, HostObjective, Objective, SourceObjective
@@ -28,6 +28,7 @@ from cladist.compiler import MAX_LENGTH, MAX_TURNS, Limits
 from cladist.errors import ArgumentError, EvaluationError, MismatchWarning, StateError
 
 _SCALE_SAMPLE = 128  # the random candidates from which constraints get their scales
+_SEARCH_PER_ESTIMATE, _LEAST_DRAWS = 4, 4  # for a noisy front
 
 
 class Population(NamedTuple):
@@ -54,8 +55,8 @@ class Search(Driver):
     objective : callable, CObjective or None
         With None, score the candidates yourself through `ask` and `tell`.
     directions : {"min", "max"}, or one for each goal
-    goals : int
-        With no objective, how many values a candidate has.
+    goals : int, optional
+        With no objective, how many values a candidate has. By default one for each direction.
     space, data, algorithm, seed, population, dtype, device, init, max_generations, \
 max_evaluations, max_time, target, patience, callback, callback_every, progress, max_turns, \
 max_length, noisy, samples, max_draws
@@ -103,7 +104,7 @@ max_length, noisy, samples, max_draws
         progress: bool | None = None,
         max_turns: int = MAX_TURNS,
         max_length: int = MAX_LENGTH,
-        goals: int = 1,
+        goals: int | None = None,
         noisy: bool | None = None,
         samples: int | None = None,
         max_draws: int | None = None,
@@ -112,7 +113,8 @@ max_length, noisy, samples, max_draws
         self._function = objective
         self._data = named_data(data)
         self._limits = Limits.checked(max_turns, max_length)
-        self._goals = whole(goals, "goals")
+        usual_goals = 1 if isinstance(directions, str) else len(directions)
+        self._goals = usual_goals if goals is None else whole(goals, "goals")
         self._operators = {name: value for name, value in settings.items() if callable(value)}
         self._settings = {name: value for name, value in settings.items() if not callable(value)}
         self._settings["seed"] = secrets.randbits(32) if seed is None else seed
@@ -123,6 +125,8 @@ max_length, noisy, samples, max_draws
         self._problem = pose(objective, space, device, dtype, directions)
         self._exchange = Exchange()
         self._objective = self._build(self._data)
+        if goals is not None and self._objective.goals != goals:
+            raise ArgumentError(f"goals is {goals}, but the objective has {self._objective.goals}")
         limits = {
             "population": population,
             "max_generations": max_generations,
@@ -137,6 +141,7 @@ max_length, noisy, samples, max_draws
             for name in self._objective.translation.unused:
                 warn(f"{name!r} has no effect: the objective has no such parameter", UserWarning)
         self._is_scaled = False
+        self._latest_front: tuple[tuple[int, int], Front] | None = None
         self._latest_violations: tuple[bytes, dict[str, float]] = b"", {}
         if init is not None:
             rows = self._problem.space.encode(init)
@@ -218,11 +223,17 @@ max_length, noisy, samples, max_draws
         return self._exchange.asked is not None
 
     def _violations(self, row: Floats, violation: float) -> dict[str, float]:
-        if row.tobytes() != self._latest_violations[0]:
-            violations = self._objective.violations(
-                violation, lambda: self._sample(self._objective, 2, row)
-            )
-            self._latest_violations = row.tobytes(), violations
+        objective = self._objective
+
+        def score() -> Floats:
+            if isinstance(objective, PythonObjective) and objective.translation.is_noisy:
+                drawn = objective.evaluate(np.tile(row, (DRAWS, 1)), 0)[1]
+                return np.nan_to_num(drawn).mean(keepdims=True)
+            return self._sample(objective, 2, row)
+
+        key = np.append(row, violation).tobytes()
+        if key != self._latest_violations[0]:
+            self._latest_violations = key, objective.violations(violation, score)
         return dict(self._latest_violations[1])
 
     def _best(self, summary: Any) -> dict[str, Any]:
@@ -236,14 +247,23 @@ max_length, noisy, samples, max_draws
 
     def _front(self, summary: Any) -> dict[str, Any]:
         space, goals = self._problem.space, self._objective.goals
-        # A callback may run after every generation, and a fresh estimate costs many.
-        can_draw = not (self._function is None or self._is_driven)
-        draws = DRAWS if can_draw and summary.reason != lib.CLD_STOP_FAULT else 0
-        front = read_front(self._handle, space.dimension, goals, draws)
+        draws = self._settings["samples"]
+        if draws is None:  # So that the estimate takes a small part of what the search has.
+            share = summary.evaluations // (_SEARCH_PER_ESTIMATE * summary.population)
+            draws = min(max(share, _LEAST_DRAWS), DRAWS)
+        # A callback may run after every generation, and a fault would only come again.
+        if self._function is None or self._is_driven or summary.reason == lib.CLD_STOP_FAULT:
+            draws = 0
+        elif summary.reason == lib.CLD_STOP_INTERRUPTED:
+            draws = min(draws, _LEAST_DRAWS)
+        key = summary.evaluations, draws
+        if self._latest_front is None or self._latest_front[0] != key:
+            self._latest_front = key, read_front(self._handle, space.dimension, goals, int(draws))
+        front = self._latest_front[1]
         fields = {
-            "x": space.decode_batch(front.rows),
-            "fun": front.values,
-            "stderr": front.errors if np.any(front.errors) else None,
+            "x": space.decode_batch(front.rows.copy()),
+            "fun": front.values.copy(),
+            "stderr": front.errors.copy() if np.any(front.errors) else None,
             "directions": self._problem.directions(goals),
         }
         if len(front.rows):

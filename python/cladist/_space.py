@@ -1,6 +1,7 @@
 """A user's space: its C twin, and the way between candidates and C's rows of doubles."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -84,10 +85,16 @@ class Space:
         return np.ascontiguousarray(np.hstack(list(parts.values())))
 
     def encode(self, candidates: Any) -> Floats:
-        """Encode one candidate, or a list of them."""
+        """Encode one candidate, a list of them, or a dict of arrays such as a Pareto front."""
         if self.is_vector and not isinstance(candidates, Mapping):
             array = numeric(candidates, "a candidate")
             return self.encode_batch(np.atleast_2d(array) if array.size else array)
         many = candidates if isinstance(candidates, list | tuple) else [candidates]
         named = [self._by_name(candidate) for candidate in many]
-        return self.encode_batch({g.name: [one[g.name] for one in named] for g in self.genes})
+        try:
+            return self.encode_batch({g.name: [one[g.name] for one in named] for g in self.genes})
+        except ArgumentError:
+            if isinstance(candidates, Mapping):
+                with suppress(ArgumentError):
+                    return self.encode_batch(candidates)
+            raise

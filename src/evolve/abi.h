@@ -96,7 +96,7 @@ typedef struct cld_tally {
     cld_u64 best_generation;
     cld_u64 due_count; /* after CLD_OVERSHOT, what `counted` was when the limit was met */
     cld_cell best, violation;
-    cld_cell error, bound; /* as in cld_estimate */
+    cld_cell error, bound, record; /* as in cld_estimate */
     cld_u32 verdict;
     cld_u32 fault_slot;
     /* Launch g reads halt[(g + 1) % 2] and writes halt[g % 2], so no group races the monitor. */
@@ -107,11 +107,12 @@ typedef struct cld_tally {
 typedef struct cld_estimate {
     cld_u64 counted; /* that generation, plus 1 */
     cld_cell value, violation;
-    cld_cell error; /* the value's standard error */
-    cld_cell bound; /* from other draws, a value that the true mean is very likely within */
+    cld_cell error;  /* the value's standard error */
+    cld_cell bound;  /* from other draws, a value that the true mean is very likely within */
+    cld_cell record; /* the value of the latest clear winner */
     cld_u32 evaluations, nan_count;
-    cld_u32 is_new;   /* the generation's best has replaced the best so far, */
-    cld_u32 is_clear; /* and by more than chance explains */
+    cld_u32 is_new;   /* the generation's best has replaced the best so far */
+    cld_u32 is_clear; /* the search has made more progress than chance explains */
 } cld_estimate;
 
 typedef struct cld_progress {

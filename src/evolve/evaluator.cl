@@ -110,37 +110,61 @@ CLD_INLINE void cld_begin_draw(cld_env env, const cld_batch *batch, const cld_ti
     }
 }
 
-/* Adds a draw to the mean over all of them. One fault, NaN or violation marks the candidate. */
-CLD_INLINE cld_score cld_add_draw(cld_score mean, cld_score drawn, uint draw, uint draws) {
-    if (!CLD_NOISY || (draw == 0 && cld_is_fault(drawn)))
-        return drawn;
-    if (draw > 0 && (cld_is_fault(mean) || cld_is_fault(drawn)))
-        return cld_is_fault(mean) ? mean : drawn;
-    bool valid = true;
-    for (int g = 0; g < CLD_GOALS; g++) {
-        mean.goal[g] = (draw > 0 ? mean.goal[g] : 0) + drawn.goal[g] / (cld_real)draws;
-        valid = valid && !isnan(mean.goal[g]);
+/* The draws that make up a score, each divided by their number. */
+typedef struct cld_draws {
+    cld_score sum;
+    uint valued; /* those that gave no NaN */
+} cld_draws;
+
+/* A NaN has no share in the mean, and counts as a violation of 1. The first fault stays. */
+CLD_INLINE void cld_add_draw(cld_draws *draws, cld_score drawn, uint count) {
+    if (cld_is_fault(draws->sum))
+        return;
+    if (!CLD_NOISY || cld_is_fault(drawn)) {
+        draws->sum = drawn;
+        return;
     }
-    const cld_real share =
-        drawn.violation > 0 ? fmax(drawn.violation / (cld_real)draws, (cld_real)FLT_MIN) : 0;
-    mean.violation =
-        valid ? fmin((draw > 0 ? mean.violation : 0) + share, CLD_REAL_MAX) : CLD_NO_VALUE;
+    const bool has_value = drawn.violation != CLD_NO_VALUE;
+    for (int g = 0; has_value && g < CLD_GOALS; g++)
+        draws->sum.goal[g] += drawn.goal[g] / (cld_real)count;
+    draws->valued += has_value;
+    if (drawn.violation > 0)
+        draws->sum.violation +=
+            fmax((has_value ? drawn.violation : 1) / (cld_real)count, (cld_real)FLT_MIN);
+}
+
+CLD_INLINE cld_score cld_mean_score(cld_draws draws, uint count) {
+    cld_score mean = draws.sum;
+    if (!CLD_NOISY || cld_is_fault(mean))
+        return mean;
+    bool valid = draws.valued > 0;
+    for (int g = 0; g < CLD_GOALS; g++)
+        valid = valid && !isnan(mean.goal[g]);
+    for (int g = 0; g < CLD_GOALS; g++)
+        mean.goal[g] = valid ? mean.goal[g] * ((cld_real)count / draws.valued) : NAN;
+    mean.violation = valid ? fmin(mean.violation, CLD_REAL_MAX) : CLD_NO_VALUE;
     return mean;
 }
 
-/* Gives the score of each lane of the pack that starts at candidate `t`. */
+/* Gives the score of each lane of the pack that starts at candidate `t`. Where a group scores one
+ * candidate, all items call it. */
 CLD_INLINE void cld_score_lanes(cld_score scores[CLD_LANES], cld_env env,
                                 CLD_VAR const uchar *stage, const cld_batch *batch,
                                 const cld_tile *tile, uint t) {
+    cld_draws draws[CLD_LANES] = {{{{0}}}};
     uint draw = 0;
     do {
         cld_begin_draw(env, batch, tile, t, draw);
         const cld_vreal value = cld_score_pack(env, stage, t, tile->count);
-        for (uint lane = 0; lane < CLD_LANES; lane++) {
-            const cld_score drawn = cld_make_score(env, value, lane);
-            scores[lane] = cld_add_draw(draw > 0 ? scores[lane] : drawn, drawn, draw, batch->draws);
-        }
+#if CLD_BY_GROUP
+        env->cld_violation = cld_group_sum(env, env->cld_violation);
+        env->cld_fault = cld_group_max(env, env->cld_fault);
+#endif
+        for (uint lane = 0; lane < CLD_LANES; lane++)
+            cld_add_draw(&draws[lane], cld_make_score(env, value, lane), batch->draws);
     } while (CLD_NOISY && ++draw < batch->draws);
+    for (uint lane = 0; lane < CLD_LANES; lane++)
+        scores[lane] = cld_mean_score(draws[lane], batch->draws);
 }
 
 /* Each item scores its own candidates of the tile, and gets their summary. With `keep_faults`, a
@@ -194,15 +218,7 @@ CLD_KERNEL cld_evaluate(CLD_ALONE_PARAMETERS, global uchar *rows, CLD_ENV_PARAME
         env->cld_item = CLD_ITEM;
         env->cld_pad = pad;
         cld_score score;
-        uint draw = 0;
-        do {
-            cld_begin_draw(env, &batch, &tile, 0, draw);
-            const cld_real value = cld_score_pack(env, stage, 0, 1);
-            env->cld_violation = cld_group_sum(env, env->cld_violation);
-            env->cld_fault = cld_group_max(env, env->cld_fault);
-            const cld_score drawn = cld_make_score(env, value, 0);
-            score = cld_add_draw(draw > 0 ? score : drawn, drawn, draw, batch.draws);
-        } while (CLD_NOISY && ++draw < batch.draws);
+        cld_score_lanes(&score, env, stage, &batch, &tile, 0);
         if (CLD_ITEM == 0 && !cld_is_fault(scores[tile.slot]))
             scores[tile.slot] = score;
     }

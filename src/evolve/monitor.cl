@@ -71,6 +71,7 @@ CLD_INLINE bool cld_take_estimate(cld_tally *tally, cld_estimate estimate) {
     tally->violation = estimate.violation;
     tally->error = estimate.error;
     tally->bound = estimate.bound;
+    tally->record = estimate.record;
     tally->evaluations += estimate.evaluations;
     tally->nan_count += estimate.nan_count;
     if (estimate.is_clear)
@@ -144,6 +145,7 @@ CLD_INLINE void cld_monitor(const cld_batch *batch, const cld_limits *limits,
         if (CLD_REFEREED) {
             shared->error = tally.error;
             shared->bound = tally.bound;
+            shared->record = tally.record;
         }
         shared->fault_slot = tally.fault_slot;
         shared->verdict = cld_test_limits(&tally, limits);

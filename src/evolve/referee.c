@@ -8,19 +8,24 @@
 
 enum {
     DEVICE_SAMPLES = 256,
+    LEAST_DEVICE_SAMPLES = 32,
     HOST_SAMPLES = 16,
-    LEAST_SAMPLES = 4,
-    ESTIMATES = 4, /* two of each candidate */
-    SEARCH_PER_REVIEW =
-        4 /* in the long run, the algorithm's evaluations for one of the referee's */
+    LEAST_HOST_SAMPLES = 4,
+    ESTIMATES = 4,           /* two of each candidate */
+    SEARCH_PER_CHALLENGE = 2 /* the algorithm's evaluations for each of the referee's, at least */
 };
 
-static int64_t choose_samples(const cld_search *search, const cld_evaluator *evaluator) {
+static void choose_samples(cld_referee *referee, const cld_search *search) {
     const cld_setting_value *setting = &search->common.values[CLD_SET_SAMPLES];
-    if (setting->given)
-        return setting->integer;
-    return cld_clamp(cld_evaluator_affordable(evaluator) / ESTIMATES, LEAST_SAMPLES,
-                     evaluator->objective->host != NULL ? HOST_SAMPLES : DEVICE_SAMPLES);
+    const bool on_host = referee->evaluator.objective->host != NULL;
+    referee->samples = setting->given
+                           ? setting->integer
+                           : cld_clamp(cld_evaluator_affordable(&referee->evaluator) / ESTIMATES,
+                                       LEAST_HOST_SAMPLES, on_host ? HOST_SAMPLES : DEVICE_SAMPLES);
+    referee->least_samples =
+        setting->given
+            ? setting->integer
+            : cld_min(referee->samples, on_host ? LEAST_HOST_SAMPLES : LEAST_DEVICE_SAMPLES);
 }
 
 static cld_status allocate(cld_referee *referee, cld_context *context) {
@@ -52,7 +57,7 @@ cld_status cld_referee_open(cld_search *search) {
     cld_evaluator *evaluator = &referee->evaluator;
     CLD_TRY(cld_evaluator_plan(evaluator, objective));
     evaluator->noise = CLD_PAIRED_STREAMS;
-    referee->samples = choose_samples(search, evaluator);
+    choose_samples(referee, search);
     referee->batch = (cld_batch){.seed = search->plan.batch.seed,
                                  .islands = 2,
                                  .population = (cld_u32)(2 * referee->samples)};
@@ -79,19 +84,32 @@ void cld_referee_close(cld_referee *referee) {
     *referee = (cld_referee){0};
 }
 
-int64_t cld_referee_cost(const cld_search *search, int64_t generation) {
-    const int64_t cost = ESTIMATES * search->referee.samples;
-    if (cost == 0)
+/* The samples of the challenge after a generation, or 0. Early challenges are small and frequent,
+ * so that a short search neither ends with a stale best nor spends its budget on them. */
+static int64_t samples_after(const cld_search *search, int64_t generation) {
+    const cld_referee *referee = &search->referee;
+    if (referee->samples == 0)
         return 0;
-    /* Early on it looks more often, so that a short search does not end with a stale best. */
-    const int64_t wanted = SEARCH_PER_REVIEW * cost / cld_search_breeding_cost(search, generation);
-    return generation % cld_floor_power_of_two(cld_min(wanted, generation / 2)) == 0 ? cost : 0;
+    const int64_t cost = cld_search_breeding_cost(search, generation);
+    const int64_t price = (int64_t)SEARCH_PER_CHALLENGE * ESTIMATES;
+    int64_t period = 1;
+    while (period * cost < price * referee->least_samples ||
+           (period * cost < price * referee->samples && 4 * period <= generation))
+        period *= 2;
+    if (generation % period != 0)
+        return 0;
+    return generation == 0 ? referee->least_samples
+                           : cld_min(period * cost / price, referee->samples);
+}
+
+int64_t cld_referee_cost(const cld_search *search, int64_t generation) {
+    return ESTIMATES * samples_after(search, generation);
 }
 
 static cld_status launch(const cld_search *search, const cld_kernel *kernel, const cld_batch *batch,
                          int64_t groups) {
     const cld_referee *referee = &search->referee;
-    const cld_u32 samples = (cld_u32)referee->samples;
+    const cld_u32 samples = (cld_u32)samples_after(search, (int64_t)batch->generation);
     cld_call call = cld_search_call(search, kernel, batch);
     cld_call_value(&call, &samples, sizeof samples);
     cld_call_buffer(&call, referee->entries);
@@ -101,13 +119,16 @@ static cld_status launch(const cld_search *search, const cld_kernel *kernel, con
 
 cld_status cld_referee_queue(cld_search *search, const cld_batch *batch) {
     cld_referee *referee = &search->referee;
-    if (search->abandoned || cld_referee_cost(search, (int64_t)batch->generation) == 0)
+    const int64_t samples = samples_after(search, (int64_t)batch->generation);
+    if (search->abandoned || samples == 0)
         return CLD_OK;
     CLD_TRY(launch(search, &referee->nominate, batch,
                    search->problem.context->device.info.compute_units));
     cld_scoring_job job =
         cld_search_job(search, &referee->batch, referee->entries, referee->results);
     job.batch.generation = batch->generation;
+    job.batch.population = (cld_u32)(2 * samples);
+    job.batch.tiles = (cld_u32)cld_divide_up(2 * samples, job.batch.tile);
     job.pace = &referee->pace;
     CLD_TRY(cld_evaluator_run(&referee->evaluator, &job));
     return search->abandoned ? CLD_OK : launch(search, &referee->judge, batch, 1);

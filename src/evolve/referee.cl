@@ -11,6 +11,8 @@
 #define CLD_CLEAR_LEAD 3
 #define CLD_TARGET_MARGIN 3
 
+#define CLD_RIPE_DRAWS 64
+
 #define CLD_REFEREE_PARAMETERS                                                                     \
     CLD_SEARCH_PARAMETERS, uint samples, global uchar *entries, global cld_score *results
 
@@ -37,26 +39,37 @@ CLD_KERNEL cld_nominate(CLD_REFEREE_PARAMETERS) {
 }
 
 typedef struct cld_mean {
-    cld_real value, error, violation;
+    cld_real value, error;
 } cld_mean;
 
-/* The mean of the scores `a`, less those of `b` unless that is 0. */
-CLD_INLINE cld_mean cld_mean_of(global const cld_score *a, global const cld_score *b, uint samples,
-                                local cld_summary *pad) {
-    /* Measured from the first, the squares do not cancel. */
-    const cld_real first = a[0].goal[0] - (b ? b[0].goal[0] : 0);
-    const cld_real origin = isfinite(first) ? first : 0;
+/* As in a score, a NaN has no share in the value, and counts as a violation of 1. */
+CLD_INLINE cld_real cld_measure(cld_score score, bool of_violation) {
+    return !of_violation ? score.goal[0] : score.violation == CLD_NO_VALUE ? 1 : score.violation;
+}
+
+/* The mean value or violation of the scores `a`, less those of `b` unless that is 0. */
+CLD_INLINE cld_mean cld_mean_of(global const cld_score *a, global const cld_score *b,
+                                bool of_violation, uint samples, local cld_summary *pad) {
+    /* Measured from the first and in its size, the squares neither cancel nor overflow. */
+    const cld_real first = cld_measure(a[0], of_violation);
+    const cld_real unit = isfinite(first) ? fmax(fabs(first), (cld_real)1) : 1;
+    const cld_real origin = isfinite(first) && !b && !of_violation ? first : 0;
     cld_totals sums = 0;
     CLD_EACH (i, samples) {
-        const cld_real gap = a[i].goal[0] - (b ? b[i].goal[0] : 0) - origin;
-        sums += (cld_totals)(gap, gap * gap, a[i].violation / samples, a[i].violation > 0);
+        const cld_real from = b ? cld_measure(b[i], of_violation) : origin;
+        const cld_real gap = (cld_measure(a[i], of_violation) - from) / unit;
+        if (!isnan(gap))
+            sums += (cld_totals)(gap, gap * gap, 1, 0);
     }
     sums = cld_add_up(sums, pad);
-    const cld_real variance = (sums.y - sums.x * sums.x / samples) / (samples - 1);
-    cld_mean mean = {origin + sums.x / samples, sqrt(fmax(variance, (cld_real)0) / samples)};
-    mean.violation = sums.w > 0 ? clamp(sums.z, (cld_real)FLT_MIN, CLD_REAL_MAX) : 0;
-    mean.violation = !b && isnan(mean.value) ? CLD_NO_VALUE : mean.violation;
+    const cld_real variance = (sums.y - sums.x * sums.x / sums.z) / (sums.z - 1);
+    const cld_mean mean = {origin + unit * (sums.x / sums.z),
+                           unit * sqrt(fmax(variance, (cld_real)0) / sums.z)};
     return mean;
+}
+
+CLD_INLINE bool cld_leads(cld_mean lead, cld_real errors) {
+    return lead.value > errors * lead.error;
 }
 
 CLD_KERNEL cld_judge(CLD_REFEREE_PARAMETERS) {
@@ -68,26 +81,42 @@ CLD_KERNEL cld_judge(CLD_REFEREE_PARAMETERS) {
         entered = cld_merge_group(entered, 4 * samples, pad);
 
         global const cld_score *rivals = results + 2 * samples;
-        const cld_mean holder = cld_mean_of(results, 0, samples, pad);
-        const cld_mean rival = cld_mean_of(rivals, 0, samples, pad);
-        const cld_mean lead = cld_mean_of(results, rivals, samples, pad);
-        const bool is_fairer = batch.generation == 0 || rival.violation < holder.violation;
-        const bool is_level = rival.violation == holder.violation;
-        const bool is_new = is_fairer || (is_level && lead.value > CLD_WINNING_LEAD * lead.error);
-        const cld_mean picked = is_new ? rival : holder;
-        const cld_mean fresh = cld_mean_of((is_new ? rivals : results) + samples, 0, samples, pad);
+        const cld_mean lead = cld_mean_of(results, rivals, false, samples, pad);
+        const cld_mean safety = cld_mean_of(results, rivals, true, samples, pad);
+        const bool is_void =
+            batch.generation == 0 || progress->tally.violation.value == CLD_NO_VALUE;
+        const bool has_value = !isnan(cld_mean_of(rivals, 0, false, samples, pad).value);
+        const bool is_new = is_void || (has_value && safety.value > 0) ||
+                            (safety.value == 0 && cld_leads(lead, CLD_WINNING_LEAD));
+
+        global const cld_score *winners = is_new ? rivals : results;
+        const cld_mean picked = cld_mean_of(winners, 0, false, samples, pad);
+        const cld_real picked_violation = cld_mean_of(winners, 0, true, samples, pad).value;
+        const cld_mean fresh = cld_mean_of(winners + samples, 0, false, samples, pad);
+        const cld_real violation = cld_mean_of(winners + samples, 0, true, samples, pad).value;
 
         cld_estimate estimate = {.counted = batch.generation + 1,
                                  .evaluations = 4 * samples,
                                  .nan_count = entered.nan_count,
                                  .is_new = is_new};
-        estimate.is_clear = is_new && (is_fairer ? holder.violation > 2 * rival.violation
-                                                 : lead.value > CLD_CLEAR_LEAD * lead.error);
         estimate.value.value = fresh.value;
-        estimate.violation.value = fresh.violation;
+        estimate.violation.value =
+            isnan(fresh.value) ? CLD_NO_VALUE : fmin(violation, CLD_REAL_MAX);
         estimate.error.value = fresh.error;
         estimate.bound.value =
-            picked.violation == 0 ? picked.value + CLD_TARGET_MARGIN * picked.error : INFINITY;
+            picked_violation == 0 ? picked.value + CLD_TARGET_MARGIN * picked.error : INFINITY;
+
+        /* Under a random constraint, safer and better candidates can replace each other for ever.
+         * So only a record is progress. A rival that is better but fails in draws that the search
+         * has not seen is progress too, while the search's draws are still growing. */
+        const cld_real record = progress->tally.record.value;
+        const bool is_safer = batch.generation == 0 || cld_leads(safety, CLD_CLEAR_LEAD);
+        const bool is_better = cld_leads(lead, CLD_CLEAR_LEAD) && !(picked.value >= record);
+        const bool is_unripe = safety.value < 0 && safety.error > 0 &&
+                               cld_leads(lead, CLD_CLEAR_LEAD) &&
+                               batch.draws < min((ulong)CLD_RIPE_DRAWS, limits.max_draws);
+        estimate.is_clear = is_safer || (is_new && is_better) || is_unripe;
+        estimate.record.value = is_safer || (is_new && is_better) ? picked.value : record;
         if (CLD_ITEM == 0)
             progress->estimate = estimate;
 

@@ -7,8 +7,8 @@
 #include <cladist/search.h>
 
 typedef struct cld_referee {
-    int64_t samples; /* in an estimate; 0 if the search has no referee */
-    cld_batch batch; /* an island for each of the two candidates */
+    int64_t least_samples, samples; /* in an estimate; 0 if the search has no referee */
+    cld_batch batch;                /* the largest, with an island for each of the two candidates */
     cld_evaluator evaluator;
     cld_kernel nominate, judge;
     cld_buffer *entries, *results;

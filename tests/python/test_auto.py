@@ -91,3 +91,17 @@ def test_it_restarts_and_uses_the_whole_budget():
     assert result.nfev == 50_000
     assert np.sum(np.diff(result.history.best) > 1e-6) > 3
     assert result.fun == result.history.best.min()
+
+
+def test_a_front_serves_as_the_next_start():
+    space = {"a": cd.Real(0, 1, 2), "b": cd.Choice("xy")}
+
+    def start(init):
+        search = cd.Search(None, space, directions=("min", "max"), population=8, init=init, seed=1)
+        batch = search.ask()
+        search.tell(batch["a"])
+        return batch, search.result()
+
+    front = start(None)[1].x
+    batch = start(front)[0]
+    np.testing.assert_array_equal(batch["a"][: len(front["a"])], front["a"])

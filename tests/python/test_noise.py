@@ -43,6 +43,27 @@ def test_luck_does_not_meet_a_target():
     assert min(result.fun, expected_profit(result.x["stock"])) > BEST_PROFIT - 60
 
 
+def hazard(x, spread, offset, rng):
+    cd.require(x[0] >= rng.normal(1, spread))
+    return x[0] + x[1] ** 2 + 0 * np.log(rng.normal(offset, 1))
+
+
+def test_a_random_constraint_ends_near_its_tail():
+    for seed in (1, 3):
+        result = cd.minimize(hazard, [(-5, 5)] * 2, {"spread": 0.1, "offset": 99.0}, seed=seed)
+        assert result.reason == "stagnation"
+        assert 1.15 < result.x[0] < 1.45
+        assert abs(result.x[1]) < 0.1
+
+
+def test_a_rare_nan_is_counted_and_loses_nothing():
+    data = {"spread": 0.0, "offset": 2.0}
+    result = cd.minimize(hazard, [(-5, 5)] * 2, data, seed=0, max_generations=300)
+    assert result.fun == pytest.approx(1, abs=1e-3)
+    assert result.nan_count > 0
+    assert 0 < result.violation < 0.06
+
+
 def test_noise_can_be_denied():
     result = cd.maximize(profit, STOCK, seed=1, max_generations=5, noisy=False)
     assert result.stderr is None
@@ -52,7 +73,9 @@ def test_noise_can_be_denied():
 def test_c_source_is_noisy_if_its_code_draws():
     def stderr(body):
         source = f"cld_real objective(cld_candidate c, cld_env env) {{ return c->stock {body}; }}"
-        return cd.minimize(cd.CObjective(source), STOCK, max_generations=0, seed=1).stderr
+        return cd.minimize(
+            cd.CObjective(source), STOCK, max_generations=0, seed=1, samples=256
+        ).stderr
 
     assert stderr("/* no rng */ // cld_uniform\n") is None
     assert stderr("/* */+ cld_normal(env)") == pytest.approx(1 / 16, rel=0.2)

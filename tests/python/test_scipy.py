@@ -33,6 +33,7 @@ def test_the_result_is_scipys():
     assert ours.message == theirs.message
     assert ours.fun == ours["fun"] == pytest.approx(2, abs=1e-12)
     np.testing.assert_allclose(ours.x, 1, atol=1e-5)
+    np.testing.assert_array_equal(ours.population[0], ours.x)
     energies = [valley(x, 10, 2) for x in ours.population]
     np.testing.assert_allclose(ours.population_energies, energies, rtol=1e-12)
     np.testing.assert_array_equal(solve(rng=None, seed=1).x, ours.x)
@@ -53,6 +54,14 @@ def test_classic_strategies_take_about_scipys_generations(strategy):
     assert theirs.nit / 2 < ours.nit < 2 * theirs.nit
 
 
+def test_numpys_global_seed_repeats_it():
+    def seeded():
+        np.random.seed(0)
+        return solve(rng=None, maxiter=2, polish=False).fun
+
+    assert seeded() == seeded()
+
+
 def test_a_vectorized_function_is_compiled_too():
     result = cd.differential_evolution(
         lambda x: ((x - 2) ** 2).sum(axis=0), BOX, vectorized=True, polish=False, atol=1e-12, rng=1
@@ -65,7 +74,7 @@ def test_a_start_is_used_and_maxiter_is_no_success():
     assert (result.fun, result.nit, result.success) == (2, 3, False)
     rows = np.linspace(-4, 4, 21).reshape(7, 3)
     result = solve(init=rows, maxiter=0, polish=False)
-    np.testing.assert_array_equal(result.population, rows.clip(-3, 3))
+    assert sorted(result.population.tolist()) == rows.clip(-3, 3).tolist()
 
 
 def test_both_kinds_of_callback_can_stop_it(capsys):

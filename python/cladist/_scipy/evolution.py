@@ -24,6 +24,7 @@ _USUAL_POPSIZE, _USUAL_MUTATION, _USUAL_RECOMBINATION = 15, (0.5, 1), 0.7
 _LEAST_POPULATION = 5
 _TEST_EVERY = 10  # generations, on a device, where reading the population costs more than they do
 _POLISH_SIGMA = 1e-3
+_HOST_POLISH_PRECISION = 1e-9  # as in L-BFGS-B, since the host's calls are dear
 _POLISH_GENERATIONS, _POLISH_PER_VARIABLE, _POLISH_PATIENCE = 200, 100, 30
 
 
@@ -34,6 +35,9 @@ class OptimizeResult(dict[str, Any]):
         if name not in self:
             raise AttributeError(name)
         return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
 
     def __repr__(self) -> str:
         return describe(dict(self))
@@ -66,8 +70,9 @@ def _algorithm(strategy: Any, mutation: Any, recombination: float | None) -> DE:
 
 
 def _seed(rng: Any) -> int:
-    if isinstance(rng, np.random.RandomState):
-        return int(rng.randint(2**31))
+    if rng is None or isinstance(rng, np.random.RandomState):
+        # Scripts rely on np.random.seed().
+        return int((rng or np.random).randint(2**31))
     return int(np.random.default_rng(rng).integers(2**31))
 
 
@@ -120,11 +125,12 @@ class _Run:
         return self.search.result()
 
     def report(self, result: Result, tol: float, atol: float) -> OptimizeResult:
-        """Describe the island that holds the best. From 1 up, `convergence` meets the test."""
+        """Describe the best island, best first. From 1 up, `convergence` meets the test."""
         x, values, violations = self.search.population
         size = len(values) // result.islands
-        first = np.lexsort((values, violations))[0] // size * size
-        x, values, violations = (each[first : first + size] for each in (x, values, violations))
+        order = np.lexsort((values, violations))
+        members = order[order // size == order[0] // size]
+        x, values, violations = x[members], values[members], violations[members]
         convergence = 0.0
         if np.all(np.isfinite(values) & (violations == 0)):
             # A population can be tight and still be travelling down a valley.
@@ -134,6 +140,8 @@ class _Run:
             is_one_point = np.all(np.ptp(self.problem.snap(x), axis=0) <= grain)
             convergence = np.inf if spread == 0 or is_one_point else float(allowed / spread)
         return OptimizeResult(
+            message="in progress",
+            success=True,
             x=self.problem.snap(x[0] if result.x is None else result.x),
             fun=result.fun,
             nit=result.nit,
@@ -142,6 +150,13 @@ class _Run:
             population_energies=values,
             convergence=convergence,
         )
+
+
+def _cause(error: CompileError) -> str:
+    """Shorten the message to the fault, and its place if that is in the user's code."""
+    place = f"{error.filename}:{error.lineno}: "
+    fault = str(error).removeprefix(place).partition("\n")[0].partition(": ")[0]
+    return fault if error.filename == inspect.getfile(Problem) else place + fault
 
 
 def _is_stopped_by(callback: Callable[..., Any], report: OptimizeResult) -> bool:
@@ -161,7 +176,14 @@ def _polish(run: _Run, report: OptimizeResult, best: Result, **options: Any) -> 
     generations = _POLISH_GENERATIONS + _POLISH_PER_VARIABLE * len(bounds)
     algorithm: Algorithm = CMAES(islands=1, sigma=_POLISH_SIGMA)
     options |= {"init": report.x, "patience": _POLISH_PATIENCE + 10 * len(bounds)}
-    found = _Run(problem, run.on_host, bounds, algorithm=algorithm, **options).advance(generations)
+    local = _Run(problem, run.on_host, bounds, algorithm=algorithm, **options)
+    found = local.search.result()
+    precision = _HOST_POLISH_PRECISION if run.on_host else 0
+    while found.nit < generations and not local.search.done:
+        found = local.advance(1 if run.on_host else generations)
+        latest = found.history[-1]
+        if latest.feasible > 1 and latest.worst - latest.best <= precision * max(abs(found.fun), 1):
+            break
     report["nfev"] += found.nfev
     return found if (found.violation, found.fun) < (best.violation, best.fun) else best
 
@@ -250,20 +272,23 @@ def differential_evolution(
     problem = Problem(
         func, bounds, () if args is None else args, constraints, integrality, vectorized
     )
-    common = {"seed": _seed(seed if rng is None else rng), "device": device, "noisy": False}
-    size, rows = _start(problem.bounds, init, popsize, x0, common["seed"])
-    options = common | {
-        "algorithm": _algorithm(strategy, mutation, recombination),
-        "population": size,
-        "init": rows if len(rows) else None,
+    common: dict[str, Any] = {
+        "seed": _seed(seed if rng is None else rng),
+        "device": device,
+        "noisy": False,
     }
+    algorithm = _algorithm(strategy, mutation, recombination)
+
+    def begin(on_host: bool, popsize: int | None) -> _Run:
+        size, rows = _start(problem.bounds, init, popsize, x0, common["seed"])
+        options = {"algorithm": algorithm, "population": size, "init": rows if len(rows) else None}
+        return _Run(problem, on_host, problem.bounds, **common, **options)
+
     try:
-        run = _Run(problem, False, problem.bounds, **options)
+        run = begin(False, popsize)
     except CompileError as error:
-        warn(
-            f"the function runs on the host, which is far slower, because: {error}", RuntimeWarning
-        )
-        run = _Run(problem, True, problem.bounds, **options)
+        warn(f"the function runs on the host, which is far slower: {_cause(error)}", RuntimeWarning)
+        run = begin(True, _USUAL_POPSIZE if popsize is None else popsize)
 
     best = run.search.result()
     report = run.report(best, tol, atol)
@@ -283,6 +308,7 @@ def differential_evolution(
     if polish and best.x is not None:
         best = _polish(run, report, best, **common)
         report |= {"x": problem.snap(best.x), "fun": best.fun}
+        report.population[0], report.population_energies[0] = report.x, report.fun
     del report["convergence"]
     if problem.constraints:
         excesses = [constraint.excess(report.x) for constraint in problem.constraints]
@@ -294,4 +320,4 @@ def differential_evolution(
                 f"The solution does not satisfy the constraints, MAXCV = {worst}",
             )
     message = "Optimization terminated successfully." if success else message
-    return OptimizeResult(message=message, success=success, **report)
+    return OptimizeResult(report | {"message": message, "success": success})
