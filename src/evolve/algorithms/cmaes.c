@@ -82,13 +82,9 @@ static void plan_islands(const cld_search *search, cld_plan *plan) {
     const bool on_device = cmaes->evaluator.objective->host == NULL;
     const int64_t usual = 4 + (int64_t)(3 * log((double)search->problem.layout->space->dimension));
     const int64_t least = on_device && device->is_gpu ? cld_max(usual, GPU_POPULATION) : usual;
-    cld_batch *batch = &plan->batch;
     if (on_device && !common[CLD_SET_POPULATION].given && !common[CLD_SET_ISLANDS].given) {
-        /* A population that the user did not give is carried over from the previous objective. */
         const int64_t fitting = cld_evaluator_affordable(&cmaes->evaluator) / least;
-        batch->islands = batch->population > 0
-                             ? batch->given / batch->population
-                             : (cld_u32)cld_clamp(fitting, 1, device->compute_units);
+        plan->batch.islands = (cld_u32)cld_clamp(fitting, 1, device->compute_units);
     }
     cld_plan_population(plan, 0, least);
 }

@@ -22,9 +22,8 @@ typedef CLD_PASTE(CLD_REAL, CLD_CMAES_QUAD) cld_quad;
 #define CLD_NORMALS(samples, s) CLD_VECTOR(samples, (size_t)(s) * (1 + CLD_FULL))
 #define CLD_STEP(samples, s) (CLD_NORMALS(samples, s) + CLD_FULL * CLD_QUADS)
 
-#define CLD_WIDEST_SPREAD                                                                          \
-    ((cld_real)1 / 3)                    /* of a range; beyond it the mirrors blur everything      \
-                                          */
+/* Of a range. Beyond it the mirrors blur everything. */
+#define CLD_WIDEST_SPREAD ((cld_real)1 / 3)
 #define CLD_SETTLED ((cld_real)1.25F)    /* of an integer's least spread */
 #define CLD_LEAST_MEAN ((cld_real)1e-8F) /* to which a spread is compared */
 #define CLD_PARTIAL_SUMS (CLD_QUADS < 32 ? CLD_QUADS : 32)
