@@ -1,6 +1,6 @@
 """The three kinds of objective, each made into a `cld_objective`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -82,7 +82,8 @@ class Problem:
     ) -> None:
         self.space = Space(space, exact_names)
         self._directions = directions
-        for direction in [directions] if isinstance(directions, str) else directions:
+        is_several = isinstance(directions, Collection) and not isinstance(directions, str)
+        for direction in directions if is_several else [directions]:
             if direction not in _DIRECTIONS:
                 raise ArgumentError(f"a direction is 'min' or 'max', not {direction!r}")
         self.dtype = _dtype_code(dtype)

@@ -53,7 +53,8 @@ class Result:
     stderr : float, ndarray or None
         For a noisy objective `fun` is the mean of fresh draws, and this is its standard error.
     feasible : bool
-        Whether `x` meets every constraint. If no candidate did, `x` is the least violating.
+        Whether `x` meets every constraint. If no candidate did, `x` is the least violating. A
+        noisy objective must meet them, and give no NaN, in every fresh draw.
     violation : float
         The sum of its scaled violations, by which the search ranks.
     violations : dict

@@ -113,8 +113,6 @@ max_length, noisy, samples, max_draws
         self._function = objective
         self._data = named_data(data)
         self._limits = Limits.checked(max_turns, max_length)
-        usual_goals = 1 if isinstance(directions, str) else len(directions)
-        self._goals = usual_goals if goals is None else whole(goals, "goals")
         self._operators = {name: value for name, value in settings.items() if callable(value)}
         self._settings = {name: value for name, value in settings.items() if not callable(value)}
         self._settings["seed"] = secrets.randbits(32) if seed is None else seed
@@ -123,6 +121,8 @@ max_length, noisy, samples, max_draws
             raise ArgumentError(f"noisy is True, False or None, not {noisy!r}")
         self._noisy = noisy
         self._problem = pose(objective, space, device, dtype, directions)
+        usual_goals = 1 if isinstance(directions, str) else len(directions)
+        self._goals = usual_goals if goals is None else whole(goals, "goals")
         self._exchange = Exchange()
         self._objective = self._build(self._data)
         if goals is not None and self._objective.goals != goals:
@@ -228,7 +228,7 @@ max_length, noisy, samples, max_draws
         def score() -> Floats:
             if isinstance(objective, PythonObjective) and objective.translation.is_noisy:
                 drawn = objective.evaluate(np.tile(row, (DRAWS, 1)), 0)[1]
-                return np.nan_to_num(drawn).mean(keepdims=True)
+                return np.array([np.nan_to_num(drawn).mean()])
             return self._sample(objective, 2, row)
 
         key = np.append(row, violation).tobytes()
@@ -288,7 +288,8 @@ max_length, noisy, samples, max_draws
         """Change some of the data, read globals afresh, and score the population again.
 
         From then on the best is the best under the new data. Counters, the history and the scales
-        of constraints carry over. New values of the same shapes compile nothing.
+        of constraints carry over. New values of the same shapes compile nothing, unless integers
+        grow so large that they could overflow.
 
         Parameters
         ----------
