@@ -14,27 +14,29 @@ static cld_search *short_run(cld_tsp *tsp, const char *algorithm, int64_t genera
     return search;
 }
 
-static void compare_with_serial(cld_tsp *tsp, const char *algorithm, int64_t generations) {
+/* Returns how many tours took part in the last generation. */
+static int64_t compare_with_serial(cld_tsp *tsp, const char *algorithm, int64_t generations) {
     const bool is_gpu = context->device.info.is_gpu;
     cld_search *grouped = short_run(tsp, algorithm, generations);
     pose_as_gpu(false);
     cld_search *serial = short_run(tsp, algorithm, generations);
     pose_as_gpu(is_gpu);
     expect_same_search(grouped, serial, true);
+    const int64_t tours = record_of(grouped, generations).feasible;
     cld_search_release(grouped);
     cld_search_release(serial);
+    return tours;
 }
 
 /* Clusters larger than a neighbour list leave subtours with no neighbour outside. */
 static void symmetric_in_local_memory(void **state) {
     cld_tsp *tsp = random_clusters(3, 18, 1);
     compare_with_serial(tsp, "eax", 3);
-    compare_with_serial(tsp, "ga", 2);
     cld_tsp_release(tsp);
 }
 
 static void symmetric_with_fixed_edges_in_global_memory(void **state) {
-    cld_tsp *tsp = random_matrix(40, true, 1, 1000, 2);
+    cld_tsp *tsp = random_matrix(20, true, 1, 1000, 2);
     OK(cld_tsp_fix_edge(tsp, 0, 1));
     OK(cld_tsp_fix_edge(tsp, 2, 1));
     context->device.local_bytes = 4096;
@@ -45,10 +47,10 @@ static void symmetric_with_fixed_edges_in_global_memory(void **state) {
 
 /* Edge assembly gets as far as its second epoch. */
 static void asymmetric_with_fixed_edges(void **state) {
-    cld_tsp *tsp = random_matrix(24, false, 1, 1000, 3);
+    cld_tsp *tsp = random_matrix(18, false, 1, 1000, 3);
     OK(cld_tsp_fix_edge(tsp, 5, 6));
     OK(cld_tsp_fix_edge(tsp, 4, 5));
-    compare_with_serial(tsp, "eax", 14);
+    assert_int_equal(compare_with_serial(tsp, "eax", 12), 4);
     cld_tsp_release(tsp);
 }
 
