@@ -23,7 +23,12 @@ CLD_INLINE uint cld_part_of_round(ulong generation, uint cities) {
 
 /* The round's best tour lays the pheromone at first, and the colony's best ever more often. */
 CLD_INLINE bool cld_is_bests_turn(uint age) {
-    return age % (age < 25 ? 25 : age < 75 ? 5 : age < 125 ? 3 : age < 250 ? 2 : 1) == 0;
+    const uint stage_ends[] = {25, 75, 125, 250, UINT_MAX};
+    const uint intervals[] = {25, 5, 3, 2, 1};
+    uint stage = 0;
+    while (age > stage_ends[stage])
+        stage++;
+    return age % intervals[stage] == 0;
 }
 
 /* Notes in each city's last two ways where the tour leads from it. */

@@ -5,8 +5,7 @@
 #include "runtime/util.h"
 
 /* Edge assembly ends nearer the optimum, but its time to get there grows with the square of the
- * cities. Up to these it takes under a minute; beyond, the memetic GA leads for longer than that.
- */
+ * cities. Beyond these, the memetic GA would lead for some half a minute or more. */
 enum {
     CPU_EAX_CITIES = 16000,
     GPU_EAX_CITIES = 40000

@@ -16,6 +16,7 @@ enum {
     LEAST_PATIENCE = 150,
     CITIES_A_GENERATION = 16,
     MAX_CHILDREN = 1024,
+    TRUSTED_GROUPS_A_UNIT = 32,
     CHILD_ALIGNMENT = 128
 };
 
@@ -135,12 +136,16 @@ static cld_call begin_call(const cld_search *search, int kernel, const cld_batch
 static cld_status advance(cld_search *search, const cld_batch *batch) {
     const eax_state *state = search->private_state;
     const int64_t copiers = cld_divide_up(cld_tsp_of(search)->cities, CLD_CITIES_A_COPIER);
+    const int64_t units = search->problem.context->device.info.compute_units;
     cld_call call = begin_call(search, STEER, batch);
     CLD_TRY(cld_call_launch(&call, 1 + batch->islands * copiers));
     for (int kernel = START; kernel <= BREED && !search->abandoned; kernel++) {
+        /* One of the two is mostly idle, so its pace cannot be trusted far. */
+        cld_pace *pace = &search->paces[kernel];
+        pace->groups = cld_min(pace->groups, units * TRUSTED_GROUPS_A_UNIT);
         call = begin_call(search, kernel, batch);
-        CLD_TRY(cld_call_launch_paced(&call, 0, batch->islands * state->workers,
-                                      &search->paces[kernel], cld_search_abandons, search));
+        CLD_TRY(cld_call_launch_paced(&call, 0, batch->islands * state->workers, pace,
+                                      cld_search_abandons, search));
     }
     return CLD_OK;
 }

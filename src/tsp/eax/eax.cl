@@ -9,7 +9,7 @@
  * is no tour's mate, or they would all converge to it again.
  *
  * A generation is three launches: steer, then start or breed, whichever the island is due. */
-#define CLD_SKIP_ODDS 4
+#define CLD_SKIP_ODDS 4 /* for construct.cl */
 
 #include "tsp/eax/cycles.cl"
 #include "tsp/eax/entropy.cl"
