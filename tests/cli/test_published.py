@@ -38,6 +38,11 @@ def test_instance(row):
         assert {1, 214} in map(set, edges(answer["tour"]))
 
 
+@pytest.mark.parametrize(("name", "optimum"), [("att532", 27686), ("pr1002", 259045)])
+def test_restarts_lead_to_the_optimum(name, optimum):
+    assert solve(TSPLIB / f"{name}.tsp", "--target", optimum, generations=600)["length"] == optimum
+
+
 @pytest.mark.parametrize("algorithm", ["aco", "ga"])
 @pytest.mark.parametrize(
     ("file", "optimum"), [("a280.tsp", 2579), ("gr120.tsp", 6942), ("kro124p.atsp", 36230)]
