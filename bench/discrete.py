@@ -13,7 +13,7 @@ import numpy as np
 import cladist as cd
 
 
-def assignment_in_loops(place, flow, distance):
+def assignment_in_loops(place: Any, flow: Any, distance: Any) -> Any:
     total = 0
     for i in range(len(place)):
         for j in range(len(place)):
@@ -21,11 +21,11 @@ def assignment_in_loops(place, flow, distance):
     return total
 
 
-def assignment_in_numpy(place, flow, distance):
+def assignment_in_numpy(place: Any, flow: Any, distance: Any) -> Any:
     return np.sum(flow * distance[np.ix_(place, place)])
 
 
-def knapsack_in_loops(taken, profits, weights, capacity):
+def knapsack_in_loops(taken: Any, profits: Any, weights: Any, capacity: int) -> Any:
     profit = weight = 0
     for i in range(len(taken)):
         if taken[i]:
@@ -35,12 +35,12 @@ def knapsack_in_loops(taken, profits, weights, capacity):
     return profit
 
 
-def knapsack_in_numpy(taken, profits, weights, capacity):
+def knapsack_in_numpy(taken: Any, profits: Any, weights: Any, capacity: int) -> Any:
     cd.require(taken @ weights <= capacity)
     return taken @ profits
 
 
-def makespan(order, jobs):
+def makespan(order: Any, jobs: list[list[tuple[int, int]]]) -> int:
     steps_done = [0] * len(jobs)
     job_free = [0] * len(jobs)
     machine_free = [0] * len(jobs[0])

@@ -75,8 +75,8 @@ static int64_t usual_chains(const cld_evaluator *evaluator) {
     if (evaluator->objective->host != NULL)
         return HOST_CHAINS;
     if (device->is_gpu)
-        return device->compute_units * CHAINS_PER_UNIT / (evaluator->by_group ? 2 : 1);
-    return cld_max(device->compute_units * CHAINS_PER_CORE, LEAST_CPU_CHAINS);
+        return (int64_t)device->compute_units * CHAINS_PER_UNIT / (evaluator->by_group ? 2 : 1);
+    return cld_max((int64_t)device->compute_units * CHAINS_PER_CORE, LEAST_CPU_CHAINS);
 }
 
 static int64_t choose_patience(const anneal_state *anneal, const cld_batch *batch) {
@@ -163,12 +163,14 @@ typedef struct epoch {
 
 static epoch epoch_of(const anneal_state *anneal, int64_t generation) {
     epoch found = {.first = 1, .depth = anneal->wakes_gradually ? FIRST_STEPS : 1};
-    for (;; found.first += found.generations, found.depth *= EPOCH_GROWTH) {
+    while (true) {
         found.steps = cld_min(llround(found.depth), anneal->most_steps);
         found.generations =
             llround(EPOCH_GENERATIONS * fmax(found.depth / (double)anneal->most_steps, 1));
         if (generation < found.first + found.generations)
             return found;
+        found.first += found.generations;
+        found.depth *= EPOCH_GROWTH;
     }
 }
 

@@ -7,17 +7,18 @@
 /* Where all uphill moves are alike, the rate of climbing changes -ln(rate) times as fast as the
  * temperature, and otherwise slower. So this gain, over -log2(rate), corrects most of an error. */
 #define CLD_TEMPERATURE_GAIN 1.6F
-#define CLD_PENALTY_GAIN 0.5F
-#define CLD_DROUGHT_GAIN 0.02F
 
 /* A penalty that is barely enough leaves a wide valley beyond a constraint. A higher one makes the
  * constraint's edge a gorge, along which few moves lead. */
 #define CLD_FEASIBLE_SHARE 0.04F
+#define CLD_PENALTY_GAIN 0.5F
+#define CLD_DROUGHT_GAIN 0.02F
+#define CLD_WORST_DROUGHT 0.5F
 
 /* In octaves from the typical change of a move. */
 #define CLD_FIRST_TEMPERATURE (-4.0F)
 #define CLD_HIGHEST_TEMPERATURE 16.0F
-#define CLD_LOWEST_TEMPERATURE (-32.0F)
+#define CLD_LOWEST_TEMPERATURE (-52.0F)
 #define CLD_PENALTY_RANGE 12.0F
 
 /* Memory fades by this part in a generation, or by less if that had under so many moves. */
@@ -64,7 +65,8 @@ CLD_INLINE float cld_penalty_step(cld_anneal_memory *memory, float feasible,
                                   const cld_anneal_phase *last) {
     /* Chains answer a new penalty only as their genes get their turns. */
     const float pace = fmin(sqrt((float)last->steps / CLD_GENES), 1.0F);
-    memory->drought = feasible > 0 ? 0 : fmin(memory->drought + pace * CLD_DROUGHT_GAIN, 0.5F);
+    memory->drought =
+        feasible > 0 ? 0 : fmin(memory->drought + pace * CLD_DROUGHT_GAIN, CLD_WORST_DROUGHT);
     return pace * CLD_PENALTY_GAIN * (CLD_FEASIBLE_SHARE - feasible + memory->drought);
 }
 
