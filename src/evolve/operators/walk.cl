@@ -118,25 +118,6 @@ CLD_INLINE void cld_settle(cld_walker *walker, const cld_rule *rule, cld_score s
         cld_make_move(row, &walker->move);
 }
 
-/* Gives the score of each lane of the item's pack. */
-CLD_INLINE void cld_score_walkers(cld_score scores[CLD_LANES], cld_env env,
-                                  CLD_VAR const uchar *stage, const cld_batch *batch,
-                                  const cld_tile *tile, uint first) {
-#if CLD_BY_GROUP
-    uint draw = 0;
-    do {
-        cld_begin_draw(env, batch, tile, 0, draw);
-        const cld_real value = cld_score_pack(env, stage, 0, 1);
-        env->cld_violation = cld_group_sum(env, env->cld_violation);
-        env->cld_fault = cld_group_max(env, env->cld_fault);
-        const cld_score drawn = cld_make_score(env, value, 0);
-        scores[0] = cld_add_draw(draw > 0 ? scores[0] : drawn, drawn, draw, batch->draws);
-    } while (CLD_NOISY && ++draw < batch->draws);
-#else
-    cld_score_lanes(scores, env, stage, batch, tile, first);
-#endif
-}
-
 /* Whether the item has a score to work on. */
 CLD_INLINE bool cld_is_called(bool is_waiting, local bool *call) {
 #if CLD_BY_GROUP
@@ -203,7 +184,7 @@ CLD_KERNEL cld_walk(uint first_group, cld_batch batch, cld_stretch stretch,
         if (!cld_is_called(is_waiting, &call))
             break;
         cld_score pack[CLD_LANES];
-        cld_score_walkers(pack, env, stage, &batch, &tile, first);
+        cld_score_lanes(pack, env, stage, &batch, &tile, CLD_BY_GROUP ? 0 : first);
         CLD_EACH_LANE(lane, t) {
             if (walkers[lane].is_waiting)
                 cld_settle(&walkers[lane], &rule, pack[lane], CLD_STAGED(stage, t),
