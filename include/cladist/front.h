@@ -15,8 +15,10 @@
  *
  * The scores that chose a noisy objective's front are too good. So each candidate is scored `draws`
  * times more, 2 at least, and gets their means and the means' standard errors; by those, one
- * candidate may dominate another. The search does not count these evaluations, and its path stays
- * the same. With 0 draws the values are the search's own, and the errors NaN. An objective that is
+ * candidate may dominate another. One that is NaN or infeasible in a draw is left out, unless all
+ * are infeasible. The search does not count these evaluations, and its path stays the same.
+ *
+ * With 0 draws the values are the search's own, and the errors NaN. An objective that is
  * not noisy is never called, and its errors are 0. */
 CLD_API cld_status cld_search_get_front(int64_t *count, double *candidates, double *values,
                                         double *errors, double *violations, cld_search *search,

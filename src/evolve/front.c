@@ -88,17 +88,21 @@ static cld_status run_trials(generation *latest, const trials *batch, cld_object
     return CLD_OK;
 }
 
-/* Turns sums of squares into standard errors, and drops a candidate for which a draw gave NaN. */
+/* Turns sums of squares into standard errors. Drops a candidate for which a draw gave NaN, and one
+ * for which a draw was infeasible unless that holds for all. */
 static void finish_estimates(generation *latest, int64_t draws) {
+    bool any_feasible = false;
+    for (int64_t i = 0; i < latest->count; i++)
+        any_feasible |= latest->violations[slot_of(latest, i)] == 0;
     int64_t kept = 0;
     for (int64_t i = 0; i < latest->count; i++) {
         double *errors = latest->errors + slot_of(latest, i) * latest->goals;
-        bool has_values = true;
+        bool stays = !any_feasible || latest->violations[slot_of(latest, i)] == 0;
         for (int g = 0; g < latest->goals; g++) {
             errors[g] = sqrt(errors[g] / (double)(draws - 1) / (double)draws);
-            has_values &= !isnan(latest->front[i].at[g]);
+            stays &= !isnan(latest->front[i].at[g]);
         }
-        if (has_values)
+        if (stays)
             latest->front[kept++] = latest->front[i];
     }
     latest->count = kept;

@@ -11,7 +11,8 @@
 
 enum {
     SWEPT_GOALS = 3,
-    SORT_WORK = 64 /* for one point, in comparisons of two numbers */
+    MAX_RECURSED = 11000, /* undominated points; for more, sorting alone is too much work */
+    SORT_WORK = 64        /* for one point, in comparisons of two numbers */
 };
 
 static const double MAX_WORK = 4e9;
@@ -66,10 +67,8 @@ static double measure(workspace *space, int goals, int64_t count) {
     if (goals <= SWEPT_GOALS)
         return sweep(space, goals, count);
 
-    /* More than these could not even be sorted once for each of them. */
-    const int64_t most = (int64_t)sqrt(2 * MAX_WORK / SORT_WORK);
-    count = cld_points_filter(points, count, most, space->corners, &space->work);
-    space->is_too_large |= count > most;
+    count = cld_points_filter(points, count, MAX_RECURSED, space->corners, &space->work);
+    space->is_too_large |= count > MAX_RECURSED;
     const int64_t before = space->work;
     double volume = 0;
     for (int64_t i = 0; i < count && !space->is_too_large; i++) {
@@ -103,12 +102,15 @@ static cld_status take_points(workspace *space, const double *points, int64_t co
     return CLD_OK;
 }
 
-static cld_status allocate_level(workspace *space, int goals, int64_t count) {
-    space->numbers[goals] = cld_allocate(count, (size_t)goals * sizeof(double));
-    space->points[goals] = cld_allocate(count, sizeof(cld_point));
-    CLD_CHECK_ALLOCATED(space->numbers[goals]);
-    CLD_CHECK_ALLOCATED(space->points[goals]);
-    return CLD_OK;
+/* Gives each level its part of two blocks, in which the caller's points come first. */
+static void lay_out(workspace *space, double *numbers, cld_point *points, int64_t count) {
+    for (int level = space->goals; level > 0; level--) {
+        space->numbers[level] = numbers;
+        space->points[level] = points;
+        const int64_t room = level == space->goals ? count : cld_min(count, MAX_RECURSED);
+        numbers += room * level;
+        points += room;
+    }
 }
 
 static cld_status measure_all(double *volume, workspace *space) {
@@ -120,10 +122,6 @@ static cld_status measure_all(double *volume, workspace *space) {
             return CLD_OK;
         }
     }
-    space->corners = cld_allocate(count, sizeof(cld_corner));
-    CLD_CHECK_ALLOCATED(space->corners);
-    for (int level = SWEPT_GOALS; level < goals; level++)
-        CLD_TRY(allocate_level(space, level, count));
     const double measured = measure(space, goals, count);
     CLD_CHECK(!space->is_too_large, CLD_ERROR_LIMIT,
               "the exact hypervolume of %" PRId64 " points with %d goals would take too long; "
@@ -149,16 +147,20 @@ cld_status cld_hypervolume(double *volume, const double *points, int64_t count, 
                       directions[g] == CLD_MAXIMIZE,
                   CLD_ERROR_ARGUMENT, "direction %d is neither CLD_MINIMIZE nor CLD_MAXIMIZE", g);
     }
-    workspace space = {.goals = goals};
-    cld_status status = allocate_level(&space, goals, count);
-    if (status == CLD_OK)
+    const int64_t rows = count + (goals - 1) * cld_min(count, MAX_RECURSED);
+    double *numbers = cld_allocate(rows, (size_t)goals * sizeof(double));
+    cld_point *lists = cld_allocate(rows, sizeof(cld_point));
+    cld_corner *corners = cld_allocate(count, sizeof(cld_corner));
+    workspace space = {.goals = goals, .corners = corners};
+    cld_status status = numbers && lists && corners ? CLD_OK : CLD_OUT_OF_MEMORY();
+    if (status == CLD_OK) {
+        lay_out(&space, numbers, lists, count);
         status = take_points(&space, points, count, reference, directions);
+    }
     if (status == CLD_OK)
         status = measure_all(volume, &space);
-    for (int level = 0; level <= goals; level++) {
-        free(space.numbers[level]);
-        free(space.points[level]);
-    }
-    free(space.corners);
+    free(numbers);
+    free(lists);
+    free(corners);
     return status;
 }

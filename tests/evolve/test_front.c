@@ -19,7 +19,8 @@ typedef enum mode {
     FENCED,
     IMPOSSIBLE,
     ALL_NAN,
-    NOISY
+    NOISY,
+    RISKY
 } mode;
 
 static const char source[] =
@@ -37,6 +38,7 @@ static const char source[] =
     "    case 7: cld_require(env, false); cld_require(env, x > 0.5); break;\n"
     "    case 8: return NAN;\n"
     "    case 9: env->second += 0.5 * cld_normal(env); return x + 0.1 * cld_normal(env);\n"
+    "    case 10: cld_require(env, x >= 0.5 || cld_uniform(env) > 0.02); break;\n"
     "    }\n"
     "    return x;\n"
     "}\n";
@@ -52,7 +54,7 @@ static cld_search *make(mode chosen, int64_t population) {
     OK(cld_objective_create(&objective, context, space, CLD_FLOAT64, source));
     OK(cld_objective_set_data(objective, "mode", tensor));
     OK(cld_objective_add_goal(objective, "second", CLD_MAXIMIZE));
-    OK(cld_objective_set_noisy(objective, chosen == NOISY));
+    OK(cld_objective_set_noisy(objective, chosen >= NOISY));
     OK(cld_search_create(&search, objective, algorithm));
     OK(cld_search_set_int(search, "seed", 1));
     OK(cld_search_set_int(search, "population", population));
@@ -215,6 +217,18 @@ static void a_noisy_front_has_fresh_estimates(void **state) {
     cld_search_release(search);
 }
 
+static void members_that_fail_a_fresh_draw_are_left_out(void **state) {
+    cld_search *search = make(RISKY, POPULATION);
+    OK(cld_search_step(search, 10));
+    read_front(search, 0);
+    assert_true(front.x[0][0] < 0.5);
+    read_front(search, 1000);
+    assert_true(front.count > 0);
+    for (int i = 0; i < front.count; i++)
+        assert_true(front.violations[i] == 0 && front.x[i][0] >= 0.5);
+    cld_search_release(search);
+}
+
 static void there_may_be_no_front_to_read(void **state) {
     int64_t count;
     cld_search *search = make(ALL_NAN, POPULATION);
@@ -245,6 +259,7 @@ int main(void) {
                                        TEST(the_front_is_feasible_or_else_the_least_violating),
                                        TEST(the_front_is_what_no_candidate_of_any_island_dominates),
                                        TEST(a_noisy_front_has_fresh_estimates),
+                                       TEST(members_that_fail_a_fresh_draw_are_left_out),
                                        TEST(there_may_be_no_front_to_read),
                                        TEST(memory_is_linear_in_the_population)};
     algorithm = "nsga2";

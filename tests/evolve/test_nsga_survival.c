@@ -19,9 +19,8 @@ typedef enum shape {
 typedef struct member {
     double goal[GOALS];
     double violation;
-    bool is_copy;
     int front;
-    bool is_out;
+    bool is_copy, is_out;
 } member;
 
 /* The second island's pool: its children, and then their parents. */

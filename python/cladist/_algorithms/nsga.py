@@ -21,6 +21,14 @@ class NSGA2(Breeding):
     crossover_rate, real_crossover, blend_alpha, discrete_crossover, real_mutation, \
 polynomial_index, gaussian_scale, permutation_mutation, crossover, mutate, repair
         As for `GA`.
+
+    Examples
+    --------
+    >>> def apart(n):
+    ...     return abs(n - 3), abs(n - 5)
+    >>> result = cd.minimize(apart, {"n": cd.Int(0, 99)}, algorithm=cd.NSGA2(islands=2), seed=1)
+    >>> result.x["n"].tolist(), result.fun.tolist()
+    ([3, 4, 5], [[0.0, 2.0], [1.0, 1.0], [2.0, 0.0]])
     """
 
     name: ClassVar[str] = "nsga2"

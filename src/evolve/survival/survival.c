@@ -42,12 +42,11 @@ void cld_survival_plan(cld_survival *survival, const cld_search *search,
                        const cld_directions *directions) {
     const cld_context *context = search->problem.context;
     const int64_t each = cld_score_bytes(&search->problem.format) + 2 * (int64_t)sizeof(cld_u32);
-    const int64_t fitting = cld_floor_power_of_two(context->device.local_bytes / each);
+    const int64_t fitting =
+        cld_min(context->device.local_bytes / each, context->device.max_group_size);
     const int64_t wanted = context->device.info.is_gpu ? GPU_TILE : CPU_TILE;
     survival->directions = *directions;
-    survival->tile =
-        cld_clamp(cld_min(fitting, context->device.max_group_size), LEAST_TILE, wanted);
-    survival->tile = cld_floor_power_of_two(survival->tile);
+    survival->tile = cld_clamp(cld_floor_power_of_two(fitting), LEAST_TILE, wanted);
     survival->group_size = cld_group_size(context, survival->tile);
 }
 
