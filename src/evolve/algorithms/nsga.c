@@ -29,7 +29,7 @@ enum {
 // clang-format off
 static const cld_setting settings[NSGA3_SETTING_COUNT] = {
     CLD_BREEDING_SETTINGS(20),
-    [RESCALE_RATE] = {"rescale_rate", CLD_SETTING_REAL, CLD_LIVE,  0.4, 0, 1, NULL},
+    [RESCALE_RATE] = {"rescale_rate", CLD_SETTING_REAL, CLD_LIVE,  0.5, 0, 1, NULL},
     [DIVISIONS] =    {"divisions",    CLD_SETTING_INT,  CLD_FIXED, 0, 1, CLD_MAX_DIRECTIONS - 1, NULL},
 };
 // clang-format on
