@@ -205,7 +205,7 @@ static bool is_a_best(const member *one) {
 
 typedef struct neighbors {
     int nearest;
-    double gap, second_gap;
+    double gap, claim; /* the second gap, less a penalty for lying high */
 } neighbors;
 
 static neighbors find_neighbors(int i) {
@@ -214,10 +214,12 @@ static neighbors find_neighbors(int i) {
         if (j == i || pool[j].is_out || (is_a_best(&pool[i]) && is_a_best(&pool[j])))
             continue;
         const double gap = distance(&pool[i], &pool[j]);
-        found.second_gap = fmin(found.second_gap, fmax(found.gap, gap));
+        found.claim = fmin(found.claim, fmax(found.gap, gap));
         found.nearest = gap < found.gap ? j : found.nearest;
         found.gap = fmin(found.gap, gap);
     }
+    for (int g = 0; g < goals; g++)
+        found.claim -= 0.7 * (pool[i].goal[g] - low[g]) / (high[g] - low[g]);
     return found;
 }
 
@@ -234,7 +236,7 @@ static void thin_out(double *gaps) {
                 continue;
             gaps[i] = is_a_best(&pool[i]) ? INFINITY : all[i].gap;
             pool[i].is_out = !is_a_best(&pool[i]) && all[j].nearest == i &&
-                             (is_a_best(&pool[j]) || all[i].second_gap < all[j].second_gap);
+                             (is_a_best(&pool[j]) || all[i].claim < all[j].claim);
             is_changed |= pool[i].is_out;
         }
     }

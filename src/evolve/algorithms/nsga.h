@@ -48,7 +48,8 @@ typedef union cld_note {
     struct {
         cld_u32 begin, end; /* of its front */
         cld_u32 nearest, second;
-        float gap, second_gap; /* squared */
+        float gap;   /* to the nearest, squared */
+        float claim; /* to stay, against the nearest */
     } thin;
 } cld_note;
 

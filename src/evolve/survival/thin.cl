@@ -9,6 +9,10 @@
 /* Places that are read together, so that their loads overlap. */
 #define CLD_STRIDE 8
 
+/* A member that lies off the front is farther from its neighbours, and would win by that alone. So
+ * the sum of its goals counts against it, too lightly to outweigh a move along the front. */
+#define CLD_HEIGHT_WEIGHT 0.7F
+
 #define CLD_PRESENT (-1.0F)
 #define CLD_HELD (-2.0F) /* is never taken out */
 
@@ -83,7 +87,10 @@ CLD_INLINE void cld_find_neighbors(const cld_pool *pool, uint place, uint reach)
     note->thin.nearest = place ^ (uint)found.x;
     note->thin.second = place ^ (uint)found.y;
     note->thin.gap = cld_gap_of(found.x);
-    note->thin.second_gap = own.fate == CLD_HELD ? INFINITY : cld_gap_of(found.y);
+    float claim = sqrt(cld_gap_of(found.y));
+    for (int g = 0; g < CLD_GOALS; g++)
+        claim -= CLD_HEIGHT_WEIGHT * own.at[g];
+    note->thin.claim = own.fate == CLD_HELD ? INFINITY : claim;
 }
 
 CLD_INLINE bool cld_has_lost_a_neighbor(const cld_pool *pool, uint place) {
@@ -91,13 +98,12 @@ CLD_INLINE bool cld_has_lost_a_neighbor(const cld_pool *pool, uint place) {
     return pool->spots[note.thin.nearest].fate >= 0 || pool->spots[note.thin.second].fate >= 0;
 }
 
-/* A held member's second gap is made the greatest, so its partner always yields. */
 CLD_INLINE bool cld_yields(const cld_pool *pool, uint place) {
     const cld_note own = pool->notes[place];
     const cld_note other = pool->notes[own.thin.nearest];
     return own.thin.nearest != place && other.thin.nearest == place &&
-           (own.thin.second_gap < other.thin.second_gap ||
-            (own.thin.second_gap == other.thin.second_gap && place > own.thin.nearest));
+           (own.thin.claim < other.thin.claim ||
+            (own.thin.claim == other.thin.claim && place > own.thin.nearest));
 }
 
 /* Chance breaks a tie, but the best in the first goal always comes first. */
