@@ -97,7 +97,7 @@ def hypervolume(
     return float(volume[0])
 
 
-def _new_axes(goals: int) -> "Axes":
+def new_axes(goals: int) -> "Axes":
     try:
         from matplotlib import pyplot
     except ImportError:
@@ -132,7 +132,7 @@ def plot_front(
         f"goal {goal + 1} ({'max' if code == lib.CLD_MAXIMIZE else 'min'})"
         for goal, code in enumerate(codes)
     ]
-    axes: Any = _new_axes(goals) if ax is None else ax
+    axes: Any = new_axes(goals) if ax is None else ax
     if goals == (3 if axes.name == "3d" else 2):
         axes.scatter(*values[np.isfinite(values).all(1)].T, s=12)
         axes.set(**{f"{axis}label": label for axis, label in zip("xyz", labels, strict=False)})

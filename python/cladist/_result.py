@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cladist._front import _new_axes, hypervolume, plot_front
+from cladist._front import hypervolume, new_axes, plot_front
 from cladist.errors import StateError
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ class Result:
         """
         if self.directions:
             return plot_front(self.fun, ax, self.directions)
-        ax = ax or _new_axes(1)
+        ax = ax or new_axes(1)
         history = self.history
         feasible = history.violation == 0
         best = np.where(feasible, history.best, np.nan)

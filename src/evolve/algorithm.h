@@ -57,13 +57,14 @@ typedef struct cld_algorithm {
      * as a work group or through cld_search_queue_review(). Generation 0 is the starting
      * population, whose first `given` rows lie in the old rows. */
     cld_status (*advance)(cld_search *search, const cld_batch *batch);
-    /* The most scores that a generation after the first takes. */
-    int64_t (*cost)(const cld_search *search);
-    /* In place of `cost`, where it depends on the generation. */
-    int64_t (*cost_of)(const cld_search *search, int64_t generation);
+    /* The most scores that a generation takes. */
+    int64_t (*cost)(const cld_search *search, int64_t generation);
     /* Undoes `open`, also one that failed or never ran. */
     void (*close)(cld_search *search);
 } cld_algorithm;
+
+/* The `cost` of an algorithm that scores each slot once. */
+int64_t cld_one_score_each(const cld_search *search, int64_t generation);
 
 /* Finds `name` in a list that ends with NULL. "auto" and NULL mean its first entry. */
 cld_status cld_algorithm_find(const cld_algorithm **algorithm, const cld_algorithm *const *list,

@@ -30,11 +30,13 @@ int64_t cld_search_islands(const cld_search *search, int64_t generation) {
     return cld_min(plan->first_islands << doublings, plan->batch.islands);
 }
 
+int64_t cld_one_score_each(const cld_search *search, int64_t generation) {
+    return search->plan.batch.population * cld_search_islands(search, generation);
+}
+
 int64_t cld_search_breeding_cost(const cld_search *search, int64_t generation) {
-    const cld_algorithm *algorithm = search->algorithm;
-    const int64_t scores = algorithm->cost_of != NULL ? algorithm->cost_of(search, generation)
-                                                      : algorithm->cost(search);
-    return scores * cld_draws_in((cld_u64)generation, search->limits.max_draws);
+    return search->algorithm->cost(search, generation) *
+           cld_draws_in((cld_u64)generation, search->limits.max_draws);
 }
 
 cld_call cld_search_call(const cld_search *search, const cld_kernel *kernel,

@@ -9,6 +9,11 @@
 #define CLD_SPARE_EDGE_BITS 3
 #define CLD_SPARE_EDGES (1 << CLD_SPARE_EDGE_BITS)
 
+/* An island of EAX has converged after this many generations without a new best, or without any
+ * gain. */
+#define CLD_BEST_PATIENCE 50
+#define CLD_ANY_PATIENCE 5
+
 #define CLD_CITIES_A_COPIER 256 /* whose edge counts one work group copies */
 
 /* The most cities at which a child of edge assembly may differ from its parent. */

@@ -122,5 +122,5 @@ const cld_algorithm cld_ants_algorithm = {.name = "aco",
                                           .write_source = write_source,
                                           .open = open_ants,
                                           .advance = advance,
-                                          .cost = cld_search_slots,
+                                          .cost = cld_one_score_each,
                                           .close = close_ants};

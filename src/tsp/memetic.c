@@ -61,7 +61,8 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
                                  cld_search_abandons, search);
 }
 
-static int64_t cost(const cld_search *search) {
+static int64_t cost(const cld_search *search, int64_t generation) {
+    (void)generation;
     return cld_search_slots(search) * search->specific.values[CHILDREN].integer;
 }
 

@@ -23,7 +23,14 @@ def test_examples_and_presence(name):
     assert runner.failures == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/python-objectives.md"])
+@pytest.mark.parametrize(
+    "page",
+    ["README.md"]
+    + [
+        f"docs/{name}.md"
+        for name in ("python", "python-objectives", "algorithms", "goals", "tours")
+    ],
+)
 def test_the_manuals_programs(page, tmp_path):
     programs = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert programs

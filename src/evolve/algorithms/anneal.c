@@ -265,7 +265,7 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     return has_gaps ? fill_start(search, batch, phase.active) : CLD_OK;
 }
 
-static int64_t cost_of(const cld_search *search, int64_t generation) {
+static int64_t cost(const cld_search *search, int64_t generation) {
     const cld_anneal_phase phase = phase_of(search, generation);
     return (int64_t)search->plan.batch.islands * phase.active * phase.steps;
 }
@@ -287,5 +287,5 @@ const cld_algorithm cld_anneal_algorithm = {.name = "anneal",
                                             .write_source = write_source,
                                             .open = open_anneal,
                                             .advance = advance,
-                                            .cost_of = cost_of,
+                                            .cost = cost,
                                             .close = close_anneal};

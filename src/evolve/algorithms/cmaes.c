@@ -235,5 +235,5 @@ const cld_algorithm cld_cmaes_algorithm = {
     .write_source = write_source,
     .open = open_cmaes,
     .advance = advance,
-    .cost = cld_search_slots,
+    .cost = cld_one_score_each,
     .close = close_cmaes};

@@ -81,5 +81,5 @@ const cld_algorithm cld_de_algorithm = {.name = "de",
                                         .write_source = write_source,
                                         .open = cld_trials_open,
                                         .advance = advance,
-                                        .cost_of = cld_trials_cost,
+                                        .cost = cld_trials_cost,
                                         .close = cld_trials_close};

@@ -214,7 +214,8 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     return cld_evaluator_run(&ga->evaluator, &job);
 }
 
-static int64_t cost(const cld_search *search) {
+static int64_t cost(const cld_search *search, int64_t generation) {
+    (void)generation;
     const ga_state *ga = search->private_state;
     const cld_batch *batch = &search->plan.batch;
     return (1 + local_moves(search)) * batch->islands *

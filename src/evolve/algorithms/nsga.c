@@ -51,9 +51,14 @@ static cld_batch brood_of(const nsga_state *nsga, const cld_batch *batch, bool i
     return brood;
 }
 
-static int64_t cost(const cld_search *search) {
+static int64_t brood_size(const cld_search *search) {
     const cld_batch brood = brood_of(search->private_state, &search->plan.batch, false);
     return (int64_t)brood.islands * brood.population;
+}
+
+static int64_t cost(const cld_search *search, int64_t generation) {
+    (void)generation;
+    return brood_size(search);
 }
 
 static int64_t usual_population(const cld_search *search, const cld_batch *batch) {
@@ -76,7 +81,7 @@ static void finish_plan(cld_search *search, cld_plan *plan, const cld_directions
     plan->group_size = nsga->evaluator.group_size;
     plan->float64 = problem->layout->real == CLD_FLOAT64;
     plan->extra_bytes = cld_evaluator_scratch_bytes(&nsga->evaluator, &brood) +
-                        (double)cost(search) * (double)each +
+                        (double)brood_size(search) * (double)each +
                         cld_survival_bytes(&nsga->survival, search);
     plan->patience = STALL_GENERATIONS;
 }
@@ -128,10 +133,10 @@ static cld_status open_nsga(cld_search *search, const char *source) {
                               plan->group_size));
     CLD_TRY(cld_evaluator_open(&nsga->evaluator, &brood, source, nsga->evaluator.fusible));
     CLD_TRY(cld_layout_upload_tables(&nsga->tables, problem->layout, context));
-    CLD_TRY(cld_buffer_create(&nsga->brood_rows, context, cost(search) * problem->layout->row_bytes,
-                              NULL));
+    CLD_TRY(cld_buffer_create(&nsga->brood_rows, context,
+                              brood_size(search) * problem->layout->row_bytes, NULL));
     CLD_TRY(cld_buffer_create(&nsga->brood_scores, context,
-                              cost(search) * cld_score_bytes(&problem->format), NULL));
+                              brood_size(search) * cld_score_bytes(&problem->format), NULL));
     return cld_survival_open(&nsga->survival, search);
 }
 

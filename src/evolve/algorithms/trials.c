@@ -206,8 +206,7 @@ cld_status cld_trials_advance(cld_search *search, const cld_batch *batch, const 
 }
 
 int64_t cld_trials_cost(const cld_search *search, int64_t generation) {
-    return cld_search_islands(search, generation) * search->plan.batch.population *
-           (is_noisy(search->private_state) ? 2 : 1);
+    return cld_one_score_each(search, generation) * (is_noisy(search->private_state) ? 2 : 1);
 }
 
 void cld_trials_close(cld_search *search) {

@@ -150,8 +150,16 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     return CLD_OK;
 }
 
-static int64_t cost(const cld_search *search) {
-    return cld_search_slots(search) * search->specific.values[CHILDREN].integer;
+/* Only the device knows the epoch, but none is shorter than its patience. */
+static int64_t cost(const cld_search *search, int64_t generation) {
+    const eax_state *state = search->private_state;
+    const cld_batch *batch = &search->plan.batch;
+    int64_t size = state->first_size;
+    for (int64_t g = CLD_ANY_PATIENCE; g <= generation && size < batch->population;
+         g += CLD_ANY_PATIENCE)
+        size *= 2;
+    return batch->islands * cld_min(size, batch->population) *
+           search->specific.values[CHILDREN].integer;
 }
 
 static void close_eax(cld_search *search) {

@@ -16,10 +16,6 @@
 #include "tsp/eax/subtours.cl"
 #include "tsp/member.cl"
 
-/* An island has converged after this many generations without a new best, or without any gain. */
-#define CLD_BEST_PATIENCE 50
-#define CLD_ANY_PATIENCE 5
-
 /* The host queues generations by the time that the latest took, and so cannot stop promptly if a
  * restart is slow. Its local search is spread over this many, with at least as many cities each. */
 #define CLD_RESTART_PARTS 32U
