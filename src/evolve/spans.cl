@@ -29,6 +29,7 @@ CLD_KERNEL cld_merge_span(CLD_SEARCH_PARAMETERS) {
 CLD_INLINE bool cld_count_span(cld_tally *tally, uint *winner, const cld_batch *batch,
                                const cld_limits *limits, global cld_progress *progress,
                                global const cld_summary *old_summaries) {
+#pragma unroll 1
     while (tally->counted + 1 < batch->generation) {
         const uint age = (uint)(batch->generation - tally->counted - 1);
         const cld_summary all = old_summaries[cld_span_summaries(batch, batch->old_islands, age)];

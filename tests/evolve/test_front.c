@@ -95,20 +95,27 @@ static double shortfall(int64_t member) {
     return -pow(1 - front.x[member][0], 2) - second_goal(front.x[member]);
 }
 
+static const double spacing = 1.48 / POPULATION; /* the curve's length, shared out */
+
 /* A member that lies off the front by less than its neighbours' distance may stay undominated. */
-static void expect_on_the_curve(int first, int last) {
-    const double spacing = 1.48 / POPULATION; /* the curve's length, shared out */
-    /* NSGA-III spaces angles evenly: its last direction before an axis meets the curve at 0.85. */
-    const double widest = strcmp(algorithm, "nsga2") == 0 ? 2 * spacing : 0.15 + spacing;
+static void expect_near_the_curve(int first, int last) {
     double sum = 0;
     for (int i = first; i <= last; i++) {
-        SAME(front.values[i][1], second_goal(front.x[i]));
         assert_true(shortfall(i) < spacing);
-        assert_true(i == first || hypot(front.values[i][0] - front.values[i - 1][0],
-                                        front.values[i][1] - front.values[i - 1][1]) < widest);
         sum += shortfall(i);
     }
     assert_true(sum / POPULATION < spacing / 20);
+}
+
+static void expect_on_the_curve(int first, int last) {
+    expect_near_the_curve(first, last);
+    /* NSGA-III spaces angles evenly: its last direction before an axis meets the curve at 0.85. */
+    const double widest = strcmp(algorithm, "nsga2") == 0 ? 2 * spacing : 0.15 + spacing;
+    for (int i = first; i <= last; i++) {
+        SAME(front.values[i][1], second_goal(front.x[i]));
+        assert_true(i == first || hypot(front.values[i][0] - front.values[i - 1][0],
+                                        front.values[i][1] - front.values[i - 1][1]) < widest);
+    }
 }
 
 static void a_search_with_no_limit_ends_on_the_whole_front(void **state) {
@@ -210,9 +217,9 @@ static void a_noisy_front_has_fresh_estimates(void **state) {
         NEAR(front.errors[i][1], 0.5 / sqrt(DRAWS), 0.1 / sqrt(DRAWS));
         NEAR(front.values[i][0], front.x[i][0], 4 * front.errors[i][0]);
         bias += (front.values[i][1] - second_goal(front.x[i])) / front.errors[i][1];
-        assert_true(shortfall(i) < 0.02 &&
-                    (i == 0 || front.values[i - 1][0] <= front.values[i][0]));
+        assert_true(i == 0 || front.values[i - 1][0] <= front.values[i][0]);
     }
+    expect_near_the_curve(0, POPULATION - 1);
     NEAR(bias, 0, 4 * sqrt(POPULATION));
     cld_search_release(search);
 }

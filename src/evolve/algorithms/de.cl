@@ -36,6 +36,7 @@ CLD_INLINE void cld_begin_run(cld_island *state, const cld_step *step) {
 CLD_INLINE void cld_learn(cld_island *state, const cld_step *step, const cld_rates *rates,
                           local cld_summary *pad) {
     cld_totals sums = 0;
+#pragma unroll 1
     CLD_EACH (i, step->shape.noted) {
         const cld_de_note note = ((global const cld_de_note *)step->old.notes)[i];
         const cld_real gain = note.gain;

@@ -6,9 +6,9 @@
 
 #define CLD_FRAME_GOALS 16
 
-/* An island's marks of progress: one for each goal, one for the front's size, and its samples. */
+/* An island's marks of progress: one for each goal, the front's size, its origin, and samples. */
 #define CLD_SAMPLE_MARKS 32
-#define CLD_MARKS(goals) ((goals) + 1 + CLD_SAMPLE_MARKS)
+#define CLD_MARKS(goals) ((goals) + 2 + CLD_SAMPLE_MARKS)
 
 /* Each round of thinning takes out about a third of what is left. */
 #define CLD_THINNING_ROUNDS 8

@@ -50,6 +50,7 @@ CLD_INLINE void cld_propose(CLD_VAR uchar *stage, local cld_recipe *recipes, con
         if (!is_fresh) {
             cld_normalize_all(trial, step->tables);
         } else if (tile->slot + t < step->batch.given) {
+#pragma unroll 1
             for (uint piece = 0; piece < CLD_ROW_PIECES; piece++)
                 cld_load_piece(trial, CLD_ROW(step->old.rows, tile->candidate + t), piece);
         } else {
@@ -194,6 +195,7 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
         CLD_DECLARE_ENV(env);
 
         uint age = CLD_SPANS ? batch.span - 1 : 0;
+#pragma unroll 1
         do {
             global cld_summary *now = summaries + (size_t)age * batch.islands * (batch.tiles + 1);
             step.old = step.new;
@@ -216,6 +218,7 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
                 if (CLD_ITEM == 0)
                     now[first_summary + batch.tiles] = cld_empty_summary();
             }
+#pragma unroll 1
             for (uint index = first_tile; index < end_tile; index++) {
                 const cld_tile tile = cld_tile_at(&batch, index);
                 CLD_VAR uchar *stage =

@@ -16,6 +16,7 @@
 CLD_INLINE bool cld_is_spread_out(const cld_step *step, uint leader, local cld_summary *pad) {
     global const cld_real *best = (global const cld_real *)CLD_ROW(step->old.rows, leader);
     cld_totals differing = 0;
+#pragma unroll 1
     CLD_EACH (i, min(step->batch.population, (uint)CLD_PROBES) * CLD_REALS) {
         const uint gene = i % max(CLD_REALS, 1U);
         const cld_real other =
@@ -53,6 +54,7 @@ CLD_INLINE cld_real cld_next_slack(const cld_island *state, cld_summary old, con
         return 0;
     const uint count = min(step->batch.population, (uint)CLD_SLACK_SAMPLE);
     cld_totals sums = 0;
+#pragma unroll 1
     CLD_EACH (i, count) {
         const cld_real violation = step->old.scores[i].violation;
         const bool is_within = violation <= fmin(slack, CLD_REAL_MAX);
