@@ -10,7 +10,8 @@
 enum {
     MAX_PLATFORMS = 16,
     MAX_DEVICES = 64,
-    MAX_TEXT = 1024
+    MAX_TEXT = 1024,
+    MAX_CPU_LOCAL_BYTES = 1 << 21 /* It lies on a thread's stack: see group.cl. */
 };
 
 typedef struct device_list {
@@ -96,6 +97,8 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
                            .max_group_size = (int64_t)group_size,
                            .float_lanes = lanes,
                            .power = discrete + (int64_t)units * megahertz};
+    if (!device->info.is_gpu)
+        device->local_bytes = cld_min(device->local_bytes, MAX_CPU_LOCAL_BYTES);
     snprintf(device->info.name, sizeof device->info.name, "%.255s", name);
     snprintf(device->info.platform, sizeof device->info.platform, "%.255s", platform_name);
     return CLD_OK;

@@ -18,6 +18,9 @@
 #define CLD_SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #define CLD_SYNC_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #else
+/* A lone item shares nothing. And PoCL gives a function that it does not inline other local memory
+ * than its kernel's, which all threads then share. */
+#define local private
 #define CLD_ITEM 0U
 #define CLD_SYNC()
 #define CLD_SYNC_GLOBAL()

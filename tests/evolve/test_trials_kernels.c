@@ -50,7 +50,6 @@ static void step_in_a_span(cld_search *search, int64_t generations) {
 
 static void spans_and_scoring_apart_give_the_search_of_single_generations(void **state) {
     const char *const algorithms[] = {"de", "pso"};
-    pose_as_gpu(true);
     for (size_t a = 0; a < CLD_COUNT(algorithms); a++) {
         cld_search *spanned = make(algorithms[a], CLD_BY_ITEM, CLD_PLACE_LOCAL, "0");
         cld_search *single = a == 0 ? make("de", CLD_BY_GROUP, CLD_PLACE_PRIVATE, "0")
@@ -67,8 +66,7 @@ static void spans_and_scoring_apart_give_the_search_of_single_generations(void *
     }
 }
 
-static void the_referee_works_in_groups(void **state) {
-    pose_as_gpu(true);
+static void the_referee_estimates_the_best(void **state) {
     cld_search *search = make("de", CLD_BY_ITEM, CLD_PLACE_GLOBAL, "0.01 * cld_uniform(env)");
     OK(cld_search_step(search, 2));
     double best[8];
@@ -83,6 +81,6 @@ static void the_referee_works_in_groups(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(spans_and_scoring_apart_give_the_search_of_single_generations),
-        TEST(the_referee_works_in_groups)};
+        TEST(the_referee_estimates_the_best)};
     return RUN(tests);
 }
