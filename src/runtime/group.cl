@@ -17,6 +17,7 @@
 #define CLD_ITEM ((uint)get_local_id(0))
 #define CLD_SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #define CLD_SYNC_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define cld_group_or(word, bits) atomic_or(word, bits)
 #else
 /* A lone item shares nothing. And PoCL gives a function that it does not inline other local memory
  * than its kernel's, which all threads then share. */
@@ -24,6 +25,7 @@
 #define CLD_ITEM 0U
 #define CLD_SYNC()
 #define CLD_SYNC_GLOBAL()
+#define cld_group_or(word, bits) (*(word) |= (bits))
 #endif
 
 /* Deals 0..count-1 out to the items of the group. */

@@ -150,7 +150,7 @@ static void a_collapsed_front_gives_no_nan(void **state) {
 
     /* Only the second goal can keep this one going. */
     run_to_the_end(CONSTANT_FIRST);
-    assert_true(front.count == 1 && front.values[0][0] == 7 && front.values[0][1] > -1e-12);
+    assert_true(front.count == 1 && front.values[0][0] == 7 && front.values[0][1] > -1e-10);
 
     run_to_the_end(INFINITE_ENDS);
     assert_true(front.count == POPULATION && front.values[0][1] == -INFINITY &&

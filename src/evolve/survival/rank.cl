@@ -135,7 +135,7 @@ CLD_IN_KERNEL void cld_raise(local cld_rivals *rivals, uint i, uint front) {
         return;
     rivals->front[i] = front;
     if (rivals->next_front[i] > 0)
-        atomic_or(&rivals->raised[i / 32], 1U << 31 >> i % 32);
+        cld_group_or(&rivals->raised[i / 32], 1U << 31 >> i % 32);
 }
 
 /* The first raised rival from `from` on, or CLD_TILE. */
