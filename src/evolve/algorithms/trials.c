@@ -90,20 +90,10 @@ static int64_t spare_slots(const cld_search *search) {
     return has_spares ? cld_search_slots(search) * (is_noisy(trials) ? 2 : 1) : 0;
 }
 
-cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_design *design) {
+static cld_status lay_out(const cld_search *search, const cld_batch *batch,
+                          const cld_trials_design *design, int64_t stall) {
     cld_trials *trials = search->private_state;
-    cld_evaluator *evaluator = &trials->evaluator;
     const cld_layout *layout = search->problem.layout;
-    cld_batch *batch = &plan->batch;
-    CLD_TRY(cld_evaluator_plan(evaluator, search->problem.objective));
-    evaluator->fusible &= !is_noisy(trials);
-    const int64_t stall = RESTART_STALL + RESTART_STALL_PER_GENE *
-                                              cld_min(layout->space->dimension, MOST_COUNTED_GENES);
-    plan->doubling = stall;
-    choose_population(search, plan, design->population);
-    choose_tiles(search, plan);
-    allow_spans(search, plan);
-
     const int64_t islands = batch->islands;
     const int64_t noted = cld_min(batch->population, design->most_noted);
     const int64_t aside = cld_min(batch->population, design->most_aside);
@@ -121,6 +111,35 @@ cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_
                                        .restarts = design->restarts,
                                        .stall_limit = (cld_u32)stall};
     trials->own_bytes = aside_at + islands * aside * layout->row_bytes;
+    return CLD_OK;
+}
+
+static int64_t choose_patience(const cld_search *search, int64_t stall) {
+    const cld_objective *objective = search->problem.objective;
+    if (objective->host != NULL || objective->noisy)
+        return stall;
+    /* Every island gets its turn. */
+    int64_t joining = 0;
+    while (cld_search_islands(search, joining) < search->plan.batch.islands)
+        joining += stall;
+    return STALLS_OF_PATIENCE * stall + joining;
+}
+
+cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_design *design) {
+    cld_trials *trials = search->private_state;
+    cld_evaluator *evaluator = &trials->evaluator;
+    const cld_layout *layout = search->problem.layout;
+    cld_batch *batch = &plan->batch;
+    CLD_TRY(cld_evaluator_plan(evaluator, search->problem.objective));
+    evaluator->fusible &= !is_noisy(trials);
+    const int64_t stall = RESTART_STALL + RESTART_STALL_PER_GENE *
+                                              cld_min(layout->space->dimension, MOST_COUNTED_GENES);
+    plan->doubling = stall;
+    choose_population(search, plan, design->population);
+    choose_tiles(search, plan);
+    allow_spans(search, plan);
+
+    CLD_TRY(lay_out(search, batch, design, stall));
 
     const cld_batch scored = scored_batch(trials, batch, true);
     plan->group_size = evaluator->group_size;
@@ -129,11 +148,7 @@ cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_
                         (double)trials->own_bytes * (plan->max_span > 1 ? 3 : 2) +
                         (double)spare_slots(search) *
                             (double)(layout->row_bytes + cld_score_bytes(&evaluator->format));
-    plan->patience =
-        stall * (evaluator->objective->host != NULL || is_noisy(trials) ? 1 : STALLS_OF_PATIENCE);
-    /* Every island gets its turn. */
-    for (int64_t g = 0; !is_noisy(trials) && cld_search_islands(search, g) < islands; g += stall)
-        plan->patience += stall;
+    plan->patience = choose_patience(search, stall);
     return CLD_OK;
 }
 
