@@ -150,7 +150,7 @@ static void a_collapsed_front_gives_no_nan(void **state) {
 
     /* Only the second goal can keep this one going. */
     run_to_the_end(CONSTANT_FIRST);
-    assert_true(front.count == 1 && front.values[0][0] == 7 && front.values[0][1] > -1e-10);
+    assert_true(front.count == 1 && front.values[0][0] == 7 && front.values[0][1] > -1e-12);
 
     run_to_the_end(INFINITE_ENDS);
     assert_true(front.count == POPULATION && front.values[0][1] == -INFINITY &&
@@ -217,7 +217,8 @@ static void a_noisy_front_has_fresh_estimates(void **state) {
         NEAR(front.errors[i][1], 0.5 / sqrt(DRAWS), 0.1 / sqrt(DRAWS));
         NEAR(front.values[i][0], front.x[i][0], 4 * front.errors[i][0]);
         bias += (front.values[i][1] - second_goal(front.x[i])) / front.errors[i][1];
-        assert_true(i == 0 || front.values[i - 1][0] <= front.values[i][0]);
+        assert_true(shortfall(i) < 0.02 &&
+                    (i == 0 || front.values[i - 1][0] <= front.values[i][0]));
     }
     expect_near_the_curve(0, POPULATION - 1);
     NEAR(bias, 0, 4 * sqrt(POPULATION));

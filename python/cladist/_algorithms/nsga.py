@@ -17,7 +17,7 @@ class NSGA2(Breeding):
     sbx_index : float, default 20
     mutation_rate : float, default 1 / dimension, at most 0.5
     rescale_rate : float, default 0.5
-        A child's chance that its reals mutate by steps from 1/1024 to 16 times the usual.
+        A child's chance that its reals mutate by steps from 1/16384 to 16 times the usual.
     crossover_rate, real_crossover, blend_alpha, discrete_crossover, real_mutation, \
 polynomial_index, gaussian_scale, permutation_mutation, crossover, mutate, repair
         As for `GA`.

@@ -33,7 +33,7 @@ CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, uint island, u
 
 /* Crossing members from far apart on a front finds neither the last digits nor a stretch of it that
  * was lost. So a share of the children mutate their reals by shorter or longer steps than usual. */
-constant float cld_step_factors[] = {0x1p-10F, 0x1p-7F, 0x1p-5F, 0x1p-3F, 4, 8, 12, 16};
+constant float cld_step_factors[] = {0x1p-14F, 0x1p-7F, 0x1p-5F, 0x1p-3F, 4, 8, 12, 16};
 
 CLD_INLINE cld_variation cld_own_variation(cld_variation variation, float rescale_rate,
                                            cld_rng *rng) {
