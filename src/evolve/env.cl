@@ -171,6 +171,15 @@ CLD_INLINE cld_vreal cld_normal(cld_env env) {
     return draws.all;
 }
 
+/* PoCL's pow on vectors can return infinity in one lane because of the values in the others. */
+CLD_INLINE cld_vreal cld_pow(cld_vreal base, cld_vreal exponent) {
+    cld_real_lanes powers = {base};
+    const cld_real_lanes exponents = {exponent};
+    for (uint lane = 0; lane < CLD_LANES; lane++)
+        powers.lane[lane] = pow(powers.lane[lane], exponents.lane[lane]);
+    return powers.all;
+}
+
 /* Each turn of a shared loop has a stream of its own, so that draws do not depend on which item
  * takes the turn. */
 CLD_INLINE long cld_enter_loop(cld_env env) {

@@ -191,4 +191,4 @@ class Printer:
         args = [self.print(arg) if spreads else self.wide(arg) for arg in op.args]
         if name == "?" and not self.varies(first):
             args[0] = self.print(first)
-        return self._apply(name, type, args)
+        return self._apply("call cld_pow" if name == "call pow" else name, type, args)
