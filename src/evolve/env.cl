@@ -171,8 +171,10 @@ CLD_INLINE cld_vreal cld_normal(cld_env env) {
     return draws.all;
 }
 
-/* PoCL's pow on vectors can return infinity in one lane because of the values in the others. */
+/* With AVX-512, PoCL's pow can return infinity in one lane because of the values in the others. */
 CLD_INLINE cld_vreal cld_pow(cld_vreal base, cld_vreal exponent) {
+    if (sizeof(cld_vreal) < 64)
+        return pow(base, exponent);
     cld_real_lanes powers = {base};
     const cld_real_lanes exponents = {exponent};
     for (uint lane = 0; lane < CLD_LANES; lane++)
