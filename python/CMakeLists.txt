@@ -1,7 +1,7 @@
 # What a wheel holds besides Python: the binding, the library and the command.
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
-file(GLOB headers ${PROJECT_SOURCE_DIR}/include/cladist/*.h)
+file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/cladist/*.h)
 add_custom_command(OUTPUT _ffi.py
     COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bind.py
             ${PROJECT_SOURCE_DIR}/include/cladist _ffi.py

@@ -12,7 +12,8 @@ UNBOUND = {"export.h", "opencl.h"}
 
 
 def main(folder: str, output: str) -> None:
-    headers = {path.name: path.read_text(encoding="utf-8") for path in Path(folder).glob("*.h")}
+    paths = [*Path(folder).glob("*.h"), *Path(folder).glob("tensor/*.h")]
+    headers = {str(path.relative_to(folder)): path.read_text(encoding="utf-8") for path in paths}
     includes = {
         name: re.findall(r"#include <cladist/(\S+)>", headers[name]) for name in sorted(headers)
     }

@@ -20,6 +20,19 @@
 #include <cladist/space.h>
 #include <cladist/status.h>
 #include <cladist/tensor.h>
+#include <cladist/tensor/borders.h>
+#include <cladist/tensor/capture.h>
+#include <cladist/tensor/creation.h>
+#include <cladist/tensor/elementwise.h>
+#include <cladist/tensor/formula.h>
+#include <cladist/tensor/function.h>
+#include <cladist/tensor/indexing.h>
+#include <cladist/tensor/joining.h>
+#include <cladist/tensor/linalg.h>
+#include <cladist/tensor/random.h>
+#include <cladist/tensor/reductions.h>
+#include <cladist/tensor/sorting.h>
+#include <cladist/tensor/views.h>
 #include <cladist/tsp.h>
 #include <cladist/version.h>
 

@@ -15,7 +15,11 @@ typedef enum cld_status {
     CLD_ERROR_DEVICE = 7,    /* The OpenCL driver failed. */
     CLD_ERROR_COMPILE = 8,   /* Source text did not compile; the message holds the log. */
     CLD_ERROR_FAULT = 9,     /* The user's objective or operator reported or caused a fault. */
-    CLD_ERROR_ALL_NAN = 10   /* Every candidate so far scored NaN. */
+    CLD_ERROR_ALL_NAN = 10,  /* Every candidate so far scored NaN. */
+    CLD_ERROR_INDEX = 11,    /* An index or an axis is out of range. */
+    CLD_ERROR_TYPE = 12,     /* An operation does not take tensors of this type. */
+    CLD_ERROR_OVERFLOW = 13, /* A number does not fit the type of the tensor that it meets. */
+    CLD_ERROR_MISMATCH = 14  /* A replay's inputs differ in shape or type from the captured ones. */
 } cld_status;
 
 /* The message of this thread's latest failure, valid until its next one. Never NULL. */

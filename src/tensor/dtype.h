@@ -13,6 +13,18 @@ static inline bool cld_dtype_is_float(cld_dtype dtype) {
     return dtype == CLD_FLOAT32 || dtype == CLD_FLOAT64;
 }
 
+static inline bool cld_dtype_is_signed(cld_dtype dtype) {
+    return dtype >= CLD_INT8 && dtype <= CLD_INT64;
+}
+
+static inline bool cld_dtype_is_unsigned(cld_dtype dtype) {
+    return dtype >= CLD_UINT8 && dtype <= CLD_UINT64;
+}
+
+static inline bool cld_dtype_is_integer(cld_dtype dtype) {
+    return cld_dtype_is_signed(dtype) || cld_dtype_is_unsigned(dtype);
+}
+
 /* Read and write element `index` of an array in host memory, for the types in which candidates and
  * scores are held: bool, int32, int64, float32 and float64. */
 double cld_dtype_load(cld_dtype dtype, const void *array, int64_t index);

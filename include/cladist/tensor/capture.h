@@ -1,0 +1,36 @@
+/* A step that is traced once, and then replayed without building or planning its expressions. */
+#ifndef CLADIST_TENSOR_CAPTURE_H
+#define CLADIST_TENSOR_CAPTURE_H
+
+#include <cladist/tensor.h>
+
+typedef struct cld_capture cld_capture;
+
+/* Computes `outputs` from `inputs`, which it does not own. The caller takes the outputs, also after
+ * a failure; they start as NULL. */
+typedef cld_status (*cld_step_function)(cld_tensor **outputs, cld_tensor *const *inputs,
+                                        void *user);
+
+/* Calls `step` once, on stand-ins with the shapes and types of `inputs`, and records its kernels.
+ * Nothing runs, nothing is written and no generator advances until a replay. Meanwhile, reading a
+ * value is CLD_ERROR_STATE, as is an operation whose result's shape depends on values, and other
+ * threads' tensor calls on the context wait. Tensors computed in the step cannot be used after it.
+ *
+ * Other tensors and generators that the step uses are kept, and each replay sees them as they are
+ * then. Numbers that are not inputs are fixed. */
+CLD_API cld_status cld_capture_create(cld_capture **capture, cld_context *context,
+                                      cld_step_function step, void *user, int input_count,
+                                      cld_tensor *const *inputs, int output_count);
+CLD_API void cld_capture_release(cld_capture *capture);
+
+/* Does what the step would do: its writes, its draws, and its outputs, which are new tensors that
+ * share storage with nothing. Inputs of other shapes or types are CLD_ERROR_MISMATCH, before
+ * anything is done. A failure leaves NULL in all outputs. It cannot be part of another capture. */
+CLD_API cld_status cld_capture_replay(cld_tensor **outputs, cld_capture *capture,
+                                      cld_tensor *const *inputs);
+
+/* Replays a step with no more outputs than inputs `times` times, with each output taking the place
+ * of the input at its position. `state` holds the inputs: those replaced are released. */
+CLD_API cld_status cld_capture_repeat(cld_tensor **state, cld_capture *capture, int64_t times);
+
+#endif
