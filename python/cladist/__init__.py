@@ -10,6 +10,9 @@ Examples
 (1.5, 7)
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from cladist import _native
 from cladist._algorithms.anneal import Anneal
 from cladist._algorithms.cmaes import CMAES
@@ -38,6 +41,17 @@ from cladist.errors import (
     MismatchWarning,
     StateError,
 )
+
+if TYPE_CHECKING:
+    from cladist import array as array
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load `cladist.array` when it is first used."""
+        if name == "array":
+            return importlib.import_module("cladist.array")
+        raise AttributeError(f"module 'cladist' has no attribute {name!r}")
+
 
 __version__: str = _native.text(_native.lib.cld_version())
 

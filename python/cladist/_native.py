@@ -13,7 +13,12 @@ from cladist.errors import (
     DeviceError,
     Error,
     EvaluationError,
+    NumberOverflowError,
+    OperandError,
+    OutOfMemoryError,
+    OutOfRangeError,
     StateError,
+    TooLargeError,
 )
 
 Handle = Any
@@ -28,12 +33,16 @@ _ERRORS: dict[int, type[Error]] = {
     lib.CLD_ERROR_LIMIT: ArgumentError,
     lib.CLD_ERROR_FILE: ArgumentError,
     lib.CLD_ERROR_STATE: StateError,
-    lib.CLD_ERROR_MEMORY: DeviceError,
+    lib.CLD_ERROR_MEMORY: OutOfMemoryError,
     lib.CLD_ERROR_NO_DEVICE: DeviceError,
     lib.CLD_ERROR_DEVICE: DeviceError,
     lib.CLD_ERROR_COMPILE: CompileError,
     lib.CLD_ERROR_FAULT: EvaluationError,
     lib.CLD_ERROR_ALL_NAN: EvaluationError,
+    lib.CLD_ERROR_INDEX: OutOfRangeError,
+    lib.CLD_ERROR_TYPE: OperandError,
+    lib.CLD_ERROR_OVERFLOW: NumberOverflowError,
+    lib.CLD_ERROR_MISMATCH: ArgumentError,
 }
 
 
@@ -47,10 +56,17 @@ def c_string(string: str) -> bytes:
     return string.encode("utf-8", "replace")
 
 
+def failure(status: int) -> Error:
+    """Make the error of a failed call. It must run on the thread that made the call."""
+    message = text(lib.cld_last_error())
+    if status == lib.CLD_ERROR_LIMIT and " of memory" in message:
+        return TooLargeError(message)
+    return _ERRORS.get(status, Error)(message)
+
+
 def check(status: int) -> None:
-    """Raise the error of a failed call. It must run on the thread that made the call."""
     if status != lib.CLD_OK:
-        raise _ERRORS.get(status, Error)(text(lib.cld_last_error()))
+        raise failure(status)
 
 
 def create(kind: str, *arguments: Any, by: str = "create") -> Handle:

@@ -19,6 +19,30 @@ class DeviceError(Error, RuntimeError):
     """There is no device, its memory is full, or its driver failed."""
 
 
+class OutOfMemoryError(DeviceError, MemoryError):
+    """The memory of the host or the device is full."""
+
+
+class TooLargeError(ArgumentError, MemoryError):
+    """A request needs more memory than the device has."""
+
+
+class OutOfRangeError(ArgumentError, IndexError):
+    """An index or an axis is out of range, or is not an index at all."""
+
+
+class OperandError(Error, TypeError):
+    """An operation on tensors does not take a value of this type."""
+
+
+class NumberOverflowError(ArgumentError, OverflowError):
+    """A number does not fit the type of the tensor that it meets."""
+
+
+class ExportError(Error, BufferError):
+    """A tensor cannot be handed to another library in the way asked for."""
+
+
 class CompileError(Error):
     """A function cannot run on the device. The message says why, and what to write instead.
 
