@@ -6,6 +6,7 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${root}
 list(APPEND embedded
     include/cladist/metric.h
     src/evolve/abi.h
+    src/tensor/fuse/abi.h
     src/tsp/abi.h
     src/tsp/metric.h)
 list(TRANSFORM embedded PREPEND ${root}/ OUTPUT_VARIABLE embedded_paths)

@@ -147,7 +147,7 @@ cld_status cld_objective_set_data(cld_objective *objective, const char *name, cl
     CLD_CHECK_GIVEN(objective);
     CLD_CHECK_GIVEN(name);
     CLD_CHECK_GIVEN(tensor);
-    CLD_CHECK(tensor->storage->context == objective->context, CLD_ERROR_ARGUMENT,
+    CLD_CHECK(tensor->context == objective->context, CLD_ERROR_ARGUMENT,
               "the data '%s' belongs to another context than the objective", name);
     int index = 0;
     while (index < objective->data_count && strcmp(objective->data[index].name, name) != 0)

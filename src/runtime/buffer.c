@@ -189,11 +189,24 @@ cld_status cld_buffer_copy(cld_buffer *target, const cld_buffer *source, int64_t
                              "copy device memory");
 }
 
-cld_status cld_buffer_zero(cld_buffer *buffer) {
+cld_status cld_buffer_duplicate(cld_buffer **copy, const cld_buffer *buffer, int64_t bytes) {
+    CLD_TRY(cld_buffer_create(copy, buffer->context, bytes, NULL));
+    const cld_status status = cld_buffer_copy(*copy, buffer, 0);
+    if (status != CLD_OK) {
+        cld_buffer_release(*copy);
+        *copy = NULL;
+    }
+    return status;
+}
+
+cld_status cld_buffer_fill(cld_buffer *buffer, const void *element, size_t size) {
     CLD_TRY(cld_driver_enter());
+    return cld_driver_status(clEnqueueFillBuffer(buffer->context->queue, buffer->handle, element,
+                                                 size, 0, (size_t)buffer->capacity, 0, NULL, NULL),
+                             "fill device memory");
+}
+
+cld_status cld_buffer_zero(cld_buffer *buffer) {
     const cl_uint zero = 0;
-    return cld_driver_status(clEnqueueFillBuffer(buffer->context->queue, buffer->handle, &zero,
-                                                 sizeof zero, 0, (size_t)buffer->capacity, 0, NULL,
-                                                 NULL),
-                             "clear device memory");
+    return cld_buffer_fill(buffer, &zero, sizeof zero);
 }

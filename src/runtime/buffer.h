@@ -33,6 +33,10 @@ cld_status cld_buffer_read(void *target, const cld_buffer *buffer, int64_t offse
 cld_status cld_buffer_write(cld_buffer *buffer, int64_t offset, const void *source, int64_t bytes);
 cld_status cld_buffer_copy(cld_buffer *target, const cld_buffer *source, int64_t source_offset);
 cld_status cld_buffer_zero(cld_buffer *buffer);
+cld_status cld_buffer_fill(cld_buffer *buffer, const void *element, size_t size);
+
+/* Makes a buffer with a copy of the first `bytes` of another. */
+cld_status cld_buffer_duplicate(cld_buffer **copy, const cld_buffer *buffer, int64_t bytes);
 
 /* Gives the pooled memory back to the driver. */
 void cld_pool_empty(cld_context *context);

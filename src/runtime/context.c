@@ -73,6 +73,8 @@ void cld_context_release(cld_context *context) {
     if (context == NULL || atomic_fetch_sub(&context->references, 1) > 1 || !cld_driver_usable())
         return;
     clFinish(context->queue);
+    if (context->graph != NULL)
+        context->free_graph(context->graph);
     cld_pool_empty(context);
     cld_programs_empty(context);
     clReleaseCommandQueue(context->queue);

@@ -15,10 +15,15 @@ struct cld_context {
 
     pthread_mutex_t pool_lock;
     struct cld_buffer *pool;
-    uint64_t bytes_in_use, peak_bytes, pooled_bytes, allocations;
+    atomic_uint_fast64_t bytes_in_use; /* can be read without the lock */
+    uint64_t peak_bytes, pooled_bytes, allocations;
 
     pthread_mutex_t program_lock;
     struct cld_program *programs; /* the latest used first */
+
+    /* The tensors' state, made at first use under the programs' lock. */
+    struct cld_graph *_Atomic graph;
+    void (*free_graph)(struct cld_graph *graph);
 
     atomic_uint_fast64_t compilations, launches, reads;
 };

@@ -51,6 +51,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
     char platform_name[MAX_TEXT];
     cl_platform_id platform;
     cl_device_type type;
+    cl_device_fp_config float32;
     cl_device_fp_config float64;
     cl_bool unified;
     cl_uint units;
@@ -68,6 +69,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
         {CL_DEVICE_NAME, sizeof name, name},
         {CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform},
         {CL_DEVICE_TYPE, sizeof type, &type},
+        {CL_DEVICE_SINGLE_FP_CONFIG, sizeof float32, &float32},
         {CL_DEVICE_DOUBLE_FP_CONFIG, sizeof float64, &float64},
         {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified},
         {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units},
@@ -96,6 +98,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
                            .local_bytes = (int64_t)local,
                            .max_group_size = (int64_t)group_size,
                            .float_lanes = lanes,
+                           .divides_exactly = (float32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
                            .power = discrete + (int64_t)units * megahertz};
     if (!device->info.is_gpu)
         device->local_bytes = cld_min(device->local_bytes, MAX_CPU_LOCAL_BYTES);

@@ -10,8 +10,9 @@ typedef struct cld_device {
     cld_device_info info;
     int64_t local_bytes;
     int64_t max_group_size;
-    int64_t float_lanes; /* in a vector register */
-    int64_t power;       /* orders GPUs from worst to best */
+    int64_t float_lanes;  /* in a vector register */
+    bool divides_exactly; /* can round float32 quotients and roots correctly */
+    int64_t power;        /* orders GPUs from worst to best */
 } cld_device;
 
 cld_status cld_device_query(cld_device *device, cl_device_id id);

@@ -8,9 +8,13 @@ enum {
     MAX_PROGRAMS = 256
 };
 
+typedef struct precision {
+    bool float64, exact;
+} precision;
+
 typedef struct cld_program {
     char *source; /* before includes are expanded */
-    bool float64;
+    precision mode;
     cl_program handle;
     struct cld_program *next;
 } cld_program;
@@ -56,9 +60,10 @@ static cld_status build(cld_program *program, cld_context *context, const char *
     program->handle = clCreateProgramWithSource(context->handle, 1, &expanded, NULL, &code);
     CLD_TRY_CL(code, "load kernel source");
 
-    const char *options = program->float64
-                              ? "-cl-std=CL1.2"
-                              : "-cl-std=CL1.2 -cl-single-precision-constant -DCLD_NO_FLOAT64";
+    char options[128];
+    snprintf(options, sizeof options, "-cl-std=CL1.2%s%s",
+             program->mode.float64 ? "" : " -cl-single-precision-constant -DCLD_NO_FLOAT64",
+             program->mode.exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     context->compilations++;
     code = clBuildProgram(program->handle, 1, &context->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY)
@@ -75,10 +80,11 @@ static cld_status compile(cld_program *program, cld_context *context) {
 }
 
 /* Puts the program for `source` first in the cache. Needs the cache's lock. */
-static cld_status bring_to_front(cld_context *context, const char *source, bool float64) {
+static cld_status bring_to_front(cld_context *context, const char *source, precision mode) {
     cld_program **link = &context->programs;
     for (int seen = 1; *link != NULL; seen++) {
-        if ((*link)->float64 == float64 && strcmp((*link)->source, source) == 0)
+        if ((*link)->mode.float64 == mode.float64 && (*link)->mode.exact == mode.exact &&
+            strcmp((*link)->source, source) == 0)
             break;
         if (seen == MAX_PROGRAMS) {
             free_programs(*link); /* Kernels keep their programs alive. */
@@ -94,7 +100,7 @@ static cld_status bring_to_front(cld_context *context, const char *source, bool 
         program = cld_allocate(1, sizeof *program);
         CLD_CHECK_ALLOCATED(program);
         program->source = strdup(source);
-        program->float64 = float64;
+        program->mode = mode;
         const cld_status status =
             program->source != NULL ? compile(program, context) : CLD_OUT_OF_MEMORY();
         if (status != CLD_OK) {
@@ -107,12 +113,12 @@ static cld_status bring_to_front(cld_context *context, const char *source, bool 
     return CLD_OK;
 }
 
-cld_status cld_kernel_create(cld_kernel *kernel, cld_context *context, const char *source,
-                             bool float64, const char *name, int64_t group_size) {
+static cld_status create(cld_kernel *kernel, cld_context *context, const char *source,
+                         precision mode, const char *name, int64_t group_size) {
     *kernel = (cld_kernel){.context = context, .group_size = group_size};
     CLD_TRY(cld_driver_enter());
     pthread_mutex_lock(&context->program_lock);
-    cld_status status = bring_to_front(context, source, float64);
+    cld_status status = bring_to_front(context, source, mode);
     if (status == CLD_OK) {
         cl_int code;
         kernel->handle = clCreateKernel(context->programs->handle, name, &code);
@@ -120,6 +126,17 @@ cld_status cld_kernel_create(cld_kernel *kernel, cld_context *context, const cha
     }
     pthread_mutex_unlock(&context->program_lock);
     return status;
+}
+
+cld_status cld_kernel_create(cld_kernel *kernel, cld_context *context, const char *source,
+                             bool float64, const char *name, int64_t group_size) {
+    return create(kernel, context, source, (precision){float64, false}, name, group_size);
+}
+
+cld_status cld_kernel_create_exact(cld_kernel *kernel, cld_context *context, const char *source,
+                                   bool float64, const char *name, int64_t group_size) {
+    const precision mode = {float64, context->device.divides_exactly};
+    return create(kernel, context, source, mode, name, group_size);
 }
 
 void cld_kernel_release(cld_kernel *kernel) {

@@ -17,6 +17,10 @@ typedef struct cld_kernel {
 cld_status cld_kernel_create(cld_kernel *kernel, cld_context *context, const char *source,
                              bool float64, const char *name, int64_t group_size);
 
+/* The same, with float32 division and square roots rounded correctly if the device can. */
+cld_status cld_kernel_create_exact(cld_kernel *kernel, cld_context *context, const char *source,
+                                   bool float64, const char *name, int64_t group_size);
+
 void cld_kernel_release(cld_kernel *kernel);
 
 void cld_programs_empty(cld_context *context);

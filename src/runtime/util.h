@@ -2,6 +2,7 @@
 #ifndef CLD_RUNTIME_UTIL_H
 #define CLD_RUNTIME_UTIL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +48,39 @@ static inline void *cld_duplicate(const void *source, int64_t count, size_t size
     if (copy != NULL && count > 0)
         memcpy(copy, source, (size_t)count * size);
     return copy;
+}
+
+/* Lets the array at `*items` hold one more than `count` items. False if memory ran out. */
+static inline bool cld_make_room(void *items, int64_t *capacity, int64_t count, size_t size) {
+    if (count < *capacity)
+        return true;
+    const int64_t wanted = cld_max(2 * count, 16);
+    void *array;
+    memcpy(&array, items, sizeof array);
+    array = realloc(array, (size_t)wanted * size);
+    if (array == NULL)
+        return false;
+    memcpy(items, &array, sizeof array);
+    *capacity = wanted;
+    return true;
+}
+
+/* Folds a word into a hash. */
+static inline uint64_t cld_hash(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+    return hash ^ hash >> 29;
+}
+
+static inline uint64_t cld_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (size - at >= sizeof word)
+            memcpy(&word, (const char *)bytes + at, sizeof word);
+        else
+            memcpy(&word, (const char *)bytes + at, size - at);
+        hash = cld_hash(hash, word);
+    }
+    return cld_hash(hash, size);
 }
 
 /* Seconds on a clock that never goes back. */

@@ -9,6 +9,15 @@ typedef struct cld_shape {
     int64_t lengths[CLD_MAX_RANK];
 } cld_shape;
 
+/* Where the elements of `shape` lie in an array. */
+typedef struct cld_strided {
+    cld_shape shape;
+    int64_t strides[CLD_MAX_RANK];
+    int64_t offset;
+} cld_strided;
+
+bool cld_strided_is_row_major(const cld_strided *layout);
+
 /* Checks a caller's shape: its rank, its signs, and a size that keeps bytes far from overflow. */
 cld_status cld_shape_make(cld_shape *shape, int rank, const int64_t *lengths);
 

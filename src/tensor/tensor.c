@@ -1,31 +1,210 @@
+/* Making, viewing and releasing tensors. */
 #include "tensor/tensor.h"
 
 #include "runtime/error.h"
 #include "runtime/util.h"
+#include "tensor/storage.h"
+
+#include <cladist/tensor/creation.h>
 
 #include <inttypes.h>
 
-/* Keeps byte counts and strides far from overflow, even for an empty or broadcast tensor. */
-static const int64_t MAX_ELEMENTS = INT64_C(1) << 56;
+static const cld_shape SCALAR = {0};
 
-/* Describes a row-major tensor that has no storage yet. */
-static cld_status describe(cld_tensor *tensor, cld_dtype dtype, int rank, const int64_t *shape) {
-    CLD_CHECK(rank >= 0 && rank <= CLD_MAX_RANK, CLD_ERROR_ARGUMENT, "rank %d is outside 0..%d",
-              rank, CLD_MAX_RANK);
-    CLD_CHECK(rank == 0 || shape != NULL, CLD_ERROR_ARGUMENT, "rank %d needs a shape", rank);
-    *tensor = (cld_tensor){.dtype = dtype, .rank = rank, .count = 1};
-    int64_t stride = 1;
-    for (int axis = rank - 1; axis >= 0; axis--) {
-        CLD_CHECK(shape[axis] >= 0, CLD_ERROR_ARGUMENT, "axis %d has the negative length %" PRId64,
-                  axis, shape[axis]);
-        CLD_CHECK(shape[axis] <= MAX_ELEMENTS / stride, CLD_ERROR_LIMIT,
-                  "the shape has more than 2^56 elements");
-        tensor->shape[axis] = shape[axis];
-        tensor->strides[axis] = stride;
-        tensor->count *= shape[axis];
-        stride *= cld_max(shape[axis], 1);
+/* Makes a row-major tensor over a storage that has no node yet. */
+static cld_status make_blank(cld_tensor **result, cld_graph *graph, cld_dtype dtype,
+                             const cld_shape *shape) {
+    cld_storage *storage = malloc(sizeof *storage);
+    cld_tensor *tensor = malloc(sizeof *tensor);
+    if (storage == NULL || tensor == NULL) {
+        free(storage);
+        free(tensor);
+        return CLD_OUT_OF_MEMORY();
     }
+    const int64_t count = cld_shape_count(shape);
+    *storage = (cld_storage){.references = 1, .shape = *shape, .count = count, .era = graph->era};
+    *tensor = (cld_tensor){.references = 1,
+                           .context = cld_context_retain(graph->context),
+                           .storage = storage,
+                           .dtype = dtype,
+                           .rank = shape->rank,
+                           .count = count};
+    memcpy(tensor->shape, shape->lengths, (size_t)shape->rank * sizeof *tensor->shape);
+    cld_shape_strides(tensor->strides, shape);
+    *result = tensor;
     return CLD_OK;
+}
+
+cld_status cld_tensor_publish(cld_tensor **result, cld_graph *graph, cld_node *node,
+                              const cld_shape *shape) {
+    cld_tensor *tensor;
+    cld_status status = make_blank(&tensor, graph, node->dtype, shape);
+    if (status != CLD_OK) {
+        cld_node_release(node);
+        return status;
+    }
+    status = cld_storage_set(graph, tensor->storage, node);
+    if (status == CLD_OK)
+        *result = tensor;
+    else
+        cld_tensor_release(tensor);
+    return status;
+}
+
+cld_status cld_tensor_conclude(cld_tensor **result, cld_graph *graph, cld_node *node,
+                               cld_status status) {
+    status = cld_node_seal(&node, graph, status);
+    if (status != CLD_OK)
+        return cld_graph_leave(graph, status);
+    const cld_shape shape = node->shape;
+    if (node->count == 0) {
+        const cld_dtype dtype = node->dtype;
+        cld_node_release(node);
+        status = cld_node_constant(&node, graph, dtype, &shape, (cld_element){0});
+    }
+    if (status == CLD_OK)
+        status = cld_tensor_publish(result, graph, node, &shape);
+    return cld_graph_leave(graph, status);
+}
+
+static cld_status make_constant(cld_tensor **tensor, cld_context *context, cld_dtype dtype,
+                                const cld_shape *shape, cld_element value) {
+    cld_graph *graph;
+    cld_node *node;
+    CLD_TRY(cld_graph_enter(&graph, context));
+    const cld_status status = cld_node_constant(&node, graph, dtype, shape, value);
+    return cld_tensor_conclude(tensor, graph, node, status);
+}
+
+static cld_status check_new(cld_shape *shape, cld_dtype *dtype, cld_context *context, int rank,
+                            const int64_t *lengths, bool has_values) {
+    CLD_CHECK(context != NULL, CLD_ERROR_ARGUMENT, "the tensor's context is NULL");
+    CLD_CHECK(!has_values || *dtype != CLD_DEFAULT_FLOAT, CLD_ERROR_ARGUMENT,
+              "name the type of the values: CLD_DEFAULT_FLOAT differs between devices");
+    CLD_TRY(cld_dtype_resolve(dtype, context));
+    return cld_shape_make(shape, rank, lengths);
+}
+
+/* A constant takes no memory yet, but one that never could is refused at once. */
+static cld_status make_filled(cld_tensor **tensor, cld_context *context, cld_dtype dtype,
+                              const cld_shape *shape, const void *value) {
+    const int64_t count = cld_shape_count(shape);
+    if (count > 1)
+        CLD_TRY(cld_as_memory_status(
+            cld_check_room(context, 0, (double)cld_dtype_bytes(dtype, count), "an array")));
+    cld_element element = {0};
+    if (value != NULL && count > 0)
+        memcpy(&element, value, cld_dtype_size(dtype));
+    return make_constant(tensor, context, dtype, shape, element);
+}
+
+cld_status cld_tensor_full(cld_tensor **tensor, cld_context *context, cld_dtype dtype, int rank,
+                           const int64_t *shape, const void *value) {
+    CLD_CLEAR_RESULT(tensor);
+    CLD_CHECK_GIVEN(value);
+    cld_shape checked;
+    CLD_TRY(check_new(&checked, &dtype, context, rank, shape, true));
+    return make_filled(tensor, context, dtype, &checked, value);
+}
+
+cld_status cld_tensor_create(cld_tensor **tensor, cld_context *context, cld_dtype dtype, int rank,
+                             const int64_t *shape, const void *values) {
+    CLD_CLEAR_RESULT(tensor);
+    cld_shape checked;
+    CLD_TRY(check_new(&checked, &dtype, context, rank, shape, values != NULL));
+    const int64_t count = cld_shape_count(&checked);
+    if (values == NULL || count == 0 || rank == 0)
+        return make_filled(tensor, context, dtype, &checked, values);
+    cld_buffer *buffer;
+    CLD_TRY(cld_as_memory_status(
+        cld_buffer_create(&buffer, context, cld_dtype_bytes(dtype, count), values)));
+    const cld_status status = cld_tensor_from_buffer(tensor, buffer, dtype, rank, shape);
+    cld_buffer_release(buffer);
+    return status;
+}
+
+void cld_tensor_make_number(cld_tensor *tensor) {
+    tensor->is_number = tensor->storage->is_number = true;
+}
+
+static cld_status make_number(cld_tensor **number, cld_context *context, cld_dtype dtype,
+                              cld_element value) {
+    CLD_CLEAR_RESULT(number);
+    CLD_CHECK_GIVEN(context);
+    CLD_TRY(make_constant(number, context, dtype, &SCALAR, value));
+    cld_tensor_make_number(*number);
+    return CLD_OK;
+}
+
+cld_status cld_tensor_real(cld_tensor **number, cld_context *context, double value) {
+    return make_number(number, context, CLD_FLOAT64, (cld_element){.float64 = value});
+}
+
+cld_status cld_tensor_integer(cld_tensor **number, cld_context *context, int64_t value) {
+    return make_number(number, context, CLD_INT64, (cld_element){.int64 = value});
+}
+
+cld_status cld_tensor_iota(cld_tensor **result, cld_context *context, int rank,
+                           const int64_t *shape) {
+    CLD_CLEAR_RESULT(result);
+    CLD_CHECK_GIVEN(context);
+    cld_shape checked;
+    cld_graph *graph;
+    cld_node *node;
+    CLD_TRY(cld_shape_make(&checked, rank, shape));
+    CLD_TRY(cld_graph_enter(&graph, context));
+    const cld_status status = cld_node_create(&node, CLD_NODE_IOTA, CLD_INT64, &checked, 0);
+    return cld_tensor_conclude(result, graph, node, status);
+}
+
+/* The storage covers `stored` elements, of which the tensor shows the first. */
+static cld_status make_over(cld_tensor **tensor, cld_buffer *buffer, cld_dtype dtype,
+                            const cld_shape *shape, int64_t stored) {
+    cld_graph *graph;
+    cld_node *node;
+    const cld_shape all = stored == cld_shape_count(shape) ? *shape : (cld_shape){1, {stored}};
+    CLD_TRY(cld_graph_enter(&graph, buffer->context));
+    cld_status status = cld_node_stored(&node, graph, dtype, &all, buffer, 0);
+    if (status == CLD_OK)
+        status = make_blank(tensor, graph, dtype, shape);
+    if (status == CLD_OK)
+        *(*tensor)->storage = (cld_storage){.references = 1,
+                                            .node = node,
+                                            .shape = all,
+                                            .count = stored,
+                                            .era = buffer->shared ? 0 : graph->era};
+    else
+        cld_node_release(node);
+    return cld_graph_leave(graph, status);
+}
+
+cld_status cld_tensor_from_buffer(cld_tensor **tensor, cld_buffer *buffer, cld_dtype dtype,
+                                  int rank, const int64_t *shape) {
+    CLD_CLEAR_RESULT(tensor);
+    cld_shape checked;
+    CLD_TRY(cld_shape_make(&checked, rank, shape));
+    return make_over(tensor, buffer, dtype, &checked, cld_shape_count(&checked));
+}
+
+static cld_status refuse_reach(int64_t stored) {
+    return CLD_FAIL(CLD_ERROR_ARGUMENT,
+                    "the tensor reaches outside its storage of %" PRId64 " elements", stored);
+}
+
+cld_status cld_tensor_wrap(cld_tensor **tensor, cld_context *context, cl_mem memory,
+                           cld_dtype dtype, int rank, const int64_t *shape) {
+    CLD_CLEAR_RESULT(tensor);
+    CLD_CHECK_GIVEN(memory);
+    cld_shape checked;
+    cld_buffer *buffer;
+    CLD_TRY(check_new(&checked, &dtype, context, rank, shape, false));
+    CLD_TRY(cld_buffer_wrap(&buffer, context, memory));
+    const int64_t stored = buffer->bytes / cld_dtype_bytes(dtype, 1);
+    const cld_status status = cld_shape_count(&checked) <= stored
+                                  ? make_over(tensor, buffer, dtype, &checked, stored)
+                                  : refuse_reach(stored);
+    cld_buffer_release(buffer);
+    return status;
 }
 
 bool cld_tensor_extent(int64_t *first, int64_t *last, const cld_tensor *tensor) {
@@ -41,78 +220,54 @@ bool cld_tensor_extent(int64_t *first, int64_t *last, const cld_tensor *tensor) 
     return true;
 }
 
-/* Makes a tensor from a description, with a reference of its own to the storage. */
-static cld_status publish(cld_tensor **result, const cld_tensor *tensor) {
-    const int64_t capacity = tensor->storage->bytes / (int64_t)cld_dtype_size(tensor->dtype);
-    int64_t first;
-    int64_t last;
-    CLD_CHECK(tensor->count == 0 ||
-                  (cld_tensor_extent(&first, &last, tensor) && first >= 0 && last < capacity),
-              CLD_ERROR_ARGUMENT, "the tensor reaches outside its storage of %" PRId64 " elements",
-              capacity);
-    *result = cld_duplicate(tensor, 1, sizeof *tensor);
-    CLD_CHECK_ALLOCATED(*result);
-    cld_buffer_retain(tensor->storage);
-    return CLD_OK;
-}
-
-cld_status cld_tensor_create(cld_tensor **tensor, cld_context *context, cld_dtype dtype, int rank,
-                             const int64_t *shape, const void *values) {
-    CLD_CLEAR_RESULT(tensor);
-    CLD_CHECK_GIVEN(context);
-    CLD_CHECK(values == NULL || dtype != CLD_DEFAULT_FLOAT, CLD_ERROR_ARGUMENT,
-              "name the type of the values: CLD_DEFAULT_FLOAT differs between devices");
-    CLD_TRY(cld_dtype_resolve(&dtype, context));
-    cld_tensor made;
-    CLD_TRY(describe(&made, dtype, rank, shape));
-    const int64_t bytes = made.count * (int64_t)cld_dtype_size(dtype);
-    CLD_TRY(cld_buffer_create(&made.storage, context, bytes, values));
-    cld_status status = values == NULL ? cld_buffer_zero(made.storage) : CLD_OK;
-    if (status == CLD_OK)
-        status = publish(tensor, &made);
-    cld_buffer_release(made.storage);
-    return status;
-}
-
-cld_status cld_tensor_wrap(cld_tensor **tensor, cld_context *context, cl_mem memory,
-                           cld_dtype dtype, int rank, const int64_t *shape) {
-    CLD_CLEAR_RESULT(tensor);
-    CLD_CHECK_GIVEN(context);
-    CLD_CHECK_GIVEN(memory);
-    CLD_TRY(cld_dtype_resolve(&dtype, context));
-    cld_tensor made;
-    CLD_TRY(describe(&made, dtype, rank, shape));
-    CLD_TRY(cld_buffer_wrap(&made.storage, context, memory));
-    const cld_status status = publish(tensor, &made);
-    cld_buffer_release(made.storage);
-    return status;
-}
-
 cld_status cld_tensor_view(cld_tensor **view, cld_tensor *base, int rank, const int64_t *shape,
                            const int64_t *strides, int64_t offset) {
     CLD_CLEAR_RESULT(view);
     CLD_CHECK_GIVEN(base);
-    cld_tensor made;
-    CLD_TRY(describe(&made, base->dtype, rank, shape));
+    cld_shape checked;
+    CLD_TRY(cld_shape_make(&checked, rank, shape));
     CLD_CHECK(rank == 0 || strides != NULL, CLD_ERROR_ARGUMENT, "rank %d needs strides", rank);
-    for (int axis = 0; axis < rank; axis++)
+    cld_tensor made = {.references = 1,
+                       .context = base->context,
+                       .storage = base->storage,
+                       .dtype = base->dtype,
+                       .rank = rank,
+                       .offset = offset,
+                       .count = cld_shape_count(&checked)};
+    for (int axis = 0; axis < rank; axis++) {
+        made.shape[axis] = shape[axis];
         made.strides[axis] = strides[axis];
-    made.offset = offset;
-    made.storage = base->storage;
-    return publish(view, &made);
+    }
+    int64_t first;
+    int64_t last;
+    if (made.count > 0 &&
+        !(cld_tensor_extent(&first, &last, &made) && first >= 0 && last < base->storage->count))
+        return refuse_reach(base->storage->count);
+
+    cld_graph *graph;
+    CLD_TRY(cld_graph_enter(&graph, base->context));
+    *view = cld_duplicate(&made, 1, sizeof made);
+    if (*view == NULL)
+        return cld_graph_leave(graph, CLD_OUT_OF_MEMORY());
+    base->storage->references++;
+    cld_context_retain(base->context);
+    return cld_graph_leave(graph, CLD_OK);
 }
 
-cld_status cld_tensor_expose(cl_mem *memory, cld_tensor *tensor) {
-    CLD_CLEAR_RESULT(memory);
-    CLD_CHECK_GIVEN(tensor);
-    tensor->storage->shared = true;
-    *memory = tensor->storage->handle;
-    return CLD_OK;
+cld_tensor *cld_tensor_retain(cld_tensor *tensor) {
+    if (tensor != NULL)
+        atomic_fetch_add(&tensor->references, 1);
+    return tensor;
 }
 
 void cld_tensor_release(cld_tensor *tensor) {
-    if (tensor != NULL)
-        cld_buffer_release(tensor->storage);
+    cld_graph *graph;
+    if (tensor == NULL || atomic_fetch_sub(&tensor->references, 1) > 1 ||
+        cld_graph_enter(&graph, tensor->context) != CLD_OK)
+        return;
+    cld_storage_release(graph, tensor->storage);
+    cld_graph_leave(graph, CLD_OK);
+    cld_context_release(tensor->context);
     free(tensor);
 }
 
@@ -138,4 +293,12 @@ int64_t cld_tensor_offset(const cld_tensor *tensor) {
 
 int64_t cld_tensor_count(const cld_tensor *tensor) {
     return tensor->count;
+}
+
+cld_context *cld_tensor_context(const cld_tensor *tensor) {
+    return tensor->context;
+}
+
+bool cld_tensor_is_number(const cld_tensor *tensor) {
+    return tensor->is_number;
 }

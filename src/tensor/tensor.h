@@ -27,10 +27,13 @@ struct cld_tensor {
  * that overflows. */
 bool cld_tensor_extent(int64_t *first, int64_t *last, const cld_tensor *tensor);
 
+cld_strided cld_tensor_layout(const cld_tensor *tensor);
 bool cld_tensor_is_row_major(const cld_tensor *tensor);
 
-/* Checks that the tensors are given and share a context, and finds the type in which they meet,
- * numbers giving way. `what` is the subject of the message. */
+/* Checks that the tensors are given and share a context. `what` is the subject of the message. */
+cld_status cld_tensor_check_together(int64_t count, cld_tensor *const *tensors, const char *what);
+
+/* Checks that too, and finds the type in which they meet, numbers giving way. */
 cld_status cld_tensor_common_type(cld_dtype *dtype, int64_t count, cld_tensor *const *tensors,
                                   const char *what);
 
@@ -39,6 +42,11 @@ cld_status cld_tensor_check_writable(const cld_tensor *tensor);
 
 /* Fails during a capture, saying that `what`, such as "nonzero", needs values. */
 cld_status cld_tensor_check_readable(const cld_tensor *tensor, const char *what);
+
+/* To a tensor, a buffer that is past the device's limit is a lack of memory. */
+static inline cld_status cld_as_memory_status(cld_status status) {
+    return status == CLD_ERROR_LIMIT ? CLD_ERROR_MEMORY : status;
+}
 
 /* Makes a row-major tensor over a buffer that nothing else will write. The buffer is retained. */
 cld_status cld_tensor_from_buffer(cld_tensor **tensor, cld_buffer *buffer, cld_dtype dtype,

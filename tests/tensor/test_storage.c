@@ -81,7 +81,7 @@ static void bad_shapes_and_sizes_are_refused(void **state) {
     FAILS(cld_tensor_create(&t, context, CLD_INT8, 2, LIST(INT64_MAX, 2), NULL), CLD_ERROR_LIMIT,
           "2^56");
     FAILS(cld_tensor_create(&t, context, CLD_INT8, 1, LIST(INT64_C(1) << 50), NULL),
-          CLD_ERROR_LIMIT, "GiB");
+          CLD_ERROR_MEMORY, "GiB");
     assert_null(t);
     cld_tensor_release(base);
 }

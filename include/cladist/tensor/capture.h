@@ -7,7 +7,7 @@
 typedef struct cld_capture cld_capture;
 
 /* Computes `outputs` from `inputs`, which it does not own. The caller takes the outputs, also after
- * a failure; they start as NULL. */
+ * a failure. They start as NULL, and end before the first that stays so. */
 typedef cld_status (*cld_step_function)(cld_tensor **outputs, cld_tensor *const *inputs,
                                         void *user);
 
@@ -20,8 +20,10 @@ typedef cld_status (*cld_step_function)(cld_tensor **outputs, cld_tensor *const 
  * then. Numbers that are not inputs are fixed. */
 CLD_API cld_status cld_capture_create(cld_capture **capture, cld_context *context,
                                       cld_step_function step, void *user, int input_count,
-                                      cld_tensor *const *inputs, int output_count);
+                                      cld_tensor *const *inputs, int max_outputs);
 CLD_API void cld_capture_release(cld_capture *capture);
+
+CLD_API int cld_capture_output_count(const cld_capture *capture);
 
 /* Does what the step would do: its writes, its draws, and its outputs, which are new tensors that
  * share storage with nothing. Inputs of other shapes or types are CLD_ERROR_MISMATCH, before

@@ -36,4 +36,9 @@ CLD_API void cld_function_release(cld_function *function);
 CLD_API cld_status cld_tensor_map(cld_tensor **result, cld_function *function, int count,
                                   cld_tensor *const *arguments, cld_generator *generator);
 
+/* Turns what a function has found into an error: CLD_ERROR_FAULT with `messages[code - 1]`, for the
+ * greatest of the integer codes, unless all are 0. It waits for the device, or during a capture
+ * leaves the check to each replay. */
+CLD_API cld_status cld_tensor_check(cld_tensor *codes, int count, const char *const *messages);
+
 #endif

@@ -1,0 +1,302 @@
+/* A barrier is a node that must be stored before anything reads it: the result of a fold, an update
+ * or a routine, what those need whole, and a node whose work would multiply if it were inlined.
+ * Barriers sort the graph into stages. A node may also be kept: stored beside its first use. */
+#include "tensor/fuse/plan.h"
+
+#include "runtime/error.h"
+#include "runtime/util.h"
+#include "tensor/function.h"
+#include "tensor/fuse/schedule.h"
+#include "tensor/ops.h"
+#include "tensor/storage.h"
+
+#include <limits.h>
+
+/* Weights, where an addition's is 1. */
+enum {
+    WINDOW_WEIGHT = 2,
+    GATHER_WEIGHT = 4,
+    DRAW_WEIGHT = 40, /* also a function's */
+    MAX_WEIGHT = 1 << 20,
+    REPEATED_WEIGHT = 24, /* the most that is recomputed for each element of a broadcast */
+    REUSED_WEIGHT = 16,   /* the least that is kept when a tensor is computed a second time */
+    EXTRA_WEIGHT = 96,    /* what reading a node at several places, or in two kernels, may add */
+    HELD_WEIGHT = 200     /* the least that is kept because the caller holds it */
+};
+
+enum {
+    SMALL_COUNT = 64,     /* of elements, for which a launch costs more than any repeated work */
+    WORTH_DIVISOR = 32,   /* of the device's memory */
+    RECENT_STAGES = 8,    /* that cld_evaluate_past() leaves alone */
+    ALL_STAGES = INT_MAX, /* a limit on stages that is none */
+    NO_STAGE = INT_MAX
+};
+
+bool cld_is_worth_storing(const cld_graph *graph, const cld_node *node) {
+    return cld_node_bytes(node) <= (int64_t)(graph->context->device.info.memory / WORTH_DIVISOR);
+}
+
+static bool is_lazy(const cld_node *node) {
+    return node->kind != CLD_NODE_STORED;
+}
+
+/* Whether a handle, or a node outside this plan, refers to it. */
+static bool is_held(const cld_node *node) {
+    return node->references > node->notes.uses;
+}
+
+static bool needs_whole(const cld_node *user, int input) {
+    if (user->kind != CLD_NODE_CALL)
+        return user->kind == CLD_NODE_ROUTINE || (user->kind == CLD_NODE_UPDATE && input == 0);
+    const cld_function_spec *spec = &user->function->spec;
+    return input >= spec->operand_count && input < spec->operand_count + spec->table_count;
+}
+
+/* Whether the node reads its first input at other positions than its own. */
+static bool is_mover(const cld_node *node) {
+    return node->kind == CLD_NODE_VIEW || node->kind == CLD_NODE_WINDOW ||
+           node->kind == CLD_NODE_GATHER;
+}
+
+static bool repeats_input(const cld_node *node) {
+    return node->kind != CLD_NODE_WINDOW && node->count > node->inputs[0]->count;
+}
+
+static uint64_t moved_place(const cld_node *node, uint64_t place) {
+    if (node->kind == CLD_NODE_GATHER)
+        return cld_hash(place, node->serial);
+    const bool is_view = node->kind == CLD_NODE_VIEW;
+    place = cld_hash(place, is_view ? (uint64_t)node->layout.offset : node->window.border);
+    for (int axis = 0; axis < node->shape.rank; axis++)
+        place =
+            cld_hash(place, (uint64_t)(is_view ? node->layout.strides : node->window.start)[axis]);
+    return place;
+}
+
+static void note_place(cld_node_notes *notes, uint64_t place) {
+    if (notes->places++ == 0)
+        notes->place = place;
+    else if (notes->place == place)
+        notes->places--;
+}
+
+/* From users to inputs. A node that is read at several places passes on one, as if it were stored.
+ */
+static void count_places(const cld_node *node) {
+    const cld_node_notes *notes = &node->notes;
+    const uint64_t place = notes->barrier || notes->places > 1 ? 0 : notes->place;
+    for (int i = 0; i < node->input_count; i++) {
+        cld_node *input = node->inputs[i];
+        if (!is_lazy(input))
+            continue;
+        const bool moves = i == 0 && is_mover(node);
+        note_place(&input->notes, moves ? moved_place(node, place) : place);
+        input->notes.repeated |= moves && repeats_input(node);
+        input->notes.barrier |= needs_whole(node, i);
+        input->notes.wanted |= notes->wanted;
+    }
+}
+
+static int own_weight(const cld_node *node) {
+    switch (node->kind) {
+    case CLD_NODE_CONSTANT:
+        return 0;
+    case CLD_NODE_OP:
+        return cld_op_find(node->op)->weight;
+    case CLD_NODE_WINDOW:
+        return WINDOW_WEIGHT;
+    case CLD_NODE_GATHER:
+        return GATHER_WEIGHT;
+    case CLD_NODE_RANDOM:
+    case CLD_NODE_CALL:
+        return DRAW_WEIGHT;
+    default:
+        return 1;
+    }
+}
+
+/* Sums up what would be inlined with the node. A stencil joins values from different positions. */
+static void summarise(cld_node *node) {
+    cld_node_notes *notes = &node->notes;
+    int arrays = 0;
+    notes->weight = own_weight(node);
+    notes->oldest = notes->first_use = NO_STAGE;
+    for (int i = 0; i < node->input_count; i++) {
+        const cld_node *input = node->inputs[i];
+        const cld_node_notes *below = &input->notes;
+        arrays += input->kind != CLD_NODE_CONSTANT;
+        if (!is_lazy(input))
+            continue;
+        notes->stage = (int)cld_max(notes->stage, below->stage + below->barrier);
+        notes->oldest =
+            (int)cld_min(notes->oldest, below->barrier ? below->stage + 1 : below->oldest);
+        if (below->barrier)
+            continue;
+        notes->weight = (int)cld_min(notes->weight + below->weight, MAX_WEIGHT);
+        notes->moves |= below->moves;
+        notes->stencil |= below->stencil;
+        notes->regrown |= !node->computed && below->weight > 0 && !is_held(input) &&
+                          (input->computed || below->regrown);
+    }
+    notes->moves |= is_mover(node) && !repeats_input(node);
+    notes->stencil |= notes->moves && arrays > 1 && node->kind != CLD_NODE_GATHER;
+}
+
+static bool would_multiply(const cld_graph *graph, const cld_node *node) {
+    const cld_node_notes *notes = &node->notes;
+    if (cld_node_bytes(node) > (int64_t)graph->context->device.info.max_allocation)
+        return false;
+    if (notes->places > 1 &&
+        (notes->stencil || (int64_t)(notes->places - 1) * notes->weight > EXTRA_WEIGHT))
+        return true;
+    return notes->repeated &&
+           (notes->weight > REPEATED_WEIGHT || (notes->stencil && node->count > SMALL_COUNT));
+}
+
+/* Keeps a node that is not a barrier, if that saves enough work or lets go of enough memory. */
+static void consider_keeping(const cld_graph *graph, cld_node *node) {
+    cld_node_notes *notes = &node->notes;
+    if (notes->weight == 0 || node->kind == CLD_NODE_VIEW || !cld_is_worth_storing(graph, node))
+        return;
+    /* A sum that runs beside the stages would hold all of them until the last. */
+    if (notes->oldest < notes->stage - 1 && notes->stage < notes->last_use &&
+        node->count > SMALL_COUNT) {
+        notes->kept = true;
+        return;
+    }
+    const bool is_shared =
+        notes->first_use < notes->last_use && (notes->stencil || notes->weight > EXTRA_WEIGHT);
+    const bool is_reused =
+        notes->regrown || notes->weight >= (node->computed ? REUSED_WEIGHT : HELD_WEIGHT);
+    if (is_shared || (is_held(node) && is_reused)) {
+        notes->kept = true;
+        notes->stage = notes->first_use;
+    }
+}
+
+/* From users to inputs: settles the node's stage, and tells its inputs when they are read. */
+static void place_in_time(const cld_graph *graph, cld_node *node) {
+    cld_node_notes *notes = &node->notes;
+    if (notes->target)
+        notes->kept = true;
+    else if (!notes->barrier)
+        consider_keeping(graph, node);
+    else if (node->kind != CLD_NODE_FOLD && node->largest <= 2 * node->count)
+        notes->stage = notes->first_use - 1; /* Made any earlier, it would only take up memory. */
+    if (notes->barrier || notes->kept)
+        notes->first_use = notes->last_use = notes->stage;
+    for (int i = 0; i < node->input_count; i++) {
+        cld_node_notes *below = &node->inputs[i]->notes;
+        below->first_use = (int)cld_min(below->first_use, notes->first_use);
+        below->last_use = (int)cld_max(below->last_use, notes->last_use);
+    }
+}
+
+static void analyse(const cld_graph *graph, cld_nodes *nodes) {
+    cld_nodes_sort(nodes);
+    for (int64_t i = nodes->count - 1; i >= 0; i--) {
+        cld_node *node = nodes->items[i];
+        node->notes.barrier |= node->kind >= CLD_NODE_FOLD;
+        if (node->notes.target)
+            note_place(&node->notes, 0);
+        count_places(node);
+    }
+    for (int64_t i = 0; i < nodes->count; i++) {
+        cld_node *node = nodes->items[i];
+        summarise(node);
+        node->notes.barrier |= would_multiply(graph, node);
+    }
+    for (int64_t i = nodes->count - 1; i >= 0; i--)
+        place_in_time(graph, nodes->items[i]);
+}
+
+static cld_status collect_targets(cld_nodes *nodes, int64_t count, cld_node *const *targets,
+                                  uint64_t stamp) {
+    for (int64_t i = 0; i < count; i++) {
+        CLD_TRY(cld_collect_one(nodes, targets[i], stamp));
+        targets[i]->notes.target = targets[i]->notes.wanted = true;
+    }
+    return cld_collect(nodes, 0, stamp);
+}
+
+/* One that the targets inline stays due, and costs them no kernel. */
+static cld_status collect_due(cld_nodes *nodes, cld_graph *graph, uint64_t stamp) {
+    const int64_t first = nodes->count;
+    for (cld_storage *storage = graph->first_due, *later; storage != NULL; storage = later) {
+        later = storage->later_due;
+        if (!is_lazy(storage->node)) {
+            cld_storage_clear_due(graph, storage);
+        } else if (storage->node->notes.stamp != stamp) {
+            CLD_TRY(cld_collect_one(nodes, storage->node, stamp));
+            storage->node->notes.target = true;
+        }
+    }
+    return cld_collect(nodes, first, stamp);
+}
+
+static cld_status make_schedule(cld_schedule *schedule, const cld_nodes *nodes, int stages) {
+    for (int64_t i = 0; i < nodes->count; i++) {
+        cld_node *node = nodes->items[i];
+        const cld_node_notes *notes = &node->notes;
+        /* What is merely due joins no kernel, whose variants would otherwise never end. */
+        const bool alone = !notes->wanted && (notes->target || node->kind == CLD_NODE_FOLD);
+        if ((notes->barrier || notes->kept) && notes->stage < stages)
+            CLD_TRY(cld_schedule_add(schedule, node, notes->stage, alone));
+    }
+    return CLD_OK;
+}
+
+static cld_status plan_and_run(cld_graph *graph, int64_t count, cld_node *const *targets,
+                               bool past_only) {
+    const uint64_t stamp = ++graph->stamp;
+    cld_nodes nodes = {0};
+    cld_schedule schedule = {0};
+    cld_status status = collect_targets(&nodes, count, targets, stamp);
+    if (status == CLD_OK && graph->capture == NULL)
+        status = collect_due(&nodes, graph, stamp);
+    if (status == CLD_OK) {
+        analyse(graph, &nodes);
+        const int top = past_only ? targets[0]->notes.stage : 0;
+        status = make_schedule(&schedule, &nodes,
+                               past_only ? (int)cld_max(top - RECENT_STAGES, top / 2) : ALL_STAGES);
+    }
+    free(nodes.items);
+    return cld_schedule_run(&schedule, graph, status);
+}
+
+/* What is merely due must not fail the targets, so after a failure they are tried without it. */
+static cld_status evaluate(cld_graph *graph, int64_t count, cld_node *const *targets,
+                           bool past_only) {
+    const cld_status status = plan_and_run(graph, count, targets, past_only);
+    if (status == CLD_OK || graph->first_due == NULL || graph->capture != NULL)
+        return status;
+    while (graph->first_due != NULL)
+        cld_storage_clear_due(graph, graph->first_due);
+    return plan_and_run(graph, count, targets, past_only && is_lazy(targets[0]));
+}
+
+cld_status cld_evaluate(cld_graph *graph, int64_t count, cld_node *const *targets) {
+    bool has_work = graph->first_due != NULL;
+    for (int64_t i = 0; i < count; i++)
+        has_work |= is_lazy(targets[i]);
+    return has_work ? evaluate(graph, count, targets, false) : CLD_OK;
+}
+
+static cld_status measure_again(cld_graph *graph, cld_node *node) {
+    cld_nodes nodes = {0};
+    const cld_status status = collect_targets(&nodes, 1, &node, ++graph->stamp);
+    cld_nodes_sort(&nodes);
+    for (int64_t i = 0; i < nodes.count; i++)
+        cld_node_measure(nodes.items[i], (int64_t)graph->context->bytes_in_use);
+    free(nodes.items);
+    return status;
+}
+
+cld_status cld_evaluate_past(cld_graph *graph, cld_node *node, int height) {
+    CLD_TRY(measure_again(graph, node));
+    if (node->height <= height)
+        return CLD_OK;
+    CLD_TRY(evaluate(graph, 1, &node, true));
+    CLD_TRY(measure_again(graph, node));
+    return node->height <= height ? CLD_OK : cld_evaluate(graph, 1, &node);
+}

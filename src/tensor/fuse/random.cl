@@ -1,0 +1,92 @@
+/* Random elements, as pure functions of a seed, a draw's number and a position. A block of Philox
+ * serves four neighbouring float32 elements or two float64 ones. */
+#define CLD_PHILOX_LANES CLD_LANES
+#include <cladist/math/philox_lanes.h>
+#include <cladist/math/rng.h>
+
+/* A counter has room for the draw's low half, so the high half picks another key. */
+CLD_INLINE ulong cld_key(ulong seed, ulong draw) {
+    return seed + (draw >> 32) * 0x9E3779B97F4A7C15UL;
+}
+
+/* The stream of one element, for a function that takes `rng`. */
+CLD_INLINE cld_rng cld_stream(ulong seed, ulong draw, ulong position) {
+    return cld_rng_start(cld_key(seed, draw), position, position >> 32, draw);
+}
+
+/* For each lane, the first block of the stream with that number. */
+CLD_INLINE __attribute__((always_inline)) void cld_blocks(private cld_u32_lanes *word, ulong seed,
+                                                          ulong draw, cld_indices number) {
+#if CLD_GROUP == 1
+    word[0] = 0;
+    word[1] = CLD_CONVERT(uint, number);
+    word[2] = CLD_CONVERT(uint, CLD_CONVERT(ulong, number) >> 32);
+    word[3] = (uint)draw;
+    cld_philox_lanes(word, cld_key(seed, draw));
+#else
+    cld_philox_block block;
+#define CLD_FILL_LANE(lane, is_new)                                                                \
+    if (is_new) {                                                                                  \
+        const cld_rng stream = cld_stream(seed, draw, number.lane);                                \
+        block = cld_rng_block(&stream, 0);                                                         \
+    }                                                                                              \
+    for (int i = 0; i < 4; i++)                                                                    \
+        word[i].lane = block.word[i];
+    CLD_FILL_LANE(s0, true)
+    CLD_FILL_LANE(s1, number.s1 != number.s0)
+    CLD_FILL_LANE(s2, number.s2 != number.s1)
+    CLD_FILL_LANE(s3, number.s3 != number.s2)
+#endif
+}
+
+#define CLD_HAS_BIT(position, bit) (CLD_CONVERT(int, (position) & (bit)) != 0)
+
+/* As cld_unit_f32(). */
+CLD_INLINE CLD_WIDE(float) cld_units_float(cld_u32_lanes bits) {
+    return CLD_CONVERT(float, CLD_CONVERT(int, bits >> 8 | 1U)) * 0x1p-24F;
+}
+
+CLD_INLINE CLD_WIDE(float) cld_uniform_float(ulong seed, ulong draw, cld_indices position) {
+    cld_u32_lanes word[4];
+    cld_blocks(word, seed, draw, position >> 2);
+    const CLD_WIDE(int) is_odd = CLD_HAS_BIT(position, 1);
+    return cld_units_float(CLD_HAS_BIT(position, 2) ? (is_odd ? word[3] : word[2])
+                                                    : (is_odd ? word[1] : word[0]));
+}
+
+/* Box and Muller's pair: the cosine at an even position, and the sine at the next. The radius takes
+ * all 32 bits, and so reaches 6.66. */
+CLD_INLINE CLD_WIDE(float) cld_normal_float(ulong seed, ulong draw, cld_indices position) {
+    cld_u32_lanes word[4];
+    cld_blocks(word, seed, draw, position >> 2);
+    const CLD_WIDE(int) is_second = CLD_HAS_BIT(position, 2);
+    const CLD_WIDE(float) unit =
+        CLD_CONVERT(float, (is_second ? word[2] : word[0]) | 1U) * 0x1p-32F;
+    const CLD_WIDE(float) turns = cld_units_float(is_second ? word[3] : word[1]);
+    return sqrt(-2.0F * log(unit)) *
+           cospi(2.0F * turns - 0.5F * CLD_CONVERT(float, CLD_CONVERT(int, position & 1)));
+}
+
+#if CLD_HAS_FLOAT64
+
+/* As cld_rng_uniform_f64(), in two exact parts, since few CPUs convert vectors of 64 bits. */
+CLD_INLINE CLD_WIDE(double) cld_units_double(cld_u32_lanes high, cld_u32_lanes low) {
+    return CLD_CONVERT(double, high) * 0x1p-32 + CLD_CONVERT(double, low >> 11 | 1U) * 0x1p-53;
+}
+
+CLD_INLINE CLD_WIDE(double) cld_uniform_double(ulong seed, ulong draw, cld_indices position) {
+    cld_u32_lanes word[4];
+    cld_blocks(word, seed, draw, position >> 1);
+    const CLD_WIDE(int) is_odd = CLD_HAS_BIT(position, 1);
+    return cld_units_double(is_odd ? word[2] : word[0], is_odd ? word[3] : word[1]);
+}
+
+CLD_INLINE CLD_WIDE(double) cld_normal_double(ulong seed, ulong draw, cld_indices position) {
+    cld_u32_lanes word[4];
+    cld_blocks(word, seed, draw, position >> 1);
+    return sqrt(-2.0 * log(cld_units_double(word[0], word[1]))) *
+           cospi(2.0 * cld_units_double(word[2], word[3]) -
+                 0.5 * CLD_CONVERT(double, CLD_CONVERT(int, position & 1)));
+}
+
+#endif
