@@ -121,8 +121,9 @@ enum {
 
 /* For the frames. CLD_BUFFERS lists a kernel's inputs and results. */
 #define CLD_DECLARE_BUFFER(type, name) , global type *restrict name
+#define CLD_RECEIVE_BUFFER(type, name) , global type *name
 #define CLD_PASS_BUFFER(type, name) , name
-#define CLD_PARAMETERS const private cld_parameters *p CLD_BUFFERS(CLD_DECLARE_BUFFER)
+#define CLD_PARAMETERS const private cld_parameters *p CLD_BUFFERS(CLD_RECEIVE_BUFFER)
 #define CLD_ARGUMENTS p CLD_BUFFERS(CLD_PASS_BUFFER)
 #define CLD_MERGED static inline __attribute__((always_inline)) void
 
