@@ -25,6 +25,11 @@ set_target_properties(cladist_objects PROPERTIES
 target_include_directories(cladist_objects PUBLIC ${root}/include ${root}/src)
 target_link_libraries(cladist_objects PUBLIC OpenCL::OpenCL Threads::Threads m)
 
+# BLAS libraries are loaded at the first product that needs them.
+include(${root}/cmake/optional.cmake)
+cladist_load_on_demand(cladist_objects CLBLAST clblast_c.h CLBlastSgemmWithTempBuffer clblast)
+cladist_load_on_demand(cladist_objects CBLAS cblas.h cblas_sgemm openblas cblas blis blas)
+
 add_library(cladist SHARED)
 target_link_libraries(cladist PRIVATE cladist_objects)
 target_include_directories(cladist PUBLIC ${root}/include)

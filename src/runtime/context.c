@@ -1,5 +1,6 @@
 #include "runtime/context.h"
 
+#include "runtime/blas.h"
 #include "runtime/buffer.h"
 #include "runtime/driver.h"
 #include "runtime/program.h"
@@ -77,6 +78,7 @@ void cld_context_release(cld_context *context) {
         context->free_graph(context->graph);
     cld_pool_empty(context);
     cld_programs_empty(context);
+    cld_blas_forget(context);
     clReleaseCommandQueue(context->queue);
     clReleaseContext(context->handle);
     pthread_mutex_destroy(&context->pool_lock);

@@ -26,6 +26,7 @@ struct cld_context {
     void (*free_graph)(struct cld_graph *graph);
 
     atomic_uint_fast64_t compilations, launches, reads;
+    atomic_bool uses_clblast;
 };
 
 cld_context *cld_context_retain(cld_context *context);

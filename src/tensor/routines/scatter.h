@@ -9,4 +9,7 @@
  * stays, or with `adds` they are all added to it, bit for bit alike in every run. */
 cld_status cld_tensor_scatter(cld_tensor *x, cld_tensor *positions, cld_tensor *values, bool adds);
 
+/* result[order[i]] = x[i], for a vector x and an int64 permutation of its positions. */
+cld_status cld_tensor_unpermute(cld_tensor **result, cld_tensor *x, cld_tensor *order);
+
 #endif

@@ -1,0 +1,27 @@
+# cladist_load_on_demand(TARGET NAME HEADER FUNCTION LIBRARY...)
+#
+# Finds the first of the shared libraries that defines FUNCTION, and defines CLD_<NAME> as its SONAME,
+# for dlopen(). Nothing is linked. The option CLADIST_<NAME> turns the search off.
+function(cladist_load_on_demand target name header function)
+    option(CLADIST_${name} "Multiply matrices with ${name}, if it is found" ON)
+    if(NOT CLADIST_${name})
+        return()
+    endif()
+    find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${ARGN})
+    foreach(library IN LISTS ARGN)
+        find_library(${name}_${library} ${library})
+        if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_${library})
+            continue()
+        endif()
+        execute_process(COMMAND ${CMAKE_OBJDUMP} -p -T ${${name}_${library}}
+            OUTPUT_VARIABLE contents ERROR_QUIET)
+        if(contents MATCHES " ${function}\n" AND contents MATCHES "SONAME +([^\n]+)")
+            message(STATUS "${name}: ${CMAKE_MATCH_1}")
+            target_compile_definitions(${target} PUBLIC CLD_${name}="${CMAKE_MATCH_1}")
+            target_include_directories(${target} SYSTEM PRIVATE ${${name}_INCLUDE_DIR})
+            target_link_libraries(${target} PUBLIC ${CMAKE_DL_LIBS})
+            return()
+        endif()
+    endforeach()
+    message(STATUS "${name} was not found, so its matrix products will be fused reductions")
+endfunction()
