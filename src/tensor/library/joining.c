@@ -3,6 +3,8 @@
 #include "runtime/error.h"
 #include "tensor/library/strided.h"
 
+#include <cladist/tensor/indexing.h>
+#include <cladist/tensor/sorting.h>
 #include <cladist/tensor/views.h>
 
 #include <inttypes.h>
@@ -153,4 +155,42 @@ cld_status cld_tensor_repeat(cld_tensor **result, cld_tensor *x, int64_t times, 
     cld_tensor *repeated =
         CLD_MAKE(&scope, cld_tensor_reshape, copies, shape.rank, shape.lengths, CLD_COPY_ALWAYS);
     return cld_scope_end(result, &scope, repeated);
+}
+
+static int64_t read_reduced(cld_scope *scope, cld_reduction reduction, cld_tensor *integers) {
+    cld_tensor *reduced = CLD_MAKE(scope, cld_tensor_reduce, reduction, integers, 0, NULL, false);
+    int64_t value = 0;
+    if (scope->status == CLD_OK)
+        cld_scope_note(scope, cld_tensor_read(&value, sizeof value, reduced));
+    return value;
+}
+
+cld_status cld_tensor_repeat_each(cld_tensor **result, cld_tensor *x, cld_tensor *times, int axis) {
+    CLD_CLEAR_RESULT(result);
+    CLD_CHECK_GIVEN(x);
+    CLD_CHECK_GIVEN(times);
+    CLD_TRY(cld_axis_resolve(&axis, x->rank));
+    const int64_t length = x->shape[axis];
+    CLD_CHECK(!cld_dtype_is_float(times->dtype), CLD_ERROR_TYPE, "counts must be integers, not %s",
+              cld_dtype_name(times->dtype));
+    CLD_CHECK(times->rank <= 1 && (times->count == 1 || times->count == length), CLD_ERROR_ARGUMENT,
+              "counts of shape %s do not fit axis %d of shape %s",
+              CLD_SHAPE(times->rank, times->shape), axis, CLD_SHAPE(x->rank, x->shape));
+    CLD_TRY(cld_tensor_check_readable(times, "repeat with a tensor of counts"));
+    if (length == 0)
+        return cld_tensor_copy(result, x);
+
+    cld_scope scope = {.context = x->context};
+    cld_tensor *counts =
+        CLD_MAKE(&scope, cld_tensor_broadcast, cld_cast(&scope, times, CLD_INT64), 1, &length);
+    /* The greatest count times the length bounds their sum, which must not wrap. */
+    cld_shape bound = cld_shape_of(x);
+    for (cld_reduction extreme = CLD_REDUCE_MIN; extreme <= CLD_REDUCE_MAX; extreme++) {
+        bound.lengths[axis] = length;
+        cld_scope_note(&scope, lengthen(&bound, axis, read_reduced(&scope, extreme, counts)));
+    }
+    cld_tensor *places = cld_ramp(&scope, read_reduced(&scope, CLD_REDUCE_SUM, counts), 0);
+    cld_tensor *ends = CLD_MAKE(&scope, cld_tensor_cumulate, CLD_REDUCE_SUM, counts, 0, false);
+    cld_tensor *sources = CLD_MAKE(&scope, cld_tensor_searchsorted, ends, places, true);
+    return cld_scope_end(result, &scope, CLD_MAKE(&scope, cld_tensor_take, x, sources, axis));
 }
