@@ -14,9 +14,13 @@ typedef struct cld_binding {
  *
  *     "flux = roll(u, -1, 0) - u; u = u + rate * (flux - roll(flux, 1, 0))"
  *
- * A bound name that is assigned has its tensor released and replaced; other names last for the call.
- * A failure names its line and column, and changes no binding. */
-CLD_API cld_status cld_tensor_compute(const char *formulas, int count,
-                                      const cld_binding *bindings);
+ * Formulas have Python's operators, the elementwise operations by name, casts by the type's name,
+ * roll, shift, the reductions, uniform and normal; docs/tensors-c.md lists them. At least one
+ * binding must hold a tensor.
+ *
+ * `=` releases and replaces the tensor of a bound name; other names last for the call. `+=` and its
+ * like write in place, as in NumPy. A failure names its line and column, and replaces no tensor,
+ * but the writes and draws that came before it stay. */
+CLD_API cld_status cld_tensor_compute(const char *formulas, int count, const cld_binding *bindings);
 
 #endif
