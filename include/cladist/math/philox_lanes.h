@@ -31,16 +31,23 @@ typedef cld_u64 cld_u64_lanes __attribute__((vector_size(8 * CLD_PHILOX_LANES)))
 CLD_INLINE void cld_philox_lanes(cld_u32_lanes word[4], cld_u64 key) {
     cld_u32 key0 = (cld_u32)key;
     cld_u32 key1 = (cld_u32)(key >> 32);
+    /* The words stay in the low halves of 64-bit lanes, where a CPU multiplies them unshuffled. */
+    const cld_u64 low_half = 0xFFFFFFFFU;
+    cld_u64_lanes wide[4];
+    for (int i = 0; i < 4; i++)
+        wide[i] = CLD_PHILOX_WIDEN(word[i]);
     for (int i = 0; i < CLD_PHILOX_ROUNDS; i++) {
-        const cld_u64_lanes product0 = CLD_PHILOX_WIDEN(word[0]) * (cld_u64)CLD_PHILOX_MULTIPLIER_0;
-        const cld_u64_lanes product1 = CLD_PHILOX_WIDEN(word[2]) * (cld_u64)CLD_PHILOX_MULTIPLIER_1;
-        word[0] = CLD_PHILOX_NARROW(product1 >> 32) ^ word[1] ^ key0;
-        word[1] = CLD_PHILOX_NARROW(product1);
-        word[2] = CLD_PHILOX_NARROW(product0 >> 32) ^ word[3] ^ key1;
-        word[3] = CLD_PHILOX_NARROW(product0);
+        const cld_u64_lanes product0 = (wide[0] & low_half) * (cld_u64)CLD_PHILOX_MULTIPLIER_0;
+        const cld_u64_lanes product1 = (wide[2] & low_half) * (cld_u64)CLD_PHILOX_MULTIPLIER_1;
+        wide[0] = product1 >> 32 ^ wide[1] ^ (cld_u64)key0;
+        wide[1] = product1;
+        wide[2] = product0 >> 32 ^ wide[3] ^ (cld_u64)key1;
+        wide[3] = product0;
         key0 += CLD_PHILOX_KEY_STEP_0;
         key1 += CLD_PHILOX_KEY_STEP_1;
     }
+    for (int i = 0; i < 4; i++)
+        word[i] = CLD_PHILOX_NARROW(wide[i]);
 }
 
 #endif
