@@ -40,7 +40,7 @@ def _op(name: str) -> int:
 
 def _describe(function: Any, name: str, **parts: str) -> None:
     function.__name__ = function.__qualname__ = name
-    function.__module__ = "cladist.array"
+    function.__module__ = "cladist.array._elementwise"
     function.__doc__ = DOCSTRING.format(name=name, **parts)
 
 
