@@ -18,7 +18,6 @@ from cladist.errors import (
     OutOfMemoryError,
     OutOfRangeError,
     StateError,
-    TooLargeError,
 )
 
 Handle = Any
@@ -58,10 +57,7 @@ def c_string(string: str) -> bytes:
 
 def failure(status: int) -> Error:
     """Make the error of a failed call. It must run on the thread that made the call."""
-    message = text(lib.cld_last_error())
-    if status == lib.CLD_ERROR_LIMIT and " of memory" in message:
-        return TooLargeError(message)
-    return _ERRORS.get(status, Error)(message)
+    return _ERRORS.get(status, Error)(text(lib.cld_last_error()))
 
 
 def check(status: int) -> None:

@@ -23,10 +23,6 @@ class OutOfMemoryError(DeviceError, MemoryError):
     """The memory of the host or the device is full."""
 
 
-class TooLargeError(ArgumentError, MemoryError):
-    """A request needs more memory than the device has."""
-
-
 class OutOfRangeError(ArgumentError, IndexError):
     """An index or an axis is out of range, or is not an index at all."""
 

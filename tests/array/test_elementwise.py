@@ -48,14 +48,19 @@ def grid(*dtypes):
 def by_numpy(name, *operands):
     """What NumPy gives, but for the differences that the manual states."""
     with np.errstate(all="ignore"):
-        if name == "pow" and np.result_type(*operands).kind == "i":
-            base, exponent = operands
+        met = np.result_type(*operands)
+        if name == "pow" and met.kind == "i":
+            base, exponent = (np.asarray(x, met) for x in operands)
             inverse = np.where(np.abs(base) == 1, np.where(exponent % 2, base, 1), 0)
-            power = np.pow(base, np.maximum(exponent, np.zeros_like(exponent)))
-            return np.where(np.less(exponent, 0), inverse.astype(power.dtype), power)
+            return np.where(exponent < 0, inverse, base ** np.maximum(exponent, 0)).astype(met)
         result = getattr(np, name)(*operands)
-        if result.dtype == np.float16:
-            return getattr(np, name)(*(np.asarray(x, np.float32) for x in operands))
+        if (
+            met.kind != "f"
+            and name != "divide"
+            and (result.dtype.kind == "f" or name == "reciprocal")
+        ):
+            dtype = np.promote_types(met, np.float32)
+            return getattr(np, name)(*(np.asarray(x, dtype) for x in operands))
         return result
 
 
@@ -81,6 +86,11 @@ def test_the_namespace_has_the_whole_table():
 def test_special_values(dtype):
     results = {name: compare(name, *grid(*[dtype] * arity)) for name, arity in TABLE.items()}
     results = {name: result for name, result in results.items() if result}
+    if dtype.kind != "f" and dtype != np.int16:
+        # Functions of floats only cast an integer first, and they are slow to compile.
+        for name in ROUNDED - {"pow", "log"}:
+            found, expected = results.pop(name)
+            assert found.dtype == expected.dtype, name
     xp.evaluate(*(found for found, _ in results.values()))
     for name, (found, expected) in results.items():
         same(found, expected, name, rounded=name in ROUNDED)

@@ -110,7 +110,9 @@ negative = unary_row(
     "negative", "The opposite: `-x`. Unsigned integers wrap.", "[-2, 0, 3]", "[ 2,  0, -3]"
 )
 positive = unary_row("positive", "A copy: `+x`.", "[-2, 0, 3]", "[-2,  0,  3]")
-reciprocal = unary_row("reciprocal", "`1 / x`.", "[2.0, -4.0, 0.0]", "[ 0.5 , -0.25,   inf]")
+reciprocal = unary_row(
+    "reciprocal", "`1 / x`. Integers give floats.", "[2.0, -4.0, 0.0]", "[ 0.5 , -0.25,   inf]"
+)
 round = unary_row(
     "round",
     "The nearest whole number. Halves go to the even one.",
