@@ -53,12 +53,10 @@ def by_numpy(name, *operands):
             base, exponent = (np.asarray(x, met) for x in operands)
             inverse = np.where(np.abs(base) == 1, np.where(exponent % 2, base, 1), 0)
             return np.where(exponent < 0, inverse, base ** np.maximum(exponent, 0)).astype(met)
+        if name == "reciprocal":
+            return 1 / operands[0]
         result = getattr(np, name)(*operands)
-        if (
-            met.kind != "f"
-            and name != "divide"
-            and (result.dtype.kind == "f" or name == "reciprocal")
-        ):
+        if met.kind != "f" and result.dtype.kind == "f" and name != "divide":
             dtype = np.promote_types(met, np.float32)
             return getattr(np, name)(*(np.asarray(x, dtype) for x in operands))
         return result

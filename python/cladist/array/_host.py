@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from cladist._native import failure, ffi, lib
 from cladist.array._attributes import Attributes
+from cladist.array._place import is_tracing
 from cladist.array._tensor import Tensor
 from cladist.errors import ExportError, OperandError, StateError
 
@@ -22,11 +23,10 @@ def read(x: Attributes) -> NDArray[Any]:
     array = np.empty(x.shape, x.dtype)
     if status := lib.cld_tensor_read(ffi.from_buffer(array), array.nbytes, x._handle):
         error = failure(status)
-        if status == lib.CLD_ERROR_STATE and lib.cld_tensor_is_number(x._handle):
+        if status == lib.CLD_ERROR_STATE and is_tracing() and x.ndim == 0:
             raise StateError(
-                f"{error}. An int or float argument of a jit function has no value while it is "
-                "traced. To use it as a Python number, name it in static=, as in "
-                "@xp.jit(static='n'); or use cladist.array's functions, such as xp.sqrt, on it"
+                f"{error}. If it comes from an int or float argument, name that in static=, as in "
+                "@xp.jit(static='n'), or keep it live with functions such as xp.sqrt and xp.where"
             )
         raise error
     return array

@@ -152,18 +152,21 @@ def tensors(*values: Any) -> list[Tensor]:
 def operands(*values: Any, op: int | None = None, place: Place | None = None) -> list[Tensor]:
     """Likewise, but Python's numbers take the type of what they meet, as in NumPy 2."""
     place = place or place_among(*values)
-    found = [_operand(value, place) for value in values]
-    others = [x for x in found if isinstance(x, Tensor)]
-    return [x if isinstance(x, Tensor) else _wide(x, others, place, op) for x in found]
+    found: list[Any] = [x if type(x) is Tensor else _operand(x, place) for x in values]
+    if int in map(type, found):
+        others = [x for x in found if type(x) is Tensor]
+        return [x if type(x) is Tensor else _wide(x, others, place, op) for x in found]
+    return found
 
 
 def _operand(value: Any, place: Place) -> Tensor | int:
     """Convert all but an integer past int64."""
-    if isinstance(value, bool | np.generic) or not isinstance(value, int | float):
+    if isinstance(value, (bool, np.generic)) or not isinstance(value, (int, float)):
         return as_tensor(value, place)
     if isinstance(value, float):
         return number(place.real(float(value)), place)
-    return number(place.integer(int(value)), place) if INT64_MIN <= value <= INT64_MAX else value
+    whole = int(value)
+    return number(place.integer(whole), place) if INT64_MIN <= whole <= INT64_MAX else whole
 
 
 def number(handle: Handle, place: Place) -> Tensor:
