@@ -111,7 +111,10 @@ negative = unary_row(
 )
 positive = unary_row("positive", "A copy: `+x`.", "[-2, 0, 3]", "[-2,  0,  3]")
 reciprocal = unary_row(
-    "reciprocal", "`1 / x`. Integers give the default float.", "[2.0, -4.0, 0.0]", "[ 0.5 , -0.25,   inf]"
+    "reciprocal",
+    "`1 / x`. Integers give the default float.",
+    "[2.0, -4.0, 0.0]",
+    "[ 0.5 , -0.25,   inf]",
 )
 round = unary_row(
     "round",
