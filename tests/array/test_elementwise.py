@@ -55,6 +55,8 @@ def by_numpy(name, *operands):
             return np.where(exponent < 0, inverse, base ** np.maximum(exponent, 0)).astype(met)
         if name == "reciprocal":
             return 1 / operands[0]
+        if name == "round" and met.kind == "b":
+            return operands[0]
         result = getattr(np, name)(*operands)
         if met.kind != "f" and result.dtype.kind == "f" and name != "divide":
             dtype = np.promote_types(met, np.float32)

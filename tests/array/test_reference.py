@@ -11,7 +11,7 @@ import pytest
 import cladist as cd
 import cladist.array as xp
 
-REFERENCE = runpy.run_path(str(Path(__file__).parents[2] / "python/reference.py"))
+REFERENCE = runpy.run_path(str(Path(__file__).parents[2] / "scripts/reference.py"))
 ENTRIES = dict(REFERENCE["entries"]())
 ROWS = [
     name for name, thing in ENTRIES.items() if "_elementwise" in getattr(thing, "__module__", "")
@@ -50,4 +50,4 @@ def test_the_elementwise_examples_run_as_shown():
 
 
 def test_the_page_is_current():
-    assert REFERENCE["PAGE"].read_text("utf-8") == REFERENCE["page"](), "run python/reference.py"
+    assert REFERENCE["PAGE"].read_text("utf-8") == REFERENCE["page"](), "run scripts/reference.py"

@@ -270,6 +270,7 @@ def jit(
     only in the trace. A number found so is fixed. A tensor found so stays that tensor, and each
     call sees what has been written to it: update it with `self.u[...] = new`, not `self.u = new`.
     The function gets copies of the lists and dicts among its arguments, so return what changes.
+    A live int is an int64: it wraps, and its negative powers are truncated.
 
     Examples
     --------

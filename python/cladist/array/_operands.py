@@ -80,6 +80,8 @@ def as_tensor(value: Any, place: Place | None = None, dtype: DType | None = None
     """Return a tensor as it is. Make anything else one, in the given place and type."""
     if type(value) is Tensor:
         return value
+    if isinstance(value, np.generic) and dtype is None and value.dtype in CODES:
+        return upload(value, place or place_of(None))
     if inner := _first_tensor(value):
         place = place or inner[0]._place
         device = place.device
@@ -117,12 +119,13 @@ def host_array(value: Any, place: Place, dtype: DType | None) -> NDArray[Any]:
     return np.asarray(array, dtype_of(array.dtype) if dtype is None else dtype, order="C")
 
 
-def upload(array: NDArray[Any], place: Place) -> Tensor:
+def upload(array: NDArray[Any] | np.generic, place: Place) -> Tensor:
     """Copy a result of `host_array`. One value needs no buffer: it becomes a kernel's argument."""
-    if array.dtype == np.bool_:
+    code = CODES[array.dtype]
+    if code == lib.CLD_BOOL:
         array = np.asarray(array.view(np.uint8) != 0)  # NumPy lets a true byte be more than 1.
     call = lib.cld_tensor_full if array.ndim == 0 else lib.cld_tensor_create
-    return make(call, place, CODES[array.dtype], array.ndim, array.shape, ffi.from_buffer(array))
+    return make(call, place, code, array.ndim, array.shape, ffi.from_buffer(array))
 
 
 def is_number(x: Tensor) -> bool:

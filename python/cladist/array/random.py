@@ -157,7 +157,11 @@ class Generator:
         >>> round(float(xp.mean(x)), 1)
         5.0
         """
-        if isinstance(scale, int | float | np.number | np.ndarray) and np.any(np.less(scale, 0)):
+        if type(scale) in (int, float):
+            negative = scale < 0  # type: ignore[operator]
+        else:
+            negative = isinstance(scale, np.number | np.ndarray) and np.any(np.less(scale, 0))
+        if negative:
             raise ArgumentError(f"scale must not be negative, and is {scale}")
         draws, (loc, scale) = self._with_parameters(self.standard_normal, size, dtype, loc, scale)
         return draws * scale + loc

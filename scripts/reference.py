@@ -31,7 +31,7 @@ SECTIONS = {
 PREFACE = """\
 # Reference: `cladist.array`
 
-<!-- python/reference.py writes this page from the docstrings. -->
+<!-- scripts/reference.py writes this page from the docstrings. -->
 
 The main namespace of the Python array API standard, version {version}, without complex types, and
 some additions. [Tensors](tensors.md) explains how they are evaluated. The examples assume:
