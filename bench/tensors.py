@@ -258,7 +258,10 @@ def time_case(library: Library, case: Case, arrays: list[Any], expected: list[An
         run(calls)
         return (time.perf_counter() - began) / calls
 
-    calls = min(max(int(TIMING_SECONDS / min(seconds(least), seconds(least))), least), MAX_CALLS)
+    trials = seconds(least), seconds(least)
+    calls = min(int(TIMING_SECONDS / min(trials)), MAX_CALLS)
+    if calls <= least:  # So slow a case needs few timings.
+        return statistics.median([*trials, seconds(least)])
     run(calls)
     return statistics.median(seconds(calls) for _ in range(TIMINGS))
 
