@@ -19,7 +19,7 @@
 #if defined(CLD_CLBLAST) || defined(CLD_CBLAS)
 
 /* A table of functions has a member of each one's name and type. */
-#define DECLARE(name) __typeof__(name) *(name)
+#define DECLARE(name) __typeof__(name) *name // NOLINT(bugprone-macro-parentheses): a declaration
 #define FIND(table, name) ((table).name = __extension__(__typeof__(name) *) dlsym(library, #name))
 
 /* Where an operand's matrices lie, in elements. */

@@ -3,6 +3,8 @@
 
 #include "runtime/blas.h"
 
+#include <dlfcn.h>
+
 /* The matrix of x that meets matrix `index` of the product, whose batch axes x broadcasts to. */
 static int64_t matrix_of(const cld_tensor *x, const cld_tensor *product, int64_t index) {
     int64_t matrix = 0;
@@ -49,6 +51,16 @@ static cld_tensor *floats(int rank, const int64_t *shape) {
 
 static cld_tensor *turned(cld_tensor *x) {
     return MADE(cld_tensor_move_axes, x, AXES(-1), INTS(-2));
+}
+
+static void no_library_is_loaded_before_it_is_needed(void **state) {
+    check_matmul(floats(DIMS(10, 3, 4)), floats(DIMS(10, 4, 2)));
+#ifdef CLD_CLBLAST
+    assert_null(dlopen(CLD_CLBLAST, RTLD_NOW | RTLD_NOLOAD));
+#endif
+#ifdef CLD_CBLAS
+    assert_null(dlopen(CLD_CBLAS, RTLD_NOW | RTLD_NOLOAD));
+#endif
 }
 
 /* These are large enough for either library. */
@@ -177,7 +189,8 @@ static void a_mismatch_names_both_shapes(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {ROUTINE_TEST(the_library_serves_where_it_was_found),
+    const struct CMUnitTest tests[] = {ROUTINE_TEST(no_library_is_loaded_before_it_is_needed),
+                                       ROUTINE_TEST(the_library_serves_where_it_was_found),
                                        ROUTINE_TEST(operands_are_transposed_batched_and_broadcast),
                                        ROUTINE_TEST(large_matrices),
                                        ROUTINE_TEST(a_result_ignores_what_its_buffer_held),

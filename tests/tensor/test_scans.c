@@ -34,6 +34,12 @@ static void a_long_float32_sum_stays_accurate(void **state) {
     }
 }
 
+static void it_stays_accurate_without_doubles(void **state) {
+    context->device.info.has_float64 = false;
+    a_long_float32_sum_stays_accurate(state);
+    check_cumulate(CLD_REDUCE_SUM, seeded(UNIT, CLD_FLOAT32, DIMS(30000, 3)), 0);
+}
+
 static void infinities_and_nan_pass_on(void **state) {
     cld_tensor *x =
         array_of(CLD_FLOAT32, DIMS(2, 4), ITEMS(1, INFINITY, 2, -INFINITY, 1, 2, NAN, 3));
@@ -64,6 +70,10 @@ static void an_initial_value_comes_first(void **state) {
 static void nonzero_lists_indices_in_order(void **state) {
     check_nonzero(seeded(WILD, CLD_FLOAT32, DIMS(300, 501)));
     check_nonzero(seeded(WILD, CLD_FLOAT32, DIMS(3, 0)));
+    /* Whole spans hold only zeros. */
+    cld_tensor *sparse = MADE(cld_tensor_create, context, CLD_FLOAT32, DIMS(600, 501), NULL);
+    OK(cld_tensor_set(sparse, LIST(300, 7), &(float){1}));
+    check_nonzero(sparse);
     check_nonzero(array_of(CLD_FLOAT32, DIMS(2, 2), ITEMS(0, -0.0, 0, 0)));
 }
 
@@ -136,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {ROUTINE_TEST(sums_in_every_type),
                                        ROUTINE_TEST(sums_along_any_axis_compile_once),
                                        ROUTINE_TEST(a_long_float32_sum_stays_accurate),
+                                       ROUTINE_TEST(it_stays_accurate_without_doubles),
                                        ROUTINE_TEST(infinities_and_nan_pass_on),
                                        ROUTINE_TEST(products),
                                        ROUTINE_TEST(an_initial_value_comes_first),

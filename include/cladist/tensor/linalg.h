@@ -1,5 +1,6 @@
 /* Products of matrices. Floats go to CLBlast on a GPU and to CBLAS on a CPU, where the library was
- * built with them. Everything else is a fused reduction. */
+ * built with them; each is loaded at its first product. Integers, bools, vectors and small matrices
+ * are a fused reduction. The result has the type in which the operands meet. */
 #ifndef CLADIST_TENSOR_LINALG_H
 #define CLADIST_TENSOR_LINALG_H
 

@@ -5,7 +5,7 @@
 
 #include <cladist/tensor.h>
 
-/* Both are stable, descending too. */
+/* Both are stable, descending too, and take -0 and 0 as equal. */
 CLD_API cld_status cld_tensor_sort(cld_tensor **result, cld_tensor *x, int axis, bool descending);
 CLD_API cld_status cld_tensor_argsort(cld_tensor **result, cld_tensor *x, int axis,
                                       bool descending);
@@ -16,7 +16,7 @@ CLD_API cld_status cld_tensor_searchsorted(cld_tensor **result, cld_tensor *sort
 
 /* The distinct values in ascending order, each NaN apart; the first row-major position of each;
  * for each element of x, the index of its value; and how often each occurs. The last three may be
- * NULL. */
+ * NULL. It waits for the device. */
 CLD_API cld_status cld_tensor_unique(cld_tensor **values, cld_tensor **positions,
                                      cld_tensor **inverse, cld_tensor **counts, cld_tensor *x);
 
@@ -25,7 +25,8 @@ CLD_API cld_status cld_tensor_isin(cld_tensor **result, cld_tensor *x, cld_tenso
 
 /* Counts the elements between neighbours of the ascending vector `edges`, or adds up their
  * `weights` unless that is NULL. A bin holds its lower edge, and the last one its upper edge too.
- */
+ * Weights have the shape of x, and their sums the type that a sum would have. The call waits for
+ * the device to check that the edges ascend, except during a capture. */
 CLD_API cld_status cld_tensor_histogram(cld_tensor **result, cld_tensor *x, cld_tensor *edges,
                                         cld_tensor *weights);
 

@@ -35,7 +35,7 @@ static cld_status run_find(cld_context *context, cld_buffer *output, cld_buffer 
 
 static cld_tensor *binned(cld_scope *scope, const cld_routine *routine, cld_shape shape,
                           cld_tensor *x, cld_tensor *edges) {
-    if (scope->status != CLD_OK)
+    if (x == NULL || edges == NULL)
         return NULL;
     return cld_routine_step(scope, &(cld_routine_call){.routine = routine,
                                                        .dtype = CLD_INT64,

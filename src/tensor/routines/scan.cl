@@ -5,7 +5,8 @@
  * grouped alike in every run.
  *
  * The file that includes this one defines cld_scan_load and cld_scan_store. Segments have a fixed
- * `length`, or with CLD_KEYED are the runs of equal ascending `keys`. */
+ * `length`, or with CLD_KEYED are the runs of equal ascending `keys`. With
+ * CLD_DROPS_LAST_ZEROS, a lone item stores nothing for the zeros that end its span. */
 #include "tensor/routines/total.cl"
 
 typedef struct cld_sequence {
@@ -107,6 +108,10 @@ CLD_KERNEL cld_scan_tails(CLD_SCAN_PARAMETERS) {
 #if CLD_GROUP == 1
 
 CLD_INLINE void cld_scan_span(const cld_sequence *sequence, long begin, long end, cld_total total) {
+#ifdef CLD_DROPS_LAST_ZEROS
+    while (end > begin && cld_scan_load(sequence, end - 1) == 0)
+        end--;
+#endif
     long next = cld_segment_start(sequence, begin) + sequence->length;
     for (long i = begin; i < end;) {
         const long last = cld_least(cld_least(i + CLD_TIDY_EVERY, next), end);
