@@ -10,17 +10,18 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from command import ROOT, edges, haversine
+from command import BUILD, ROOT, edges, haversine
+
+import cladist.array as xp
 
 EXAMPLES = ROOT / "examples"
 
 
-def run_example(name):
+def run_example(name, *arguments):
     """Return what it prints, and its globals."""
     path = EXAMPLES / f"{name}.py"
-    done = subprocess.run(
-        [sys.executable, "-W", "error", path], capture_output=True, text=True, timeout=300
-    )
+    command = [sys.executable, "-W", "error", path, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout, SimpleNamespace(**runpy.run_path(str(path)))
 
@@ -201,3 +202,47 @@ def test_curve_fit_agrees_with_gauss_newton():
         x += np.linalg.lstsq(jacobian, residuals, rcond=None)[0]
     assert fitted == pytest.approx(x, abs=1e-3)
     assert printed == pytest.approx(np.sqrt(np.mean(residuals**2)), abs=1e-6)
+
+
+def predator_prey_in_c(folder, steps, pace):
+    """Return the totals that it prints, and its picture."""
+    command = [BUILD / "examples/predator_prey", folder / "c.ppm", str(steps), str(pace)]
+    output = subprocess.check_output(command, text=True, timeout=300)
+    heading, pixels = (folder / "c.ppm").read_bytes().split(b"\n", 1)
+    assert heading == b"P6 300 200 255"
+    return numbers(output), np.frombuffer(pixels, np.uint8).reshape(200, 300, 3)
+
+
+def test_predator_prey_is_the_same_in_c_and_python(tmp_path):
+    output, example = run_example("predator_prey", tmp_path / "python.png", "20")
+    assert (tmp_path / "python.png").read_bytes().startswith(b"\x89PNG")
+    prey, predators = example.simulate(20)
+    totals, picture = predator_prey_in_c(tmp_path, 20, 1)
+    assert totals == pytest.approx(numbers(output), rel=1e-12)
+    assert totals == pytest.approx([prey.sum(), predators.sum()], rel=1e-12)
+    assert np.array_equal(picture[..., 0], np.floor(255 * predators / 15000))
+    assert np.array_equal(picture[..., 1], np.floor(255 * prey / 9000))
+
+
+def test_predator_prey_draws_once_for_each_reaction():
+    react = runpy.run_path(str(EXAMPLES / "predator_prey.py"))["react"]
+    u, v, dt = 4000.0, 2000.0, 0.1
+    start = [xp.full((200, 300), count, dtype=xp.float64) for count in (u, v)]
+    cells = np.reshape(react(*start, dt, xp.random.default_rng(1)), (2, -1))
+
+    # Births, starvation, predation and deaths: their rates, and what each does to the two counts.
+    rates = dt * np.array([u, u * u / 10000, u * v / (u + 3000), 0.6 * v])
+    changes = np.array([[1, -1, -1, 0], [0, 0, 2, -1]])
+    # Both tolerances are five standard errors.
+    assert cells.mean(axis=1) == pytest.approx([u, v] + changes @ rates, abs=0.55)
+    assert np.cov(cells) == pytest.approx(changes * rates @ changes.T, abs=20)
+
+
+def test_predator_prey_conserves_mass_without_reactions(tmp_path):
+    fields = runpy.run_path(str(EXAMPLES / "predator_prey.py"))["simulate"](50, pace=0.0)
+    totals, _ = predator_prey_in_c(tmp_path, 50, 0)
+    for field, total, start in zip(fields, totals, (1285.7, 3734.7), strict=True):
+        assert math.fsum(field.flat) == pytest.approx(start * field.size, rel=1e-15, abs=0)
+        assert total == pytest.approx(start * field.size, rel=1e-12)
+        # Independent walkers give Poisson counts. Euler's step adds about a third to the variance.
+        assert 1 < field.var() / start < 1.5

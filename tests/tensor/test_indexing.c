@@ -48,10 +48,14 @@ static void index_axes_stay_in_place_unless_parted(void **state) {
     expect_shape(MADE(cld_tensor_index, x, KEY(ALL, BY(column), AT(0))), "(2, 3, 1)");
     expect_shape(MADE(cld_tensor_index, x, KEY(ALL, BY(column), REST, AT(0))), "(3, 1, 2)");
     expect_shape(MADE(cld_tensor_index, x, KEY(ALL, BY(column), NEW_AXIS, AT(0))), "(3, 1, 2, 1)");
-    expect_shape(MADE(cld_tensor_index, x, KEY(BY(counting(DIMS(0))), BY(WHOLE(9)))), "(0, 4)");
+    expect_shape(
+        MADE(cld_tensor_index, x, KEY(BY(counting(DIMS(0))), BY(vector(CLD_INT64, ITEMS(9))))),
+        "(0, 4)");
 
     FAILS(cld_tensor_index(&unmade, x, KEY(BY(vector(CLD_INT64, ITEMS(0, -3))))), CLD_ERROR_INDEX,
           "axis 0");
+    FAILS(cld_tensor_index(&unmade, x, KEY(BY(counting(DIMS(0))), BY(WHOLE(9)))), CLD_ERROR_INDEX,
+          "9");
     FAILS(cld_tensor_index(&unmade, x, KEY(BY(pair), BY(counting(DIMS(3))))), CLD_ERROR_INDEX,
           "(3,)");
     FAILS(cld_tensor_index(&unmade, x, KEY(BY(vector(CLD_FLOAT32, ITEMS(0))))), CLD_ERROR_INDEX,

@@ -142,8 +142,9 @@ static cld_tensor *picked_offsets(cld_scope *scope, const cld_selection *selecti
     for (int i = 0; i < selection->pick_count; i++) {
         const cld_pick *pick = &selection->picks[i];
         const int last = pick->axis + axes_covered(pick->tensor) - 1;
-        /* Indices that broadcast to nothing are never used, and NumPy lets them be. */
-        cld_tensor *valid = is_mask(pick->tensor) || cld_shape_count(&block) == 0
+        /* NumPy does not check an array of indices that broadcasts to nothing. */
+        const bool is_unused = cld_shape_count(&block) == 0 && pick->tensor->rank > 0;
+        cld_tensor *valid = is_mask(pick->tensor) || is_unused
                                 ? cld_cast(scope, indices[i], CLD_INT64)
                                 : cld_indices_resolve(scope, indices[i],
                                                       selection->whole.shape.lengths[last], last);
