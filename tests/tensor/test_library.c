@@ -211,6 +211,17 @@ static void differences_of_any_order(void **state) {
     FAILS(cld_tensor_diff(&unmade, cubes, 0, -1), CLD_ERROR_ARGUMENT, "order -1");
 }
 
+static void nothing_needs_doubles(void **state) {
+    context->device.info.has_float64 = false;
+    cld_tensor *made[] = {MADE(cld_tensor_linspace, context, CLD_DEFAULT_FLOAT, 1, 2, 2, true),
+                          MADE(cld_tensor_arange, context, CLD_DEFAULT_FLOAT, 0.5, 2, 1),
+                          MADE(cld_tensor_var, counting(DIMS(2, 2)), AXES(0), false, 1)};
+    OK(cld_tensor_evaluate(3, made));
+    HOLDS(made[0], CLD_FLOAT32, DIMS(2), ITEMS(1, 2));
+    HOLDS(made[1], CLD_FLOAT32, DIMS(2), ITEMS(0.5, 1.5));
+    HOLDS(made[2], CLD_FLOAT32, DIMS(2), ITEMS(2, 2));
+}
+
 static void expect_text(cld_tensor *tensor, const char *wanted) {
     char text[512];
     size_t length;
@@ -256,6 +267,7 @@ int main(void) {
         TENSOR_TEST(reductions_follow_numpy),
         TENSOR_TEST(variance_survives_a_large_mean),
         TENSOR_TEST(differences_of_any_order),
+        TENSOR_TEST(nothing_needs_doubles),
         TENSOR_TEST(printing_aligns_wraps_and_abridges),
     };
     return RUN(tests);

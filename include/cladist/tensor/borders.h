@@ -22,8 +22,8 @@ CLD_API cld_status cld_tensor_roll(cld_tensor **result, cld_tensor *x, int64_t a
 CLD_API cld_status cld_tensor_pad(cld_tensor **result, cld_tensor *x, const int64_t *before,
                                   const int64_t *after, cld_border border, cld_tensor *fill);
 
-/* What scipy.ndimage.convolve and correlate give: the result has the shape of x. `weights` has at
- * most its rank, and runs over its last axes. */
+/* What scipy.ndimage.convolve and correlate give: the result has the shape of x, and the type in
+ * which x and `weights` meet. `weights` has at most the rank of x, and runs over its last axes. */
 CLD_API cld_status cld_tensor_convolve(cld_tensor **result, cld_tensor *x, cld_tensor *weights,
                                        cld_border border, cld_tensor *fill);
 CLD_API cld_status cld_tensor_correlate(cld_tensor **result, cld_tensor *x, cld_tensor *weights,

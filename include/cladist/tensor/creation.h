@@ -8,7 +8,8 @@
 CLD_API cld_status cld_tensor_iota(cld_tensor **result, cld_context *context, int rank,
                                    const int64_t *shape);
 
-/* start, start + step... up to but without `stop`. The second form is exact for any int64. */
+/* start, start + step... up to but without `stop`. As in NumPy, the first form steps by the
+ * gap between its first two elements in `dtype`. The second is exact for any int64. */
 CLD_API cld_status cld_tensor_arange(cld_tensor **result, cld_context *context, cld_dtype dtype,
                                      double start, double stop, double step);
 CLD_API cld_status cld_tensor_arange_integers(cld_tensor **result, cld_context *context,

@@ -26,7 +26,8 @@ typedef struct cld_subscript {
 CLD_API cld_status cld_tensor_index(cld_tensor **result, cld_tensor *x, int count,
                                     const cld_subscript *subscripts);
 
-/* x[subscripts] = values, broadcast and cast. Of values for one element, the last stays. */
+/* x[subscripts] = values, broadcast and cast. Of values for one element, the last stays. A write
+ * through one mask, of values that broadcast along it, fuses and can be captured. */
 CLD_API cld_status cld_tensor_put(cld_tensor *x, int count, const cld_subscript *subscripts,
                                   cld_tensor *values);
 

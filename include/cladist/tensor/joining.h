@@ -4,7 +4,8 @@
 
 #include <cladist/tensor.h>
 
-/* Join along an axis that the parts have, or along a new one. Their types meet. */
+/* Join along an axis that the parts have, or along a new one. Their types meet. Up to 8 parts
+ * fuse, and more are written one by one. */
 CLD_API cld_status cld_tensor_concat(cld_tensor **result, int64_t count, cld_tensor *const *parts,
                                      int axis);
 CLD_API cld_status cld_tensor_stack(cld_tensor **result, int64_t count, cld_tensor *const *parts,
