@@ -62,8 +62,10 @@ static void describe(cld_function *function, const cld_context *context) {
     uint64_t hash = cld_hash_bytes(0, traits, sizeof traits);
     hash = cld_hash_bytes(hash, spec->source, strlen(spec->source));
     function->hash = cld_hash_bytes(hash, spec->name, strlen(spec->name));
-    /* A user's literals must not change their type with the kernel that they land in. */
-    function->float64 = !spec->trusted && context->device.info.has_float64;
+    /* A user's literals must not change their type with the kernel that they land in. Trusted
+     * source may compute in doubles that none of its arguments has. */
+    const bool wants_float64 = !spec->trusted || strstr(spec->source, "double") != NULL;
+    function->float64 = wants_float64 && context->device.info.has_float64;
     for (int i = 0; i < spec->operand_count + spec->table_count; i++)
         function->hash = cld_hash(function->hash, spec->types[i]);
 }
