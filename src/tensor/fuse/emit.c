@@ -91,14 +91,17 @@ static void print_call(FILE *out, const cld_listing *listing, int number) {
                "        cld_rng rng = cld_stream($0.s0, $1.s0, CLD_LANE(cld_index, $i, lane));\n",
                listing, number, line->dtype);
     expand(out, "        ((private $S *)&$n)[lane] = cld_call_$d(", listing, number, line->dtype);
+    /* The lines of a stream's position may lie between the arguments and their call. */
     int first = number;
-    while (first > 0 && (listing->lines[first - 1].code == CLD_CODE_OPERAND ||
-                         listing->lines[first - 1].code == CLD_CODE_TABLE))
+    while (first > 0 && listing->lines[first - 1].code != CLD_CODE_CALL)
         first--;
-    for (int i = first; i < number; i++)
-        expand(out,
-               listing->lines[i].code == CLD_CODE_TABLE ? "in$d, " : "CLD_LANE($S, $0, lane), ",
-               listing, i, listing->lines[i].dtype);
+    for (int i = first; i < number; i++) {
+        const cld_line *before = &listing->lines[i];
+        if (before->code == CLD_CODE_OPERAND)
+            expand(out, "CLD_LANE($S, $0, lane), ", listing, i, before->dtype);
+        else if (before->code == CLD_CODE_TABLE)
+            expand(out, "in$d, ", listing, i, before->dtype);
+    }
     fprintf(out, "%s);\n    }", random ? "&rng" : "0");
 }
 
