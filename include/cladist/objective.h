@@ -39,6 +39,23 @@ typedef enum cld_placement {
 typedef int (*cld_host_function)(double *values, double *violations, const double *candidates,
                                  int64_t count, void *user);
 
+/* A batch of candidates that is still on the device. */
+typedef struct cld_candidates cld_candidates;
+
+/* A cld_host_function that fetches what it needs of the batch, as doubles or as tensors. The handle
+ * is valid until it returns. */
+typedef int (*cld_batch_function)(double *values, double *violations,
+                                  const cld_candidates *candidates, int64_t count, void *user);
+
+/* Copies the batch to the host: a row of cld_space_dimension() doubles for each candidate. */
+CLD_API cld_status cld_candidates_read(double *values, const cld_candidates *candidates);
+
+/* Makes a snapshot of one variable without leaving the device. It has a row for each candidate, or
+ * one element if the variable is CLD_SCALAR, and the type of the variable's member in an
+ * objective's source. The caller releases it, and may keep it. */
+CLD_API cld_status cld_candidates_get_variable(cld_tensor **values,
+                                               const cld_candidates *candidates, const char *name);
+
 /* Makes an objective from OpenCL C source that defines
  *
  *     cld_real objective(cld_candidate c, cld_env env)
@@ -53,6 +70,11 @@ CLD_API cld_status cld_objective_create(cld_objective **objective, cld_context *
 CLD_API cld_status cld_objective_create_host(cld_objective **objective, cld_context *context,
                                              const cld_space *space, cld_dtype dtype,
                                              cld_host_function function, void *user);
+
+/* The same for a tensor program: the candidates stay on the device, and only scores cross. */
+CLD_API cld_status cld_objective_create_batch(cld_objective **objective, cld_context *context,
+                                              const cld_space *space, cld_dtype dtype,
+                                              cld_batch_function function, void *user);
 
 CLD_API void cld_objective_release(cld_objective *objective);
 

@@ -113,6 +113,16 @@ CLD_API cld_status cld_search_get_best(double *candidate, cld_search *search);
 CLD_API cld_status cld_search_get_population(double *candidates, double *values, double *violations,
                                              cld_search *search);
 
+/* Makes a snapshot of one variable of the latest generation without leaving the device, as
+ * cld_candidates_get_variable() does of a batch. */
+CLD_API cld_status cld_search_get_variable(cld_tensor **values, cld_search *search,
+                                           const char *name);
+
+/* Makes snapshots of the latest generation's values and violations without leaving the device. Each
+ * has an element for each candidate; with several goals, `values` has a row. Either may be NULL. */
+CLD_API cld_status cld_search_get_scores(cld_tensor **values, cld_tensor **violations,
+                                         cld_search *search);
+
 /* After a fault in device code, gives its code and the candidate that caused it. Either may be
  * NULL. A host objective that fails blames no candidate, so then this is CLD_ERROR_STATE. */
 CLD_API cld_status cld_search_get_fault(int *code, double *candidate, cld_search *search);

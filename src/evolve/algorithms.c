@@ -72,7 +72,7 @@ static const cld_algorithm *choose(const cld_objective *objective) {
         return &cld_anneal_algorithm;
     /* The host's evaluations are dear, and CMA-ES needs fewest. On a device, they are cheap enough
      * for the wider search of differential evolution. */
-    return objective->host != NULL && is_all_real(space) ? &cld_cmaes_algorithm : &cld_de_algorithm;
+    return objective->on_host && is_all_real(space) ? &cld_cmaes_algorithm : &cld_de_algorithm;
 }
 
 static cld_status check_fit(const cld_algorithm *algorithm, const cld_objective *objective) {

@@ -46,7 +46,7 @@ static int64_t private_budget(const cld_device *device) {
 
 static int64_t choose_lanes(const cld_objective *objective) {
     const cld_device *device = &objective->context->device;
-    if (objective->scoring != CLD_BY_LANES || objective->host != NULL)
+    if (objective->scoring != CLD_BY_LANES || objective->on_host)
         return 1;
     const int64_t native = device->float_lanes / (objective->layout.real == CLD_FLOAT64 ? 2 : 1);
     const int64_t fitting = private_budget(device) / 2 / objective->layout.row_bytes;
@@ -102,8 +102,8 @@ cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *obj
                                  .group_size = cld_group_size(context, wanted),
                                  .noise = objective->noisy ? CLD_SHARED_STREAMS : CLD_OWN_STREAMS,
                                  .lanes = choose_lanes(objective)};
-    evaluator->by_group = objective->host == NULL && by_group && evaluator->group_size > 1;
-    evaluator->fusible = objective->host == NULL && !evaluator->by_group;
+    evaluator->by_group = !objective->on_host && by_group && evaluator->group_size > 1;
+    evaluator->fusible = !objective->on_host && !evaluator->by_group;
     return place(evaluator);
 }
 
@@ -169,7 +169,7 @@ cld_status cld_evaluator_open(cld_evaluator *evaluator, const cld_batch *batch, 
         return CLD_OK;
 
     const bool float64 = objective->layout.real == CLD_FLOAT64;
-    if (objective->host == NULL)
+    if (!objective->on_host)
         CLD_TRY(cld_kernel_create(&evaluator->evaluate, context, source, float64, "cld_evaluate",
                                   evaluator->group_size));
     return cld_kernel_create(&evaluator->summarize, context, source, float64, "cld_summarize",
@@ -202,7 +202,7 @@ static cld_call begin_call(const cld_kernel *kernel, const cld_scoring_job *job)
 cld_status cld_evaluator_run(const cld_evaluator *evaluator, const cld_scoring_job *job) {
     const cld_batch *batch = &job->batch;
     const int64_t tiles = (int64_t)batch->islands * batch->tiles;
-    if (evaluator->objective->host != NULL) {
+    if (evaluator->objective->on_host) {
         CLD_TRY(cld_evaluator_run_host(evaluator, job));
     } else {
         cld_call call = begin_call(&evaluator->evaluate, job);

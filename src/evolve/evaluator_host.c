@@ -1,6 +1,7 @@
 /* The evaluator's path for objectives that run on the host. */
 #include "evolve/evaluator.h"
 
+#include "evolve/candidates.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -38,17 +39,22 @@ static cld_status score(const host_batch *host, const cld_evaluator *evaluator,
     const cld_objective *objective = evaluator->objective;
     const cld_batch *batch = &job->batch;
     const int64_t count = host->per_island * batch->islands;
-    for (int64_t island = 0; island < batch->islands; island++)
-        CLD_TRY(cld_layout_read(host->candidates +
-                                    island * host->per_island * objective->space->dimension,
-                                &objective->layout, job->rows,
-                                island * batch->population + batch->kept, host->per_island));
+    const cld_candidates candidates = {.layout = &objective->layout,
+                                       .rows = job->rows,
+                                       .islands = batch->islands,
+                                       .population = batch->population,
+                                       .count = host->per_island};
+    if (objective->score_rows != NULL)
+        CLD_TRY(cld_candidates_read(host->candidates, &candidates));
     CLD_TRY(cld_buffer_read(host->scores, job->scores, 0, job->scores->bytes));
 
     for (int64_t i = 0; i < count * objective->goal_count; i++)
         host->values[i] = NAN;
-    const int code =
-        objective->host(host->values, host->violations, host->candidates, count, objective->user);
+    const int code = objective->score_rows != NULL
+                         ? objective->score_rows(host->values, host->violations, host->candidates,
+                                                 count, objective->user)
+                         : objective->score_batch(host->values, host->violations, &candidates,
+                                                  count, objective->user);
     CLD_CHECK(code == 0, CLD_ERROR_FAULT, "the host objective returned %d", code);
 
     for (int64_t i = 0; i < count; i++) {
@@ -69,9 +75,9 @@ cld_status cld_evaluator_run_host(const cld_evaluator *evaluator, const cld_scor
     const cld_objective *objective = evaluator->objective;
     const int64_t per_island = job->batch.population - job->batch.kept;
     const int64_t count = per_island * job->batch.islands;
+    const int64_t numbers = objective->score_rows != NULL ? count * objective->space->dimension : 0;
     const host_batch host = {.per_island = per_island,
-                             .candidates =
-                                 cld_allocate(count * objective->space->dimension, sizeof(double)),
+                             .candidates = cld_allocate(numbers, sizeof(double)),
                              .values = cld_allocate(count * objective->goal_count, sizeof(double)),
                              .violations = cld_allocate(count, sizeof(double)),
                              .scores = cld_allocate(job->scores->bytes, 1)};

@@ -43,13 +43,13 @@ void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bo
     cld_text_define(text, "CLD_PAIRED", evaluator->noise == CLD_PAIRED_STREAMS);
     cld_text_define(text, "CLD_NOISY", evaluator->noise == CLD_SHARED_STREAMS);
     cld_text_define(text, "CLD_FUSED", fused);
-    cld_text_define(text, "CLD_ON_HOST", objective->host != NULL);
+    cld_text_define(text, "CLD_ON_HOST", objective->on_host);
     cld_text_define(text, "CLD_BY_GROUP", evaluator->by_group);
     fputs("#include \"evolve/evaluator.cl\"\n", text->out);
 }
 
 void cld_evaluator_write_objective(cld_text *text, const cld_evaluator *evaluator) {
-    if (evaluator->objective->host != NULL)
+    if (evaluator->objective->on_host)
         return;
     cld_text_add_user_source(text, "objective", evaluator->objective->source);
     /* With no #line of its own, a missing or misdeclared function is reported at the user's end. */

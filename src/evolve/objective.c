@@ -94,7 +94,20 @@ cld_status cld_objective_create_host(cld_objective **objective, cld_context *con
     CLD_CLEAR_RESULT(objective);
     CLD_CHECK_GIVEN(function);
     const cld_objective model = {
-        .context = context, .host = function, .user = user, .goal_count = 1};
+        .context = context, .on_host = true, .score_rows = function, .user = user, .goal_count = 1};
+    return create(objective, &model, space, dtype, NULL);
+}
+
+cld_status cld_objective_create_batch(cld_objective **objective, cld_context *context,
+                                      const cld_space *space, cld_dtype dtype,
+                                      cld_batch_function function, void *user) {
+    CLD_CLEAR_RESULT(objective);
+    CLD_CHECK_GIVEN(function);
+    const cld_objective model = {.context = context,
+                                 .on_host = true,
+                                 .score_batch = function,
+                                 .user = user,
+                                 .goal_count = 1};
     return create(objective, &model, space, dtype, NULL);
 }
 

@@ -31,7 +31,9 @@ struct cld_objective {
     cld_space *space;
     cld_layout layout;
     char *source; /* NULL if the host scores */
-    cld_host_function host;
+    bool on_host;
+    cld_host_function score_rows; /* The host scores with one of these two. */
+    cld_batch_function score_batch;
     void *user;
     cld_scoring scoring;
     cld_placement placement;

@@ -17,7 +17,7 @@ enum {
 
 static void choose_samples(cld_referee *referee, const cld_search *search) {
     const cld_setting_value *setting = &search->common.values[CLD_SET_SAMPLES];
-    const bool on_host = referee->evaluator.objective->host != NULL;
+    const bool on_host = referee->evaluator.objective->on_host;
     referee->samples = setting->given
                            ? setting->integer
                            : cld_clamp(cld_evaluator_affordable(&referee->evaluator) / ESTIMATES,

@@ -1,7 +1,12 @@
 #include "evolve/scores.h"
 
+#include "evolve/candidates.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
+#include "tensor/scope.h"
+
+#include <cladist/tensor/joining.h>
+#include <cladist/tensor/views.h>
 
 #include <math.h>
 
@@ -58,6 +63,37 @@ cld_status cld_scores_read(double *values, double *violations, cld_fault *fault,
         *fault = found;
     free(raw);
     return status;
+}
+
+cld_status cld_scores_to_tensors(cld_tensor **values, cld_tensor **violations,
+                                 const cld_score_format *format, cld_buffer *scores,
+                                 int64_t count) {
+    const int64_t goals = format->goals;
+    cld_scope scope = {.context = scores->context};
+    cld_tensor *table =
+        CLD_MAKE(&scope, cld_copy_table, scores, format->dtype, 0,
+                 (const int64_t[]){1, count, goals + 1}, (const int64_t[]){0, goals + 1, 1}, 2);
+    const cld_dtype real = cld_dtype_is_float(format->dtype) ? format->dtype : CLD_DEFAULT_FLOAT;
+    table = cld_cast(&scope, table, real);
+
+    cld_tensor *violation = CLD_MAKE(&scope, cld_tensor_select, table, 1, goals);
+    cld_tensor *valid =
+        cld_binary(&scope, CLD_OP_LOGICAL_AND, cld_unary(&scope, CLD_OP_ISFINITE, violation),
+                   cld_binary(&scope, CLD_OP_GREATER_EQUAL, violation, cld_number(&scope, 0)));
+    cld_tensor *nan = cld_real_number(&scope, NAN);
+    cld_tensor *columns[CLD_MAX_GOALS] = {NULL};
+    for (int g = 0; g < goals; g++) {
+        cld_tensor *score = CLD_MAKE(&scope, cld_tensor_select, table, 1, g);
+        cld_tensor *unit = cld_real_number(&scope, format->units[g]);
+        columns[g] =
+            cld_where(&scope, valid, cld_binary(&scope, CLD_OP_MULTIPLY, score, unit), nan);
+    }
+    cld_tensor *value =
+        goals > 1 ? CLD_MAKE(&scope, cld_tensor_stack, goals, columns, 1) : columns[0];
+    violation = cld_where(&scope, valid, violation, nan);
+    if (scope.status == CLD_OK && violations != NULL)
+        *violations = cld_tensor_retain(violation);
+    return cld_scope_end(values, &scope, value);
 }
 
 cld_status cld_report_fault(int code, const cld_layout *layout, const cld_buffer *rows,

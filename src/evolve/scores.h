@@ -32,6 +32,10 @@ cld_status cld_scores_read(double *values, double *violations, cld_fault *fault,
                            const cld_score_format *format, const cld_buffer *scores, int64_t first,
                            int64_t count);
 
+/* The first `count` scores as tensors, with the same meaning. Either may be NULL. */
+cld_status cld_scores_to_tensors(cld_tensor **values, cld_tensor **violations,
+                                 const cld_score_format *format, cld_buffer *scores, int64_t count);
+
 /* Sets the message for a fault, and returns CLD_ERROR_FAULT. */
 cld_status cld_report_fault(int code, const cld_layout *layout, const cld_buffer *rows,
                             int64_t slot);

@@ -108,7 +108,7 @@ static cld_status make_plan(cld_search *search) {
     search->plan.max_span = 1;
     /* The host draws its own random numbers, and as many as it sees fit. */
     const cld_objective *objective = search->problem.objective;
-    const bool averages = objective != NULL && objective->noisy && objective->host == NULL;
+    const bool averages = objective != NULL && objective->noisy && !objective->on_host;
     search->limits.max_draws = averages ? (cld_u64)common[CLD_SET_MAX_DRAWS].integer : 1;
     CLD_TRY(search->algorithm->plan(search, &search->plan));
     search->plan.batch.old_islands = search->plan.batch.islands;

@@ -1,6 +1,7 @@
 /* Reading what a search has found. */
 #include "evolve/search.h"
 
+#include "evolve/candidates.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -60,6 +61,29 @@ cld_status cld_search_get_population(double *candidates, double *values, double 
                                 search->rows[cld_search_latest(search)], 0, slots));
     return cld_scores_read(values, violations, NULL, &problem->format,
                            search->scores[cld_search_latest(search)], 0, slots);
+}
+
+cld_status cld_search_get_variable(cld_tensor **values, cld_search *search, const char *name) {
+    CLD_CLEAR_RESULT(values);
+    CLD_TRY(check_started(search));
+    const int64_t slots = cld_search_latest_slots(search);
+    const cld_candidates latest = {.layout = search->problem.layout,
+                                   .rows = search->rows[cld_search_latest(search)],
+                                   .islands = 1,
+                                   .population = slots,
+                                   .count = slots};
+    return cld_candidates_get_variable(values, &latest, name);
+}
+
+cld_status cld_search_get_scores(cld_tensor **values, cld_tensor **violations, cld_search *search) {
+    if (values != NULL)
+        *values = NULL;
+    if (violations != NULL)
+        *violations = NULL;
+    CLD_TRY(check_started(search));
+    return cld_scores_to_tensors(values, violations, &search->problem.format,
+                                 search->scores[cld_search_latest(search)],
+                                 cld_search_latest_slots(search));
 }
 
 cld_status cld_search_get_fault(int *code, double *candidate, cld_search *search) {

@@ -76,8 +76,8 @@ bool cld_space_equals(const cld_space *a, const cld_space *b) {
     return same;
 }
 
-static cld_status find(const cld_variable **variable, const cld_space *space, const char *name,
-                       int64_t element) {
+cld_status cld_space_find(const cld_variable **variable, const cld_space *space, const char *name,
+                          int64_t element) {
     CLD_CHECK(space != NULL && name != NULL, CLD_ERROR_ARGUMENT, "the space or the name is NULL");
     *variable = look_up(space, name);
     CLD_CHECK(*variable != NULL, CLD_ERROR_ARGUMENT, "the space has no variable '%s'", name);
@@ -250,7 +250,7 @@ cld_status cld_space_add_subset(cld_space *space, const char *name, int64_t coun
 cld_status cld_space_set_bounds(cld_space *space, const char *name, int64_t element, double low,
                                 double high) {
     const cld_variable *variable;
-    CLD_TRY(find(&variable, space, name, element));
+    CLD_TRY(cld_space_find(&variable, space, name, element));
     CLD_CHECK(variable->kind <= CLD_KIND_INT, CLD_ERROR_ARGUMENT,
               "'%s' is neither real nor integer, so it has no bounds to set", name);
     return make_bounds(&space->domains[variable->offset + element], variable->kind,
@@ -260,7 +260,7 @@ cld_status cld_space_set_bounds(cld_space *space, const char *name, int64_t elem
 cld_status cld_space_set_options(cld_space *space, const char *name, int64_t element, int64_t count,
                                  const double *options) {
     const cld_variable *variable;
-    CLD_TRY(find(&variable, space, name, element));
+    CLD_TRY(cld_space_find(&variable, space, name, element));
     CLD_CHECK(variable->kind == CLD_KIND_CHOICE || variable->kind == CLD_KIND_REAL_CHOICE,
               CLD_ERROR_ARGUMENT, "'%s' is not a choice, so it has no options to set", name);
     return make_list(&space->domains[variable->offset + element], space, variable->kind,
@@ -274,7 +274,7 @@ int64_t cld_space_dimension(const cld_space *space) {
 cld_status cld_space_offset(int64_t *offset, const cld_space *space, const char *name) {
     CLD_CHECK_GIVEN(offset);
     const cld_variable *variable;
-    CLD_TRY(find(&variable, space, name, 0));
+    CLD_TRY(cld_space_find(&variable, space, name, 0));
     *offset = variable->offset;
     return CLD_OK;
 }

@@ -51,6 +51,10 @@ struct cld_space {
 
 cld_status cld_space_copy(cld_space **result, const cld_space *space);
 
+/* Finds a variable that has this element, or says why there is none. */
+cld_status cld_space_find(const cld_variable **variable, const cld_space *space, const char *name,
+                          int64_t element);
+
 /* Whether both admit the same candidates, in the same layout. Names may differ. */
 bool cld_space_equals(const cld_space *a, const cld_space *b);
 

@@ -72,7 +72,7 @@ typedef struct anneal_state {
 
 static int64_t usual_chains(const cld_evaluator *evaluator) {
     const cld_device_info *device = &evaluator->objective->context->device.info;
-    if (evaluator->objective->host != NULL)
+    if (evaluator->objective->on_host)
         return HOST_CHAINS;
     if (device->is_gpu)
         return (int64_t)device->compute_units * CHAINS_PER_UNIT / (evaluator->by_group ? 2 : 1);
@@ -81,7 +81,7 @@ static int64_t usual_chains(const cld_evaluator *evaluator) {
 
 static int64_t choose_patience(const anneal_state *anneal, const cld_batch *batch) {
     const double neighbors = anneal->moves.neighbors;
-    if (anneal->evaluator.objective->host != NULL)
+    if (anneal->evaluator.objective->on_host)
         return cld_clamp(
             (int64_t)fmin(HOST_TRIES * neighbors / batch->population, MOST_HOST_PATIENCE),
             LEAST_HOST_PATIENCE, MOST_HOST_PATIENCE);
@@ -99,14 +99,14 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     CLD_TRY(cld_walk_plan(&anneal->walk, evaluator, &search->specific.values[MOVES]));
     anneal->moves = cld_menu_make(layout, anneal->walk.choice);
     anneal->wakes_gradually = batch->population == 0 && batch->given <= FIRST_CHAINS &&
-                              objective->host == NULL && !objective->noisy;
+                              !objective->on_host && !objective->noisy;
     cld_plan_population(plan,
                         cld_min(usual_chains(evaluator), cld_evaluator_affordable(evaluator) / 2),
                         LEAST_DEFAULT_POPULATION);
     cld_evaluator_tile(evaluator, batch);
     const int64_t most_steps = objective->noisy ? MAX_NOISY_STEPS : MAX_STEPS;
     anneal->most_steps =
-        objective->host != NULL ? 1 : cld_clamp(cld_walk_most_steps(batch) - 1, 1, most_steps);
+        objective->on_host ? 1 : cld_clamp(cld_walk_most_steps(batch) - 1, 1, most_steps);
 
     plan->group_size = evaluator->group_size;
     plan->float64 = layout->real == CLD_FLOAT64;
@@ -196,7 +196,7 @@ static cld_anneal_phase phase_of(const cld_search *search, int64_t generation) {
     const double quench = anneal->moves.menu.count[CLD_MOVE_NUDGE] > 0 ? FINE_QUENCH : QUENCH;
     const double cooling = (1 - quench) * (double)current.generations;
     /* A noisy chain is scored again before it moves. On the host that takes a generation. */
-    const bool on_host = objective->host != NULL;
+    const bool on_host = objective->on_host;
     const bool is_stale = objective->noisy && (!on_host || generation % 2 == 0);
     return (cld_anneal_phase){.steps = (cld_u32)(current.steps + (is_stale && !on_host)),
                               .active =

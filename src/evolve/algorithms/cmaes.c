@@ -79,7 +79,7 @@ static void plan_islands(const cld_search *search, cld_plan *plan) {
     const cmaes_state *cmaes = search->private_state;
     const cld_setting_value *common = search->common.values;
     const cld_device_info *device = &search->problem.context->device.info;
-    const bool on_device = cmaes->evaluator.objective->host == NULL;
+    const bool on_device = !cmaes->evaluator.objective->on_host;
     const int64_t usual = 4 + (int64_t)(3 * log((double)search->problem.layout->space->dimension));
     const int64_t least = on_device && device->is_gpu ? cld_max(usual, GPU_POPULATION) : usual;
     if (on_device && !common[CLD_SET_POPULATION].given && !common[CLD_SET_ISLANDS].given) {

@@ -86,7 +86,7 @@ static cld_status plan_local_search(ga_state *ga, const cld_search *search) {
                   "moves and delta serve the local search: set local_search too");
         return CLD_OK;
     }
-    CLD_CHECK(ga->evaluator.objective->host == NULL, CLD_ERROR_ARGUMENT,
+    CLD_CHECK(!ga->evaluator.objective->on_host, CLD_ERROR_ARGUMENT,
               "local_search needs an objective on the device: for one on the host, use 'anneal'");
     CLD_CHECK(!values[CLD_SET_REPAIR].given, CLD_ERROR_ARGUMENT,
               "local_search would undo the work of repair: state it as a constraint, or drop one");
@@ -102,7 +102,7 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     ga->evaluator.fusible &= !ga->evaluator.objective->noisy;
     CLD_TRY(plan_local_search(ga, search));
     const bool on_gpu =
-        search->problem.context->device.info.is_gpu && ga->evaluator.objective->host == NULL;
+        search->problem.context->device.info.is_gpu && !ga->evaluator.objective->on_host;
     const int64_t fitting = cld_evaluator_affordable(&ga->evaluator);
     cld_plan_population(plan, cld_min(on_gpu ? GPU_POPULATION : CPU_POPULATION, fitting),
                         LEAST_DEFAULT_POPULATION);

@@ -65,7 +65,7 @@ static int64_t usual_population(const cld_search *search, const cld_batch *batch
     const nsga_state *nsga = search->private_state;
     const cld_objective *objective = nsga->evaluator.objective;
     int64_t total = objective->context->device.info.is_gpu ? GPU_POPULATION : CPU_POPULATION;
-    if (objective->host != NULL)
+    if (objective->on_host)
         total = HOST_POPULATION;
     total = cld_min(total, cld_evaluator_affordable(&nsga->evaluator) / (1 + objective->noisy));
     return cld_max(cld_divide_up(total, batch->islands), LEAST_DEFAULT_POPULATION);

@@ -40,7 +40,7 @@ static void choose_population(const cld_search *search, cld_plan *plan, int64_t 
     const int64_t affordable = cld_evaluator_affordable(evaluator) / (is_noisy(trials) ? 2 : 1);
     wanted = cld_clamp(affordable, 4, wanted);
     if (!common[CLD_SET_POPULATION].given && !common[CLD_SET_ISLANDS].given &&
-        evaluator->objective->host == NULL) {
+        !evaluator->objective->on_host) {
         const cld_device_info *device = &search->problem.context->device.info;
         const int64_t groups =
             evaluator->by_group ? wanted : cld_divide_up(wanted, evaluator->max_tile);
@@ -116,7 +116,7 @@ static cld_status lay_out(const cld_search *search, const cld_batch *batch,
 
 static int64_t choose_patience(const cld_search *search, int64_t stall) {
     const cld_objective *objective = search->problem.objective;
-    if (objective->host != NULL || objective->noisy)
+    if (objective->on_host || objective->noisy)
         return stall;
     /* Every island gets its turn. */
     int64_t joining = 0;

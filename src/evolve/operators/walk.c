@@ -22,7 +22,7 @@ static void reshape(cld_evaluator *evaluator) {
     evaluator->max_tile = cld_min(evaluator->max_tile, packs * evaluator->lanes);
     if (evaluator->by_group && evaluator->placement == CLD_PLACE_PRIVATE)
         evaluator->placement = CLD_PLACE_GLOBAL; /* All items must see the move. */
-    evaluator->fusible = evaluator->objective->host == NULL;
+    evaluator->fusible = !evaluator->objective->on_host;
 }
 
 cld_status cld_walk_plan(cld_walk *walk, cld_evaluator *evaluator,
@@ -35,7 +35,7 @@ cld_status cld_walk_plan(cld_walk *walk, cld_evaluator *evaluator,
         CLD_CHECK(
             walk->choice != CLD_ALL_MOVES, CLD_ERROR_ARGUMENT,
             "delta is for one kind of move: set moves to swap, inversion, insertion or change");
-        CLD_CHECK(objective->host == NULL && !objective->noisy, CLD_ERROR_ARGUMENT,
+        CLD_CHECK(!objective->on_host && !objective->noisy, CLD_ERROR_ARGUMENT,
                   "delta cannot serve an objective that is noisy or runs on the host");
     }
     if (walk->choice != CLD_ALL_MOVES)
@@ -68,7 +68,7 @@ void cld_walk_write_delta(cld_text *text, const cld_walk *walk) {
 cld_status cld_walk_open(cld_walk *walk, const char *source) {
     const cld_objective *objective = walk->evaluator->objective;
     const cld_layout *layout = &objective->layout;
-    if (objective->host == NULL)
+    if (!objective->on_host)
         CLD_TRY(cld_kernel_create(&walk->kernel, objective->context, source,
                                   layout->real == CLD_FLOAT64, "cld_walk",
                                   walk->evaluator->group_size));
