@@ -14,6 +14,7 @@ from cladist._history import History
 from cladist._leg import Leg, Watcher
 from cladist._native import Handle, c_string, check, lib, sized, text
 from cladist._result import Result
+from cladist._tensors import is_tracing
 from cladist.errors import ArgumentError, EvaluationError, StateError
 
 
@@ -120,6 +121,10 @@ class Driver:
         return bool(self._summary().reason != lib.CLD_STOP_CALLBACK)
 
     def _drive(self, work: Callable[[Leg], None], watcher: Watcher | None = None) -> None:
+        if is_tracing():  # The search's thread would wait for the trace to end.
+            raise StateError(
+                "a search cannot be driven inside a jit function, which runs only once"
+            )
         with self._held():
             if self._is_driven:
                 raise StateError("a callback can read its search, but not drive or change it")

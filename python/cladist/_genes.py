@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,9 @@ from cladist._arguments import numeric
 from cladist._native import Floats, Handle, c_string, check, lib
 from cladist._variables import Bool, Bounded, Choice, Int, Permutation, Real, Subset, Variable
 from cladist.errors import ArgumentError
+
+if TYPE_CHECKING:
+    from cladist.array import Tensor
 
 
 def is_plain_number(kind: type) -> bool:
@@ -141,6 +144,14 @@ class Gene:
         if self.holds_numbers:
             return np.array(self.options)[array]  # type: ignore[no-any-return]
         return np.fromiter(self.options, object, len(self.options))[array]  # type: ignore[no-any-return]
+
+    def decode_tensor(self, held: "Tensor") -> "Tensor":
+        """Do the same on the device, to a new tensor. Objects stay positions in `options`."""
+        if self.is_coded and self.holds_numbers:
+            held = held.__array_namespace__().asarray(self.options, device=held.device)[held]
+        else:
+            held = held.astype(held.dtype if self.dtype is np.float64 else self.dtype)
+        return held.reshape(len(held), *self.shape)
 
     def decode(self, numbers: Floats) -> Any:
         """Return the value as the objective gets it."""

@@ -19,8 +19,10 @@ from cladist._native import (
     doubles,
     ffi,
     lib,
+    text,
 )
 from cladist._space import Space, SpaceLike
+from cladist._tensors import has_tensor, is_tensor
 from cladist.errors import ArgumentError, EvaluationError
 
 _SCORINGS = {"item": lib.CLD_BY_ITEM, "group": lib.CLD_BY_GROUP, "lanes": lib.CLD_BY_LANES}
@@ -33,7 +35,7 @@ class CObjective:
 
     Variables are members of `c`, and data of `env`, under their own names. Floating-point data
     becomes `cld_real`, and Python's integers `long`. A listed value that C cannot hold, such as a
-    string, is its position among the distinct values.
+    string, is its position among the distinct values. Tensors among the data stay on the device.
 
     Parameters
     ----------
@@ -164,30 +166,41 @@ class SourceObjective(Objective):
             self.set_data(name, value)
 
     def set_data(self, name: str, value: Any) -> None:
+        check(lib.cld_objective_set_data(self.handle, c_string(name), self._tensor(name, value)))
+
+    def _tensor(self, name: str, value: Any) -> Handle:
+        if is_tensor(value):
+            if value.device != self.problem.device:
+                raise ArgumentError(
+                    f"a tensor among the data lies on {value.device.name}, and the objective on "
+                    f"{self.problem.device.name}: pass device=tensor.device"
+                )
+            # Converted first, since the library would take a small one through the host.
+            real = text(lib.cld_dtype_name(lib.cld_objective_dtype(self.handle)))
+            return value.astype(real if value.dtype.kind == "f" else value.dtype)._handle
+        if isinstance(value, list | tuple) and has_tensor(value):
+            raise ArgumentError(f"the data {name!r} is a list of tensors: stack them into one")
         array = numeric(value, f"the data {name!r}")
         if array.dtype.kind == "f" and array.dtype != np.float32:
             array = array.astype(np.float64, copy=False)
-        tensor = create_tensor(self.problem.context, array)
-        check(lib.cld_objective_set_data(self.handle, c_string(name), tensor))
+        return create_tensor(self.problem.context, array)
 
 
 class HostObjective(Objective):
-    """Hands each batch to `score`, which fills in values and violations or returns False."""
+    """Hands each `cld_candidates` to `score`, which fills in scores or returns False."""
 
     def __init__(
-        self, problem: Problem, goals: int, score: Callable[[Floats, Floats, Floats], bool]
+        self, problem: Problem, goals: int, score: Callable[[Handle, Floats, Floats], bool]
     ) -> None:
         super().__init__(problem)
         self.goals = goals
-        dimension = problem.space.dimension
 
         def call(values: Any, violations: Any, candidates: Any, count: int, user: Any) -> int:
             def view(pointer: Any, *shape: int) -> Floats:
                 return np.frombuffer(ffi.buffer(pointer, 8 * int(np.prod(shape)))).reshape(shape)
 
-            rows = view(candidates, count, dimension)
-            return not score(rows, view(values, count, goals), view(violations, count))
+            return not score(candidates, view(values, count, goals), view(violations, count))
 
-        self._callback = ffi.callback("cld_host_function", call, error=1)
+        self._callback = ffi.callback("cld_batch_function", call, error=1)
         names = [f"goal_{goal}" for goal in range(1, min(goals, lib.CLD_MAX_GOALS + 1))]
-        self.handle = problem.create(self._callback, ffi.NULL, goals=names, by="create_host")
+        self.handle = problem.create(self._callback, ffi.NULL, goals=names, by="create_batch")

@@ -32,19 +32,19 @@ _SEARCH_PER_ESTIMATE, _LEAST_DRAWS = 4, 4  # for a noisy front
 
 
 class Population(NamedTuple):
-    """A generation. Each array has one row a candidate.
+    """A generation. Each array or tensor has one row a candidate.
 
     Attributes
     ----------
-    x : dict of ndarray, or ndarray
-    fun : ndarray
+    x : dict of arrays, or array
+    fun : array
         With several goals, a column for each.
-    violation : ndarray
+    violation : array
     """
 
     x: Any
-    fun: Floats
-    violation: Floats
+    fun: Any
+    violation: Any
 
 
 class Search(Driver):
@@ -123,7 +123,7 @@ max_length, noisy, samples, max_draws
         self._problem = pose(objective, space, device, dtype, directions)
         usual_goals = 1 if isinstance(directions, str) else len(directions)
         self._goals = usual_goals if goals is None else whole(goals, "goals")
-        self._exchange = Exchange()
+        self._exchange = Exchange(self._problem.space)
         self._objective = self._build(self._data)
         if goals is not None and self._objective.goals != goals:
             raise ArgumentError(f"goals is {goals}, but the objective has {self._objective.goals}")
@@ -209,13 +209,15 @@ max_length, noisy, samples, max_draws
         objective = self._objective
         if not isinstance(objective, PythonObjective) or objective.translation.is_noisy:
             return
+        if (call := objective.translation.call) is None:
+            return
         x, fun = result.x, result.fun
         if result.directions:
             space = self._problem.space
             x = space.decode(space.encode_batch(x)[len(fun) // 2])
             fun = fun[len(fun) // 2].tolist()
         with suppress(KeyboardInterrupt):
-            if message := disagreement(objective.translation.call, x, fun, result):
+            if message := disagreement(call, x, fun, result):
                 warn(message, MismatchWarning)
 
     @property
@@ -284,6 +286,30 @@ max_length, noisy, samples, max_draws
             check(lib.cld_search_get_population(*map(doubles, (rows, *scores)), self._handle))
             return Population(self._problem.space.decode_batch(rows), *scores)
 
+    @property
+    def tensor_population(self) -> Population:
+        """The same as tensors, which are copied without leaving the device.
+
+        Reals have the search's `dtype`. A listed value that is no number, such as a string, is its
+        position among the distinct values.
+
+        Examples
+        --------
+        >>> search = cd.Search(lambda x: x @ x, [(-1, 1)] * 3, population=32, seed=1)
+        >>> best = search.step(5).fun
+        >>> x, fun, violation = search.tensor_population
+        >>> x.shape, float(fun.min()) == best
+        ((32, 3), True)
+        """
+        from cladist.array._tensor import wrap
+
+        space, scores = self._problem.space, ffi.new("cld_tensor *[2]")
+        with self._held():
+            held = space.fetch_tensors(lib.cld_search_get_variable, self._handle)
+            check(lib.cld_search_get_scores(scores, scores + 1, self._handle))
+        values, violations = map(wrap, scores)
+        return Population(space.decode_tensors(held), values, violations)
+
     def set_data(self, data: Mapping[str, Any] | None = None, /, **named: Any) -> None:
         """Change some of the data, read globals afresh, and score the population again.
 
@@ -322,6 +348,7 @@ max_length, noisy, samples, max_draws
         def work(leg: Leg) -> None:
             self._exchange.rewind()
             status = lib.cld_search_step(self._handle, int(self._has_started))
+            self._exchange.raise_error()
             if self._exchange.asked is None or status != lib.CLD_ERROR_FAULT:
                 self._exchange.forget()
                 check(lib.CLD_OK if status == lib.CLD_ERROR_ALL_NAN else status)
@@ -330,34 +357,53 @@ max_length, noisy, samples, max_draws
         callback = self._callback
         self._drive(work, (lambda _: bool(callback(self.result()))) if callback else None)
 
-    def ask(self) -> Any:
+    def ask(self, *, tensors: bool = False) -> Any:
         """Return the next batch of candidates to score. Until `tell`, it is the same batch.
+
+        Parameters
+        ----------
+        tensors : bool
+            Give tensors, as `tensor_population` does, so that the batch stays on the device.
 
         Returns
         -------
-        dict of ndarray, or ndarray
+        dict of arrays, or array
             Shaped like `Result.x`, with a leading axis over the candidates.
 
         Raises
         ------
         StateError
             If the search is `done`.
+
+        Examples
+        --------
+        >>> search = cd.Search(None, [(-5, 5)] * 2, seed=1, max_generations=60)
+        >>> while not search.done:
+        ...     x = search.ask(tensors=True)
+        ...     search.tell(((x - 1.5) ** 2).sum(axis=1))
+        >>> search.result().x.round(2)
+        array([1.5, 1.5])
         """
+        exchange = self._exchange
         with self._held():
-            while self._exchange.asked is None:
+            if exchange.asked is not None and exchange.as_tensors != bool(tensors):
+                exchange.asked, exchange.as_tensors = None, bool(tensors)
+                self._exchange_once()  # It breeds the same batch again.
+            exchange.as_tensors = bool(tensors)
+            while exchange.asked is None:
                 if self.done and self._function is None:
                     raise StateError(f"the search has stopped: {self.result().reason}")
                 self._exchange_once()
-            return self._problem.space.decode_batch(self._exchange.asked)
+            return exchange.batch()
 
     def tell(self, values: ArrayLike, violations: ArrayLike | None = None) -> None:
         """Give the scores of the batch that `ask` returned.
 
         Parameters
         ----------
-        values : array_like
+        values : array_like or Tensor
             One a candidate, or with several goals a row of them. NaN ranks last.
-        violations : array_like, optional
+        violations : array_like or Tensor, optional
             One a candidate, or a row with one for each constraint. Those above 0 add up.
         """
         with self._held():

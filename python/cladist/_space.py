@@ -1,8 +1,8 @@
 """A user's space: its C twin, and the way between candidates and C's rows of doubles."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,9 +10,12 @@ from numpy.typing import ArrayLike
 from cladist._arguments import numeric, suggestion
 from cladist._genes import Gene
 from cladist._names import Names
-from cladist._native import Floats, create, lib
+from cladist._native import Floats, Handle, c_string, create, lib
 from cladist._variables import Real, Variable
 from cladist.errors import ArgumentError
+
+if TYPE_CHECKING:
+    from cladist.array import Tensor
 
 SpaceLike = Mapping[str, Variable] | Sequence[tuple[float, float]] | ArrayLike
 
@@ -62,6 +65,16 @@ class Space:
 
     def decode_batch(self, rows: Floats) -> Any:
         return self._shaped({g.name: g.decode_batch(part) for g, part in self._split(rows)})
+
+    def fetch_tensors(self, get: Callable[..., int], source: Handle) -> list["Tensor"]:
+        """Take each variable as the device holds it, by a call like `cld_search_get_variable`."""
+        from cladist.array._tensor import make
+
+        return [make(get, source, c_string(gene.member)) for gene in self.genes]
+
+    def decode_tensors(self, held: Sequence["Tensor"]) -> Any:
+        pairs = zip(self.genes, held, strict=True)
+        return self._shaped({gene.name: gene.decode_tensor(part) for gene, part in pairs})
 
     def _by_name(self, given: Any) -> Mapping[str, Any]:
         names = [gene.name for gene in self.genes]

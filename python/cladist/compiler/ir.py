@@ -59,18 +59,26 @@ class Home(enum.Enum):
 
 @dataclass(eq=False)
 class Buffer:
-    """A flat array, or with no size one number of the data or the candidate."""
+    """A flat array, or with no size one number of the data or the candidate.
+
+    Data has its `values`, unless it is a tensor. One of integers then has a bound on `magnitude`.
+    """
 
     name: str
     type: Type
     size: int | None
     home: Home = Home.LOCAL
     values: NDArray[Any] | None = None
+    magnitude: int | None = None
 
     @property
     def is_member(self) -> bool:
         """Whether its name is C already, as in `c->x`."""
         return "->" in self.name and self.values is None and self.home is not Home.LOCAL
+
+    @property
+    def member(self) -> str:
+        return self.name.partition("->")[2]
 
 
 class Expr:

@@ -27,13 +27,16 @@ def definition_of(function: Any) -> Where:
     return Where(function.__code__.co_filename, function.__code__.co_firstlineno)
 
 
-def _declared(function: Callable[..., Any]) -> list[inspect.Parameter]:
+def declared(function: Callable[..., Any]) -> list[inspect.Parameter]:
     """A decorator's wrapper has the parameters of what it wraps, unless it names its own."""
     if inspect.isfunction(function):
         own = list(inspect.signature(function, follow_wrapped=False).parameters.values())
         if not any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in own):
             return own
-    return list(inspect.signature(function).parameters.values())
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except ValueError:  # Some built-in functions have none.
+        return [_Parameter("x", _Parameter.VAR_POSITIONAL)]
 
 
 class Leading(enum.Enum):
@@ -65,27 +68,22 @@ class Parameters:
         variables = [gene.name for gene in space.genes] if by_name else []
         for name in set(variables) & set(data):
             raise ArgumentError(f"{name!r} is both a variable and data")
-        try:
-            declared = _declared(function)
-        except ValueError:  # Some built-in functions have none.
-            declared = [_Parameter("x", _Parameter.VAR_POSITIONAL)]
-        positional = [p for p in declared if p.kind <= _Parameter.POSITIONAL_OR_KEYWORD]
-        if len(positional) < count and all(p.kind is not p.VAR_POSITIONAL for p in declared):
+        own = declared(function)
+        positional = [p for p in own if p.kind <= _Parameter.POSITIONAL_OR_KEYWORD]
+        if len(positional) < count and all(p.kind is not p.VAR_POSITIONAL for p in own):
             self._refuse(demand)
         taken = positional[:count]
         if leading is Leading.MOVE and any(p.name in (*variables, *data) for p in taken):
             self._refuse(f"{demand}, under names that no variable or data has")
         rest = [
-            p
-            for p in declared
-            if p not in taken and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+            p for p in own if p not in taken and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         ]
         known = [*variables, *data]
         self.names = [p.name for p in rest if p.name in known or p.name == "rng"]
         self._by_position = [
             p.name for p in rest if p.kind is p.POSITIONAL_ONLY and p.name in self.names
         ]
-        if any(p.kind is p.VAR_KEYWORD for p in declared):
+        if any(p.kind is p.VAR_KEYWORD for p in own):
             self.names += [name for name in known if name not in self.names]
         self.unused = [name for name in known if name not in self.names]
         for parameter in (p for p in rest if p.name not in self.names):

@@ -11,20 +11,20 @@ from importlib import resources
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cladist._space import Space
 from cladist.compiler import ir, library  # noqa: F401
 from cladist.compiler.emit.expressions import c_type
 from cladist.compiler.emit.function import Function, goal_name
 from cladist.compiler.emit.groups import wants_group
-from cladist.compiler.emit.memory import Memory
+from cladist.compiler.emit.memory import Memory, buffers_of, stored_as
 from cladist.compiler.emit.overflow import drop_needless_checks
 from cladist.compiler.emit.tidy import tidy
 from cladist.compiler.infer import calls, moves, storage
 from cladist.compiler.infer.context import Unit
 from cladist.compiler.infer.entry import Entry
 from cladist.compiler.limits import Limits
+from cladist.compiler.where import Where
 
 WEIGHTS = "weights"  # the data that holds one for each constraint
 
@@ -44,6 +44,8 @@ class Translation:
 
     Attributes
     ----------
+    data
+        Arrays and tensors, by name.
     operators
         By role, the source that hands the search over to the operator in `source`.
     faults
@@ -53,29 +55,31 @@ class Translation:
     unused
         The variables and data that no function takes.
     call
-        Calls the objective in plain Python, on a candidate.
+        Calls the objective in plain Python, on a candidate. It is None if that would read tensors.
     """
 
     source: str
     scoring: str
     goals: list[str]
-    data: dict[str, NDArray[Any]]
+    data: dict[str, Any]
     scratch: dict[str, tuple[np.dtype[Any], int]]
     operators: dict[str, str]
     faults: list[ir.Cause]
     constraints: dict[str, float | None]
     is_noisy: bool
     unused: list[str]
-    call: Callable[[Any], Any]
+    call: Callable[[Any], Any] | None
 
 
 @contextmanager
-def _deep_recursion() -> Iterator[None]:
+def deep_recursion(where: Where) -> Iterator[None]:
     with _deepening:
         usual = sys.getrecursionlimit()
         sys.setrecursionlimit(usual + _EXTRA_DEPTH)
         try:
             yield
+        except RecursionError:
+            raise where.error("the function nests too deeply: use loops") from None
         finally:
             sys.setrecursionlimit(usual)
 
@@ -86,7 +90,7 @@ def _support() -> dict[str, str]:
     return {re.findall(r"py_\w+", part)[0]: part.strip() + "\n" for part in text.split("\n\n")[1:]}
 
 
-def _with_support(functions: list[str]) -> str:
+def with_support(functions: list[str]) -> str:
     for name, definition in reversed(_support().items()):
         if any(f"{name}(" in function for function in functions):
             functions.insert(0, definition)
@@ -95,6 +99,17 @@ def _with_support(functions: list[str]) -> str:
 
 def _draws(body: list[ir.Stmt]) -> bool:
     return any(isinstance(s, ir.Assign) and s.target and not s.is_pure for s in ir.walk(body))
+
+
+def _tensors(unit: Unit, bodies: list[list[ir.Stmt]]) -> dict[str, Any]:
+    """Return those that are read, as arrays of the types that the source takes them to have."""
+    found = {}
+    for buffer in {b: None for body in bodies for b in buffers_of(body) if b in unit.tensors}:
+        tensor = unit.tensors[buffer]
+        if buffer.type.kind is ir.Kind.INT:
+            tensor = tensor.astype(stored_as(buffer.type))
+        found[buffer.member] = tensor if tensor.ndim else tensor[None]
+    return found
 
 
 def _print_operator(function: Function, role: str) -> tuple[str, str]:
@@ -150,10 +165,10 @@ def _translate(
         return objective.function(*args, **keywords)
 
     return Translation(
-        source=_with_support(functions),
+        source=with_support(functions),
         scoring="group" if by_group else "lanes" if main.lanes else "item",
         goals=[goal_name(goal) for goal in range(1, objective.goals)],
-        data=memory.data(),
+        data=memory.data() | _tensors(unit, [last.code.body for last in passes]),
         scratch=memory.scratch,
         operators=handovers,
         faults=faults,
@@ -164,7 +179,7 @@ def _translate(
             for n in objective.parameters.unused
             if all(n not in e.parameters.names for e in operators)
         ],
-        call=call,
+        call=None if unit.tensors else call,
     )
 
 
@@ -179,10 +194,5 @@ def translate(
     """Compile for a GPU's work groups, or for a CPU's vector lanes if the function allows."""
     roles = {"objective": function, **operators}
     entries = [Entry(role, each, space, data) for role, each in roles.items()]
-    try:
-        with _deep_recursion():
-            return _translate(entries, data, limits, on_gpu)
-    except RecursionError:
-        raise entries[0].parameters.where.error(
-            "the function nests too deeply: use loops"
-        ) from None
+    with deep_recursion(entries[0].parameters.where):
+        return _translate(entries, data, limits, on_gpu)

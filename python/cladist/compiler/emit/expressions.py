@@ -38,7 +38,7 @@ def lane_type(type: ir.Type) -> str:
     return "cld_vreal" if type.kind is Kind.REAL else "cld_vwhole"
 
 
-def _constant(expr: ir.Const) -> Text:
+def _constant(expr: ir.Const, real_suffix: str) -> Text:
     value, type = expr.value, c_type(expr.type)
     if expr.kind is Kind.BOOL:
         code = str(value).lower()
@@ -46,7 +46,7 @@ def _constant(expr: ir.Const) -> Text:
         extremes = {ir.INT_MIN: "LONG_MIN", ir.INT_MAX: "LONG_MAX", -(2**31): "INT_MIN"}
         code = extremes.get(value, f"{value}L" if type == "long" else str(value))
     elif math.isfinite(value):
-        code = repr(value)
+        code = repr(value) + real_suffix
     else:
         code = "(cld_real)" + ("NAN" if math.isnan(value) else "-" * (value < 0) + "INFINITY")
     return Text(code, UNARY if code[0] in "-(" else ATOM, type)
@@ -67,6 +67,7 @@ class Printer:
         self._name_of = name_of
         self._lanes = lanes
         self._by_group = by_group
+        self.real_suffix = ""
 
     def varies(self, expr: Expr) -> bool:
         return self._lanes is not None and self._lanes.varies(expr)
@@ -86,7 +87,7 @@ class Printer:
 
     def print(self, expr: Expr) -> Text:
         if isinstance(expr, ir.Const):
-            return _constant(expr)
+            return _constant(expr, self.real_suffix)
         if isinstance(expr, ir.Var):
             return Text(self._name_of(expr), ATOM, self.type_of(expr))
         if isinstance(expr, ir.Load):

@@ -275,7 +275,9 @@ class Function:
             self._faults.append(cause)
         # The message stays out of the comment, since it may quote data or users' text.
         kind = re.sub(r"\W", "", cause.exception.__name__, flags=re.ASCII)
-        code = self._faults.index(cause) + 1
         note = f"/* {kind}, line {cause.where.line} */"
+        self._leave_with_fault(self._faults.index(cause) + 1, note)
+
+    def _leave_with_fault(self, code: int, note: str) -> None:
         self._line(f"cld_fault_if(env, {self._mask() or 'true'}, {code}); {note}")
         self._line(self._on_fault)

@@ -12,7 +12,7 @@ from cladist.compiler import ir
 from cladist.compiler.emit.expressions import c_type
 
 # A GPU reserves this much for every thread that it could run.
-_PRIVATE_BYTES = 4096
+PRIVATE_BYTES = 4096
 
 _POOLS = {
     "bool": ("flags", "uchar", np.dtype(bool)),
@@ -20,6 +20,11 @@ _POOLS = {
     "long": ("longs", "long", np.dtype(np.int64)),
     "cld_real": ("reals", "cld_real", np.dtype(np.float64)),
 }
+
+
+def stored_as(type: ir.Type) -> np.dtype[Any]:
+    """Return the dtype in which the host hands over data of a type."""
+    return _POOLS[c_type(type)][2]
 
 
 def buffers_of(body: list[ir.Stmt]) -> list[ir.Buffer]:
@@ -35,12 +40,12 @@ def in_scratch(buffers: Iterable[ir.Buffer]) -> list[ir.Buffer]:
     """Return the working arrays that private memory has no room for. The smallest get it first."""
 
     def size(buffer: ir.Buffer) -> int:
-        return (buffer.size or 1) * _POOLS[c_type(buffer.type)][2].itemsize
+        return (buffer.size or 1) * stored_as(buffer.type).itemsize
 
     used, left_over = 0, []
     for buffer in sorted((b for b in buffers if b.home is ir.Home.LOCAL), key=size):
         used += size(buffer)
-        if used > _PRIVATE_BYTES:
+        if used > PRIVATE_BYTES:
             left_over.append(buffer)
     return left_over
 

@@ -92,6 +92,8 @@ class _Magnitudes:
         for place in cycle:
             if isinstance(place, ir.Buffer) and place.values is not None and place.values.size:
                 start = max(start, -int(place.values.min()), int(place.values.max()))
+            elif isinstance(place, ir.Buffer) and place.magnitude is not None:
+                start = max(start, place.magnitude)
             elif not self._writes[place] or getattr(place, "home", None) is ir.Home.GENE:
                 start = max(start, _declared(place.type))
             for value, loops in self._writes[place]:

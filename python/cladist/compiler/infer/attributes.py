@@ -95,6 +95,7 @@ def get(cx: Context, value: Value, name: str) -> Value:
         if isinstance(member, property):
             return cx.call(member.fget, value)
         if member is not None and not isinstance(member, FunctionType):
+            cx.unit.reads.calls[id(cls), name] = cls, member, lambda: getattr(cls, name, None)
             return Host(member, name, is_fixed=False)
     if cls is np.ndarray or (is_number(value) and issubclass(cls, np.generic)):
         if found := _of_ndarray(cx, arrays.ndarray(cx, value), name):

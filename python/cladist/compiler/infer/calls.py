@@ -51,6 +51,8 @@ def _closure(cx: Context, function: FunctionType) -> Closure:
     defaults = dict(zip(names, (function.__defaults__ or ())[::-1], strict=False))
     defaults |= function.__kwdefaults__ or {}
     is_fixed = is_library(function)
+    if not is_fixed:
+        cx.unit.reads.objects[id(function)] = function
     return Closure(
         parse(function), function, {k: Host(v, k, is_fixed) for k, v in defaults.items()}
     )
@@ -187,7 +189,7 @@ def _call_pick(cx: Context, chosen: Pick, args: list[Value], keywords: Keywords)
 
 
 def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords) -> Value:
-    function = callee.value
+    function = purity.numpy_twin(callee.value)
     label = getattr(function, "__name__", callee.name)
 
     def given(thing: object, name: str = "") -> Host:

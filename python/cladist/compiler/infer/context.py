@@ -15,6 +15,7 @@ from cladist.compiler.infer.sites import Site
 from cladist.compiler.infer.values import Host, Number, Value, scalar_type
 from cladist.compiler.ir import Expr
 from cladist.compiler.limits import Limits
+from cladist.compiler.reads import Reads
 from cladist.compiler.where import Where
 from cladist.errors import CompileError
 
@@ -41,11 +42,22 @@ class Turns:
 
 @dataclass
 class Unit:
-    """What the functions of one program share, with the calls that lower modules need."""
+    """What the functions of one program share, with the calls that lower modules need.
+
+    Attributes
+    ----------
+    takes_snapshots : bool
+        The program keeps the values that its tensors have now, so their ranges may be read.
+    tensors : dict
+        Those that it met, by their buffers.
+    """
 
     limits: Limits
     invoke: Callable[["Context", Value, list[Value], dict[str, Value]], Value]
     hold: Callable[["Context", Site, Value], Value]
+    takes_snapshots: bool = True
+    tensors: dict[ir.Buffer, Any] = field(default_factory=dict)
+    reads: Reads = field(default_factory=Reads)
     memo: dict[Hashable, Any] = field(default_factory=dict)
     passes: int = 0
 

@@ -24,8 +24,37 @@ from cladist.compiler.infer.values import (
     python_type,
 )
 from cladist.compiler.parameters import Leading, Parameters
+from cladist.compiler.where import Where
 
 _MOST_PASSES = 200
+
+
+def settle(
+    unit: Unit, where: Where, is_objective: bool, interpret: Callable[[Context], None]
+) -> Context:
+    """Return the last pass, which learned nothing new."""
+    root = Site()
+    for _ in range(_MOST_PASSES):
+        cx = Context(unit, root, where, is_objective)
+        try:
+            with cx.arm(cx.code.body):
+                interpret(cx)
+        except Recursion as recursion:
+            raise recursion.error from None
+        to_hold, conflict = cx.hazards.analyse()
+        for site in to_hold:
+            cx.mark(site)
+        if cx.has_learned:
+            continue
+        if cx.errors:
+            raise cx.errors[0]
+        if conflict is not None:
+            raise conflict.error(
+                "this reads an array or list that may have been changed under another name: "
+                "reach it by one name or index, or .copy() it if the two are meant to differ"
+            )
+        return cx
+    raise where.error("the types in this function do not settle: split it into simpler steps")
 
 
 class Entry:
@@ -43,6 +72,7 @@ class Entry:
         leading = {"crossover": Leading.PARENTS, "delta": Leading.MOVE}.get(role, usual)
         self.parameters = Parameters(function, space, data.keys(), leading)
         self.goals = 0
+        self._ends = self._has_result = False
 
     def _candidate(self, members: Mapping[str, Member]) -> Value:
         values = tuple(member.read() for member in members.values())
@@ -83,6 +113,7 @@ class Entry:
         return dict(zip(names, values, strict=True))
 
     def _interpret(self, cx: Context) -> None:
+        self.goals, self._ends, self._has_result = 0, False, False
         members = self._members(cx, "c")
         names = self.parameters.names
         given: dict[str, Value] = {}
@@ -120,29 +151,8 @@ class Entry:
         finish(cx.unit.invoke(cx, Host(self.function, is_fixed=False), args, keywords))
 
     def lower(self, unit: Unit) -> Context:
-        """Return the last pass, which learned nothing new."""
-        root, where = Site(), self.parameters.where
-        for _ in range(_MOST_PASSES):
-            cx = Context(unit, root, where, self.role == "objective")
-            self.goals, self._ends, self._has_result = 0, False, False
-            try:
-                with cx.arm(cx.code.body):
-                    self._interpret(cx)
-            except Recursion as recursion:
-                raise recursion.error from None
-            to_hold, conflict = cx.hazards.analyse()
-            for site in to_hold:
-                cx.mark(site)
-            if cx.has_learned:
-                continue
-            if cx.errors:
-                raise cx.errors[0]
-            if conflict is not None:
-                raise conflict.error(
-                    "this reads an array or list that may have been changed under another name: "
-                    "reach it by one name or index, or .copy() it if the two are meant to differ"
-                )
-            if self._ends and not self._has_result:
-                raise where.error(f"the {self.role} function returns nothing: return its result")
-            return cx
-        raise where.error("the types in this function do not settle: split it into simpler steps")
+        where = self.parameters.where
+        cx = settle(unit, where, self.role == "objective", self._interpret)
+        if self._ends and not self._has_result:
+            raise where.error(f"the {self.role} function returns nothing: return its result")
+        return cx

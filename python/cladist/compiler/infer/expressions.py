@@ -18,6 +18,7 @@ from cladist.compiler.infer import (
     operators,
     scalars,
     storage,
+    tensors,
 )
 from cladist.compiler.infer.branches import choose, when
 from cladist.compiler.infer.context import Context
@@ -69,7 +70,8 @@ class Expressions:
         elif self.frame.caller is not None:
             cx.where = self.frame.caller
         try:
-            return getattr(self, f"_{type(node).__name__}", self._unsupported)(node)
+            found: Any = getattr(self, f"_{type(node).__name__}", self._unsupported)(node)
+            return tensors.opened(cx, found)
         except _MISUSE as error:
             advice = f"check that it runs in plain Python, write it more simply, {ON_THE_HOST}"
             raise cx.where.error(f"this cannot be compiled ({error!r}): {advice}") from error

@@ -56,6 +56,8 @@ class Frame:
         try:
             if name in cells:
                 return cells[name].cell_contents
+            if not is_library(function):
+                cx.unit.reads.names[id(function.__globals__), name] = function.__globals__
             scope = function.__globals__ if name in function.__globals__ else vars(builtins)
             return scope[name]
         except (KeyError, ValueError):

@@ -137,11 +137,13 @@ def apply(
     identities = [
         (id(objects) if axis >= 0 else _identity(objects[0]), axis) for objects, axis in plan
     ]
-    results, succeeded, error = cx.remember(
-        (function, shape, names, *identities),
-        plan,
-        lambda: _run(call, itertools.product(*map(range, sizes), [0])),
-    )
+
+    def run() -> tuple[list[Any], Any, Any]:
+        return _run(call, itertools.product(*map(range, sizes), [0]))
+
+    key = function, shape, names, *identities
+    results, succeeded, error = cx.remember(key, plan, run)
+    cx.unit.reads.calls[key] = plan, (results, succeeded), lambda: run()[:2]
     if error is not None and has_fallback and not isinstance(error, LookupError):
         return None
     if error is not None and succeeded is None:

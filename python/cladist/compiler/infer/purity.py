@@ -15,6 +15,7 @@ _BUILTINS = """abs all any bool dict divmod enumerate float frozenset getattr ha
     max min ord chr pow range reversed round set slice sorted str sum tuple zip"""
 _PURE_BUILTINS = [getattr(builtins, name) for name in _BUILTINS.split()]
 _PURE_PACKAGES = {"math", "numpy", "itertools", "_operator", "statistics", "pandas"}
+_RANDOM_MODULES = "random", "numpy.random", "cladist.array.random"
 _IMPURE = frozenset(
     """at copyto dump fill fill_diagonal partition place put put_along_axis putmask resize sample
     save savetxt savez savez_compressed setfield setflags setitem delitem iand ior tofile""".split()  # noqa: SIM905
@@ -26,6 +27,8 @@ _READERS = frozenset(
 
 
 def _module(function: Any) -> str:
+    if isinstance(function, FunctionType):  # One defined under bare globals has None.
+        return function.__module__ or "__main__"
     owner = getattr(function, "__self__", None)
     of_owner = getattr(owner if isinstance(owner, type) else type(owner), "__module__", "")
     return getattr(function, "__module__", None) or of_owner
@@ -34,7 +37,7 @@ def _module(function: Any) -> str:
 def _is_random(function: Any) -> bool:
     owner = getattr(function, "__self__", function)
     modules = _module(function), type(owner).__module__
-    return any(name.lstrip("_").startswith(("random", "numpy.random")) for name in modules)
+    return any(name.lstrip("_").startswith(_RANDOM_MODULES) for name in modules)
 
 
 def is_pure(function: Any) -> bool:
@@ -62,10 +65,21 @@ def gives_shape(function: Any) -> bool:
     return any(function is known for known in (len, np.shape, np.size, np.ndim, hasattr))
 
 
+def _is_for_tensors(function: Any) -> bool:
+    return _module(function).startswith("cladist.array")
+
+
+def numpy_twin(function: Any) -> Any:
+    """A function of `cladist.array` means what NumPy's of that name does."""
+    if not isinstance(function, FunctionType) or not _is_for_tensors(function):
+        return function
+    return getattr(np, function.__name__, function)
+
+
 def is_foreign(function: Any) -> bool:
     """Whether its source, if it has any, is not meant to be inlined."""
     package = _module(function).partition(".")[0]
-    if package in ("numpy", "scipy", "pandas"):
+    if package in ("numpy", "scipy", "pandas") or _is_for_tensors(function):
         return True
     # A user's own module may share a name with one of Python's.
     file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
