@@ -114,6 +114,7 @@ from cladist.array._manipulation import (
     squeeze,
     unstack,
 )
+from cladist.array._map import map
 from cladist.array._operands import asarray
 from cladist.array._queue import Stats, evaluate, stats, synchronize
 from cladist.array._reductions import (
@@ -266,6 +267,7 @@ __all__ = [
     "logical_not",
     "logical_or",
     "logical_xor",
+    "map",
     "matmul",
     "matrix_transpose",
     "max",
