@@ -4,7 +4,6 @@ import functools
 import hashlib
 from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -21,7 +20,6 @@ _CONTAINERS = {list, tuple, dict, set, frozenset}
 _LIBRARIES = {"math", "numpy", "cladist"}
 
 
-@dataclass
 class Reads:
     """Inference fills this in.
 
@@ -35,9 +33,10 @@ class Reads:
         What the host computed: the arguments, the result, and the way to compute it again.
     """
 
-    names: dict[tuple[int, str], dict[str, Any]] = field(default_factory=dict)
-    objects: dict[int, object] = field(default_factory=dict)
-    calls: dict[Hashable, tuple[object, object, Probe]] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.names: dict[tuple[int, str], dict[str, Any]] = {}
+        self.objects: dict[int, object] = {}
+        self.calls: dict[Hashable, tuple[object, object, Probe]] = {}
 
 
 def _is_library(thing: object) -> bool:
