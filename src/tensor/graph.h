@@ -10,15 +10,23 @@ enum {
     CLD_CACHE_BUCKETS = 1024
 };
 
+/* The lists of storages whose nodes must not wait for ever. */
+typedef enum cld_watch {
+    CLD_WATCH_DUE,  /* small values that wait on large ones, and hold them, as a history of sums */
+    CLD_WATCH_TALL, /* long chains of recipes */
+    CLD_WATCHES
+} cld_watch;
+
 struct cld_graph {
     cld_context *context;
     pthread_mutex_t lock; /* recursive, since a capture holds it throughout */
     uint64_t serial;      /* of the latest node */
     uint64_t stamp;       /* of the latest walk over nodes */
 
-    /* Storages whose small values wait on large ones, oldest first. */
-    struct cld_storage *first_due, *last_due;
-    int due_count;
+    struct {
+        struct cld_storage *first, *last; /* the oldest and the newest */
+        int count;
+    } watched[CLD_WATCHES];
 
     cld_capture *capture; /* being recorded */
     uint64_t era;         /* its number, or 0 */

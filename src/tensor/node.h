@@ -36,7 +36,8 @@ enum {
 /* What the planner has found out, valid while `stamp` is the current plan's. */
 typedef struct cld_node_notes {
     uint64_t stamp;
-    uint64_t place; /* a hash of the way in which it is read */
+    uint64_t place;  /* a hash of the way in which it is read */
+    int64_t awaited; /* bytes of barriers */
     int uses, places;
     int stage, oldest, first_use, last_use;
     int weight;

@@ -3,8 +3,8 @@
 
 #include "runtime/error.h"
 #include "runtime/util.h"
+#include "tensor/evaluate.h"
 #include "tensor/function.h"
-#include "tensor/fuse/plan.h"
 #include "tensor/storage.h"
 
 #define APPEND(list, ...)                                                                          \
@@ -67,7 +67,7 @@ cld_status cld_capture_adopt(cld_capture *capture, cld_storage *storage) {
         capture->imports.count--;
         return status;
     }
-    cld_storage_clear_due(graph, storage);
+    cld_storage_unwatch(graph, storage);
     import->hidden = storage->node;
     storage->node = cld_node_retain(import->stand_in);
     storage->era = graph->era;

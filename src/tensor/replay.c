@@ -1,8 +1,8 @@
 /* Running a capture's jobs on the buffers and numbers of the moment. */
 #include "runtime/error.h"
 #include "runtime/util.h"
+#include "tensor/evaluate.h"
 #include "tensor/function.h"
-#include "tensor/fuse/plan.h"
 #include "tensor/recording.h"
 #include "tensor/storage.h"
 
@@ -59,6 +59,15 @@ static cld_status check_writes(const replay *r) {
     return CLD_OK;
 }
 
+/* A constant is stored where it is, and not filled anew for each replay. */
+static cld_status take_node(cld_node **node, cld_graph *graph, cld_tensor *tensor) {
+    if (tensor->count == 1 || !cld_tensor_is_whole(tensor))
+        return cld_tensor_operand(node, graph, tensor, NULL, tensor->dtype);
+    CLD_TRY(cld_storage_node(node, graph, tensor));
+    cld_node_retain(*node);
+    return CLD_OK;
+}
+
 static cld_status bind_imports(replay *r) {
     const cld_capture *capture = r->capture;
     int64_t count = 0;
@@ -66,10 +75,9 @@ static cld_status bind_imports(replay *r) {
     for (int64_t i = 0; status == CLD_OK && i < capture->imports.count; i++) {
         const cld_import *import = &capture->imports.items[i];
         cld_tensor *tensor = imported(r, i);
-        status =
-            import->is_number
-                ? cld_tensor_read(&r->feeds[import->slot], cld_dtype_size(tensor->dtype), tensor)
-                : cld_tensor_operand(&r->nodes[count++], r->graph, tensor, NULL, tensor->dtype);
+        status = import->is_number ? cld_tensor_read(&r->feeds[import->slot],
+                                                     cld_dtype_size(tensor->dtype), tensor)
+                                   : take_node(&r->nodes[count++], r->graph, tensor);
     }
     if (status == CLD_OK && count > 0)
         status = cld_evaluate(r->graph, count, r->nodes);

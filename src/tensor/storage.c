@@ -2,69 +2,15 @@
 
 #include "runtime/error.h"
 #include "runtime/util.h"
-#include "tensor/fuse/plan.h"
+#include "tensor/evaluate.h"
 #include "tensor/recording.h"
-
-enum {
-    MAX_HEIGHT = 400,   /* of a recipe; about what one kernel holds */
-    SHRINKAGE = 8,      /* a value this many times smaller than what it waits on is due */
-    SMALL_COUNT = 64,   /* unless that is no larger than a buffer's least size */
-    MAX_DUE = 1024,     /* storages */
-    GROWTH_DIVISOR = 16 /* of the device's memory, which waiting recipes may come to hold */
-};
-
-static const int64_t MAX_GROWTH = INT64_C(1) << 30;
-
-void cld_storage_clear_due(cld_graph *graph, cld_storage *storage) {
-    if (!storage->is_due)
-        return;
-    *(storage->earlier_due ? &storage->earlier_due->later_due : &graph->first_due) =
-        storage->later_due;
-    *(storage->later_due ? &storage->later_due->earlier_due : &graph->last_due) =
-        storage->earlier_due;
-    storage->is_due = false;
-    graph->due_count--;
-}
-
-static void mark_due(cld_graph *graph, cld_storage *storage) {
-    storage->earlier_due = graph->last_due;
-    storage->later_due = NULL;
-    *(graph->last_due ? &graph->last_due->later_due : &graph->first_due) = storage;
-    graph->last_due = storage;
-    storage->is_due = true;
-    graph->due_count++;
-}
 
 void cld_storage_release(cld_graph *graph, cld_storage *storage) {
     if (storage == NULL || --storage->references > 0)
         return;
-    cld_storage_clear_due(graph, storage);
+    cld_storage_unwatch(graph, storage);
     cld_node_release(storage->node);
     free(storage);
-}
-
-/* Whether so much has been allocated while the node waited that it may be what holds it. */
-static bool may_hoard(const cld_graph *graph, const cld_node *node) {
-    const cld_context *context = graph->context;
-    const int64_t growth = (int64_t)context->bytes_in_use - node->bytes_before;
-    return node->height > 0 &&
-           growth > cld_min((int64_t)(context->device.info.memory / GROWTH_DIVISOR), MAX_GROWTH) &&
-           growth > 2 * cld_node_bytes(node);
-}
-
-/* Keeps the graph, and the memory that it holds, from growing without end. */
-static cld_status evaluate_in_time(cld_graph *graph, cld_storage *storage) {
-    cld_node *node = storage->node;
-    if (node->reads_shared || (graph->capture == NULL && may_hoard(graph, node)))
-        return cld_evaluate(graph, 1, &node);
-    if (node->height > MAX_HEIGHT)
-        CLD_TRY(cld_evaluate_past(graph, node, MAX_HEIGHT * 3 / 4));
-    if (graph->capture != NULL || node->largest <= cld_max(SHRINKAGE * node->count, SMALL_COUNT))
-        return CLD_OK;
-    mark_due(graph, storage);
-    if (graph->due_count > MAX_DUE || may_hoard(graph, graph->first_due->node))
-        return cld_evaluate(graph, 0, NULL);
-    return CLD_OK;
 }
 
 cld_status cld_storage_set(cld_graph *graph, cld_storage *storage, cld_node *node) {
@@ -74,16 +20,16 @@ cld_status cld_storage_set(cld_graph *graph, cld_storage *storage, cld_node *nod
     }
     cld_node *old = storage->node;
     storage->node = node;
-    cld_storage_clear_due(graph, storage);
+    cld_storage_unwatch(graph, storage);
     if (node->reads_shared) {
         /* It cannot stay as a recipe, which would see later changes. */
-        const cld_status status = evaluate_in_time(graph, storage);
+        const cld_status status = cld_evaluate_in_time(graph, storage);
         storage->node = status == CLD_OK ? node : old;
         cld_node_release(status == CLD_OK ? old : node);
         return status;
     }
     cld_node_release(old);
-    return evaluate_in_time(graph, storage);
+    return cld_evaluate_in_time(graph, storage);
 }
 
 static bool is_plain_constant(const cld_node *node) {

@@ -12,8 +12,10 @@ typedef struct cld_storage {
     int64_t count;
     uint64_t era;   /* of the capture that made it or stands in for its node, or 0 */
     bool is_number; /* which no view may write */
-    bool is_due;
-    struct cld_storage *earlier_due, *later_due;
+    struct cld_link {
+        bool is_listed;
+        struct cld_storage *earlier, *later;
+    } links[CLD_WATCHES];
 } cld_storage;
 
 void cld_storage_release(cld_graph *graph, cld_storage *storage);
@@ -24,8 +26,6 @@ cld_status cld_storage_node(cld_node **node, cld_graph *graph, const cld_tensor 
 /* Gives the storage a sealed node, which it takes over, and evaluates what should wait no longer.
  */
 cld_status cld_storage_set(cld_graph *graph, cld_storage *storage, cld_node *node);
-
-void cld_storage_clear_due(cld_graph *graph, cld_storage *storage);
 
 /* Whether the tensor is all of its storage, in row-major order. */
 bool cld_tensor_is_whole(const cld_tensor *tensor);

@@ -1,6 +1,7 @@
 /* Evaluating tensors, and handing their elements to and from the host. */
 #include "runtime/error.h"
 #include "runtime/util.h"
+#include "tensor/evaluate.h"
 #include "tensor/fuse/plan.h"
 #include "tensor/storage.h"
 

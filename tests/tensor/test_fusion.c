@@ -289,6 +289,45 @@ static void arrays_that_only_a_sum_holds_are_let_go(void **state) {
     cld_tensor_release(total);
 }
 
+static cld_tensor *added_to(cld_tensor *total, cld_tensor *term) {
+    cld_tensor *next = cld_tensor_retain(OP2(ADD, total, term));
+    cld_tensor_release(total);
+    return next;
+}
+
+static void a_running_total_and_its_path_are_cut_together(void **state) {
+    cld_tensor *x = cld_tensor_retain(samples(CLD_UINT32, 1, 1, LIST(500)));
+    cld_tensor *total = cld_tensor_retain(x);
+    uint32_t wanted[2] = {(uint32_t)sample(1, 0), (uint32_t)sample(1, 0)};
+    context->peak_bytes = 0;
+    uint64_t early = 0;
+    for (int step = 0; step < 3000; step++) {
+        cld_tensor *next = OP2(ADD, OP2(MULTIPLY, x, OP2(BITWISE_OR, x, WHOLE(1))), WHOLE(step));
+        total = added_to(total, next);
+        carry(&x, next);
+        wanted[0] = wanted[0] * (wanted[0] | 1) + (uint32_t)step;
+        wanted[1] += wanted[0];
+        early = step == 600 ? current_stats().compilations : early;
+    }
+    assert_int_equal(current_stats().compilations, early);
+    assert_true(current_stats().peak_bytes <= 6 * UINT64_C(2048));
+    SAME(elements(total)[0], wanted[1]);
+    cld_tensor_release(total);
+    cld_tensor_release(x);
+}
+
+static void a_sum_of_sorts_does_not_wait_for_all_at_once(void **state) {
+    const int64_t count = 1 << 12;
+    cld_tensor *x = cld_tensor_retain(samples(CLD_INT32, 1, 1, &count));
+    context->device.info.memory = (uint64_t)cld_dtype_bytes(CLD_INT32, 32 * count);
+    cld_tensor *total = cld_tensor_retain(WHOLE(0));
+    for (int k = 0; k < 64; k++)
+        carry(&total, OP2(ADD, total, MADE(cld_tensor_sort, x, 0, false)));
+    SAME(elements(total)[count - 1], 64 * 16);
+    cld_tensor_release(total);
+    cld_tensor_release(x);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TENSOR_TEST(stencil_steps_stay_flat),
@@ -303,6 +342,8 @@ int main(void) {
         TENSOR_TEST(a_random_tensor_has_one_set_of_values),
         TENSOR_TEST(a_long_float32_sum_is_accurate),
         TENSOR_TEST(running_out_of_memory_loses_nothing),
-        TENSOR_TEST(arrays_that_only_a_sum_holds_are_let_go)};
+        TENSOR_TEST(arrays_that_only_a_sum_holds_are_let_go),
+        TENSOR_TEST(a_running_total_and_its_path_are_cut_together),
+        TENSOR_TEST(a_sum_of_sorts_does_not_wait_for_all_at_once)};
     return RUN(tests);
 }

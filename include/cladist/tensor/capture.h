@@ -27,7 +27,8 @@ CLD_API int cld_capture_output_count(const cld_capture *capture);
 
 /* Does what the step would do: its writes, its draws, and its outputs, which are new tensors that
  * share storage with nothing. Inputs of other shapes or types are CLD_ERROR_MISMATCH, before
- * anything is done. A failure leaves NULL in all outputs. It cannot be part of another capture. */
+ * anything is done. A failure leaves NULL in all outputs, and only a lack of memory may come after
+ * some of the writes. It cannot be part of another capture. */
 CLD_API cld_status cld_capture_replay(cld_tensor **outputs, cld_capture *capture,
                                       cld_tensor *const *inputs);
 

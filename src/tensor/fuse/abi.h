@@ -4,6 +4,9 @@
 
 #include <cladist/math/portable.h>
 
+/* The chunks of each slice that a task on a CPU reduces side by side, so that it reads in order. */
+#define CLD_CPU_BAND 128
+
 /* The lanes of a vector run along one inner axis, a chunk at a time. The other axes are flattened:
  * those that are reduced into slices, and the rest into rows. The work is cut into tasks. */
 typedef struct cld_extent {

@@ -85,7 +85,7 @@ static int cost_of_inner(const arranger *a, const loop *inner) {
 /* A reduction may take any reduced loop, or the last that is kept. */
 static void choose_inner(arranger *a) {
     a->inner = a->loop_count - 1;
-    if (a->draft->folded == 0)
+    if (a->draft->folded == 0 || a->loop_count < 2)
         return;
     bool met_kept = !a->loops[a->inner].folded;
     for (int i = a->loop_count - 2; i >= 0; i--) {

@@ -110,6 +110,8 @@ CLD_FUSED_KERNEL(cld_fused) {
 
 #else
 
+#define CLD_BAND (CLD_GROUP > 1 ? 1 : CLD_CPU_BAND)
+
 #define CLD_END_TOTAL(k, type)                                                                     \
     {                                                                                              \
         const CLD_WIDE(type) lanes = CLD_CORRECTED(k, totals.total##k, totals.error##k);           \
@@ -122,15 +124,24 @@ CLD_FUSED_KERNEL(cld_fused) {
     const private cld_parameters *p = &parameters;
     const cld_natural chunks = p->extent.chunks, splits = p->extent.splits, span = p->extent.span;
     const cld_natural length = p->extent.length;
-    CLD_FOR_TASKS((cld_natural)p->extent.rows * splits * chunks) {
-        const cld_natural strip = task / chunks, first = (task - strip * chunks) * CLD_LANES;
+    const cld_natural bands = (chunks + CLD_BAND - 1) / CLD_BAND;
+    CLD_FOR_TASKS((cld_natural)p->extent.rows * splits * bands) {
+        const cld_natural strip = task / bands, start = (task - strip * bands) * CLD_BAND;
         const cld_natural row = strip / splits, part = strip - row * splits;
         const cld_natural end = is_busy ? min((part + 1) * span, (cld_natural)p->extent.slices) : 0;
-        cld_totals totals;
+        const cld_natural width = CLD_BAND > 1 ? min(chunks - start, (cld_natural)CLD_BAND) : 1;
+        cld_totals band[CLD_BAND], totals;
         CLD_FOLDS(CLD_START_TOTAL)
+        for (cld_natural i = 0; i < width; i++)
+            band[i] = totals;
         for (cld_natural slice = part * span; slice < end; slice++)
-            cld_body(CLD_ARGUMENTS, row, slice, first, &totals);
-        CLD_FOLDS(CLD_END_TOTAL)
+            for (cld_natural i = 0; i < width; i++)
+                cld_body(CLD_ARGUMENTS, row, slice, (start + i) * CLD_LANES, &band[i]);
+        for (cld_natural i = 0; i < width; i++) {
+            const cld_natural first = (start + i) * CLD_LANES;
+            totals = band[i];
+            CLD_FOLDS(CLD_END_TOTAL)
+        }
     }
 }
 

@@ -4,10 +4,10 @@
 #include "runtime/util.h"
 
 enum {
-    GPU_ITEMS_A_UNIT = 8192, /* a few times what a compute unit holds, to even out the last wave */
+    GPU_ITEMS_A_UNIT = 1024, /* what it holds at once even of a kernel with many registers */
     GPU_LEAST_TURNS = 4,     /* of an item's loop, to be worth joining its total */
     CPU_TASK_CHUNKS = 2048,  /* enough to hide the cost of a work group */
-    CPU_TASK_SLICES = 128,   /* few enough for neighbouring tasks to find their rows in the cache */
+    CPU_TASK_SLICES = 256,   /* enough to be worth a partial result */
     CPU_MAX_GROUPS = 60000,  /* past 65,535 PoCL compiles the kernel again */
     MAX_SPLITS = 1 << 14,
     MAX_PARTIALS = 1 << 22,
@@ -31,20 +31,21 @@ static void divide_fold(cld_job *job, const cld_listing *listing, const cld_cont
     const bool along = listing->frame == CLD_FRAME_FOLD_ALONG;
     const int64_t group = listing->group;
     const int64_t turns = extent->slices * (along ? extent->chunks : 1);
-    const int64_t strands = extent->rows * (along ? 1 : extent->chunks);
+    const int64_t band = along || group > 1 ? 1 : cld_min(extent->chunks, CLD_CPU_BAND);
+    const int64_t strands = extent->rows * (along ? 1 : cld_divide_up(extent->chunks, band));
     const int64_t results = extent->rows * (along ? 1 : extent->length);
     extent->team = along ? team_for(turns, group) : 1;
 
     const int64_t items = (int64_t)context->device.info.compute_units * GPU_ITEMS_A_UNIT;
     const int64_t wanted =
-        group == 1 ? turns / (along ? CPU_TASK_CHUNKS : CPU_TASK_SLICES)
+        group == 1 ? turns / cld_max(CPU_TASK_CHUNKS / band, CPU_TASK_SLICES)
                    : cld_min(items / (strands * extent->team),
                              turns / (extent->team * GPU_LEAST_TURNS * (along ? 1 : 4)));
     const int64_t splits = cld_max(cld_min(wanted, cld_min(MAX_SPLITS, MAX_PARTIALS / results)), 1);
     extent->span = cld_round_up(cld_divide_up(turns, splits), extent->team);
     extent->splits = cld_divide_up(turns, extent->span);
-    job->kernel.groups =
-        batch_tasks(&extent->batch, strands * extent->splits, extent->span, extent->team, group);
+    job->kernel.groups = batch_tasks(&extent->batch, strands * extent->splits, extent->span * band,
+                                     extent->team, group);
     if (extent->splits == 1)
         return;
     job->kernel.partial_bytes =

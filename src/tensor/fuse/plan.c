@@ -6,9 +6,7 @@
 #include "runtime/error.h"
 #include "runtime/util.h"
 #include "tensor/function.h"
-#include "tensor/fuse/schedule.h"
 #include "tensor/ops.h"
-#include "tensor/storage.h"
 
 #include <limits.h>
 
@@ -25,12 +23,20 @@ enum {
 };
 
 enum {
-    SMALL_COUNT = 64,     /* of elements, for which a launch costs more than any repeated work */
-    WORTH_DIVISOR = 32,   /* of the device's memory */
-    RECENT_STAGES = 8,    /* that cld_evaluate_past() leaves alone */
-    ALL_STAGES = INT_MAX, /* a limit on stages that is none */
+    SMALL_COUNT = 64,   /* of elements, for which a launch costs more than any repeated work */
+    WORTH_DIVISOR = 32, /* of the device's memory */
+    SLACK_DIVISOR = 16, /* likewise */
+    PENDING_ARRAYS = 8, /* of its own size, that a node may always wait for at once */
+    MAX_HELD = 8,       /* nodes that a plan keeps for their other holders, the latest first */
+    LARGE_COUNT = 1 << 16,
     NO_STAGE = INT_MAX
 };
+
+static const int64_t MAX_SLACK = INT64_C(1) << 30;
+
+int64_t cld_memory_slack(const cld_graph *graph) {
+    return cld_min((int64_t)(graph->context->device.info.memory / SLACK_DIVISOR), MAX_SLACK);
+}
 
 bool cld_is_worth_storing(const cld_graph *graph, const cld_node *node) {
     return cld_node_bytes(node) <= (int64_t)(graph->context->device.info.memory / WORTH_DIVISOR);
@@ -142,6 +148,20 @@ static void summarise(cld_node *node) {
     notes->stencil |= notes->moves && arrays > 1 && node->kind != CLD_NODE_GATHER;
 }
 
+/* Whether it waits for so many results at once, as a long sum of sorts does, that it should take
+ * those so far. Each result is counted for its first user. */
+static bool would_hoard(const cld_graph *graph, cld_node *node) {
+    for (int i = 0; i < node->input_count; i++) {
+        cld_node *input = node->inputs[i];
+        if (is_lazy(input)) {
+            node->notes.awaited += input->notes.awaited;
+            input->notes.awaited = 0;
+        }
+    }
+    return node->notes.awaited > cld_memory_slack(graph) &&
+           node->notes.awaited / PENDING_ARRAYS > cld_node_bytes(node) && !is_mover(node);
+}
+
 static bool would_multiply(const cld_graph *graph, const cld_node *node) {
     const cld_node_notes *notes = &node->notes;
     if (cld_node_bytes(node) > (int64_t)graph->context->device.info.max_allocation)
@@ -154,7 +174,7 @@ static bool would_multiply(const cld_graph *graph, const cld_node *node) {
 }
 
 /* Keeps a node that is not a barrier, if that saves enough work or lets go of enough memory. */
-static void consider_keeping(const cld_graph *graph, cld_node *node) {
+static void consider_keeping(const cld_graph *graph, cld_node *node, int *held) {
     cld_node_notes *notes = &node->notes;
     if (notes->weight == 0 || node->kind == CLD_NODE_VIEW || !cld_is_worth_storing(graph, node))
         return;
@@ -168,20 +188,20 @@ static void consider_keeping(const cld_graph *graph, cld_node *node) {
         notes->first_use < notes->last_use && (notes->stencil || notes->weight > EXTRA_WEIGHT);
     const bool is_reused =
         notes->regrown || notes->weight >= (node->computed ? REUSED_WEIGHT : HELD_WEIGHT);
-    if (is_shared || (is_held(node) && is_reused)) {
+    if (is_shared || (is_held(node) && is_reused && (*held)++ < MAX_HELD)) {
         notes->kept = true;
         notes->stage = notes->first_use;
     }
 }
 
 /* From users to inputs: settles the node's stage, and tells its inputs when they are read. */
-static void place_in_time(const cld_graph *graph, cld_node *node) {
+static void place_in_time(const cld_graph *graph, cld_node *node, int *held) {
     cld_node_notes *notes = &node->notes;
     if (notes->target)
         notes->kept = true;
     else if (!notes->barrier)
-        consider_keeping(graph, node);
-    else if (node->kind != CLD_NODE_FOLD && node->largest <= 2 * node->count)
+        consider_keeping(graph, node, held);
+    else if (node->count >= LARGE_COUNT || node->largest <= 2 * node->count)
         notes->stage = notes->first_use - 1; /* Made any earlier, it would only take up memory. */
     if (notes->barrier || notes->kept)
         notes->first_use = notes->last_use = notes->stage;
@@ -204,99 +224,24 @@ static void analyse(const cld_graph *graph, cld_nodes *nodes) {
     for (int64_t i = 0; i < nodes->count; i++) {
         cld_node *node = nodes->items[i];
         summarise(node);
-        node->notes.barrier |= would_multiply(graph, node);
+        node->notes.barrier |= would_hoard(graph, node) || would_multiply(graph, node);
+        if (node->notes.barrier)
+            node->notes.awaited = cld_min(cld_node_bytes(node), MAX_SLACK << 16);
     }
+    int held = 0;
     for (int64_t i = nodes->count - 1; i >= 0; i--)
-        place_in_time(graph, nodes->items[i]);
+        place_in_time(graph, nodes->items[i], &held);
 }
 
-static cld_status collect_targets(cld_nodes *nodes, int64_t count, cld_node *const *targets,
-                                  uint64_t stamp) {
-    for (int64_t i = 0; i < count; i++) {
-        CLD_TRY(cld_collect_one(nodes, targets[i], stamp));
-        targets[i]->notes.target = targets[i]->notes.wanted = true;
-    }
-    return cld_collect(nodes, 0, stamp);
-}
-
-/* One that the targets inline stays due, and costs them no kernel. */
-static cld_status collect_due(cld_nodes *nodes, cld_graph *graph, uint64_t stamp) {
-    const int64_t first = nodes->count;
-    for (cld_storage *storage = graph->first_due, *later; storage != NULL; storage = later) {
-        later = storage->later_due;
-        if (!is_lazy(storage->node)) {
-            cld_storage_clear_due(graph, storage);
-        } else if (storage->node->notes.stamp != stamp) {
-            CLD_TRY(cld_collect_one(nodes, storage->node, stamp));
-            storage->node->notes.target = true;
-        }
-    }
-    return cld_collect(nodes, first, stamp);
-}
-
-static cld_status make_schedule(cld_schedule *schedule, const cld_nodes *nodes, int stages) {
+cld_status cld_plan_schedule(cld_schedule *schedule, const cld_graph *graph, cld_nodes *nodes) {
+    analyse(graph, nodes);
     for (int64_t i = 0; i < nodes->count; i++) {
         cld_node *node = nodes->items[i];
         const cld_node_notes *notes = &node->notes;
         /* What is merely due joins no kernel, whose variants would otherwise never end. */
         const bool alone = !notes->wanted && (notes->target || node->kind == CLD_NODE_FOLD);
-        if ((notes->barrier || notes->kept) && notes->stage < stages)
+        if (notes->barrier || notes->kept)
             CLD_TRY(cld_schedule_add(schedule, node, notes->stage, alone));
     }
     return CLD_OK;
-}
-
-static cld_status plan_and_run(cld_graph *graph, int64_t count, cld_node *const *targets,
-                               bool past_only) {
-    const uint64_t stamp = ++graph->stamp;
-    cld_nodes nodes = {0};
-    cld_schedule schedule = {0};
-    cld_status status = collect_targets(&nodes, count, targets, stamp);
-    if (status == CLD_OK && graph->capture == NULL)
-        status = collect_due(&nodes, graph, stamp);
-    if (status == CLD_OK) {
-        analyse(graph, &nodes);
-        const int top = past_only ? targets[0]->notes.stage : 0;
-        status = make_schedule(&schedule, &nodes,
-                               past_only ? (int)cld_max(top - RECENT_STAGES, top / 2) : ALL_STAGES);
-    }
-    free(nodes.items);
-    return cld_schedule_run(&schedule, graph, status);
-}
-
-/* What is merely due must not fail the targets, so after a failure they are tried without it. */
-static cld_status evaluate(cld_graph *graph, int64_t count, cld_node *const *targets,
-                           bool past_only) {
-    const cld_status status = plan_and_run(graph, count, targets, past_only);
-    if (status == CLD_OK || graph->first_due == NULL || graph->capture != NULL)
-        return status;
-    while (graph->first_due != NULL)
-        cld_storage_clear_due(graph, graph->first_due);
-    return plan_and_run(graph, count, targets, past_only && is_lazy(targets[0]));
-}
-
-cld_status cld_evaluate(cld_graph *graph, int64_t count, cld_node *const *targets) {
-    bool has_work = graph->first_due != NULL;
-    for (int64_t i = 0; i < count; i++)
-        has_work |= is_lazy(targets[i]);
-    return has_work ? evaluate(graph, count, targets, false) : CLD_OK;
-}
-
-static cld_status measure_again(cld_graph *graph, cld_node *node) {
-    cld_nodes nodes = {0};
-    const cld_status status = collect_targets(&nodes, 1, &node, ++graph->stamp);
-    cld_nodes_sort(&nodes);
-    for (int64_t i = 0; i < nodes.count; i++)
-        cld_node_measure(nodes.items[i], (int64_t)graph->context->bytes_in_use);
-    free(nodes.items);
-    return status;
-}
-
-cld_status cld_evaluate_past(cld_graph *graph, cld_node *node, int height) {
-    CLD_TRY(measure_again(graph, node));
-    if (node->height <= height)
-        return CLD_OK;
-    CLD_TRY(evaluate(graph, 1, &node, true));
-    CLD_TRY(measure_again(graph, node));
-    return node->height <= height ? CLD_OK : cld_evaluate(graph, 1, &node);
 }

@@ -2,16 +2,15 @@
 #ifndef CLD_TENSOR_FUSE_PLAN_H
 #define CLD_TENSOR_FUSE_PLAN_H
 
-#include "tensor/graph.h"
+#include "tensor/fuse/schedule.h"
 
-/* Stores the targets, and with them what is due. During a capture the jobs are recorded. */
-cld_status cld_evaluate(cld_graph *graph, int64_t count, cld_node *const *targets);
-
-/* Evaluates enough below the node to leave it at most `height` high. If it can, it leaves the
- * latest stages alone, since what else they should compute may not have been asked for yet. */
-cld_status cld_evaluate_past(cld_graph *graph, cld_node *node, int height);
+/* Schedules collected nodes, whose notes say which are targets and which are wanted. */
+cld_status cld_plan_schedule(cld_schedule *schedule, const cld_graph *graph, cld_nodes *nodes);
 
 /* Whether the node is small enough to store merely to save work. */
 bool cld_is_worth_storing(const cld_graph *graph, const cld_node *node);
+
+/* The bytes that being lazy may tie up. */
+int64_t cld_memory_slack(const cld_graph *graph);
 
 #endif

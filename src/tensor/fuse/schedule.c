@@ -3,11 +3,12 @@
 
 #include "runtime/error.h"
 #include "runtime/util.h"
+#include "tensor/fuse/cut.h"
 #include "tensor/fuse/job.h"
 #include "tensor/recording.h"
 
 enum {
-    MAX_SEGMENT = 256 /* nodes in a piece of a split kernel */
+    MAX_PIECE = 256 /* nodes in a piece of a split kernel */
 };
 
 cld_status cld_collect_one(cld_nodes *nodes, cld_node *node, uint64_t stamp) {
@@ -90,49 +91,28 @@ static cld_status compute_plain(cld_graph *graph, cld_node *node) {
     return perform(graph, &job, node->inputs, &node);
 }
 
-/* Where a piece of `nodes` that begins at `start` ends. Not after a view, which may be a broadcast
- * of any size, and whose user is the next node that is none. */
-static int64_t segment_end(const cld_nodes *nodes, int64_t start, int64_t size) {
-    int64_t end = start + size;
-    if (end >= nodes->count)
-        return nodes->count;
-    while (end > start + 1 && nodes->items[end - 1]->kind == CLD_NODE_VIEW)
-        end--;
-    while (end < nodes->count - 1 && nodes->items[end - 1]->kind == CLD_NODE_VIEW)
-        end++;
-    return end;
-}
-
-/* Cuts the kernel's nodes into pieces in the order of their making, which follows the program's own
- * steps, and schedules what each piece leaves to later ones. */
-static cld_status schedule_pieces(cld_schedule *pieces, cld_nodes *nodes) {
-    int64_t kept = 0;
-    for (int64_t i = 0; i < nodes->count; i++)
-        if (nodes->items[i]->kind != CLD_NODE_CONSTANT || nodes->items[i]->notes.target)
-            nodes->items[kept++] = nodes->items[i];
-    nodes->count = kept;
-    CLD_CHECK(kept > 1, CLD_ERROR_LIMIT, "one operation needs more arguments than a kernel takes");
-    cld_nodes_sort(nodes);
-    const int64_t size = cld_min((kept + 1) / 2, MAX_SEGMENT);
-    for (int64_t i = 0, end = 0, piece = 0; i < kept; i++) {
+/* Schedules what each piece of a kernel's nodes leaves to later ones. */
+static cld_status schedule_pieces(cld_schedule *pieces, const cld_nodes *nodes,
+                                  const int64_t *costs) {
+    CLD_CHECK(nodes->count > 1, CLD_ERROR_LIMIT,
+              "one operation needs more arguments than a kernel takes");
+    const int64_t size = cld_min(nodes->count * 2 / 3, MAX_PIECE);
+    int piece = 0;
+    for (int64_t i = 0, end = 0; i < nodes->count; i++) {
         cld_node *node = nodes->items[i];
         if (i == end) {
-            end = segment_end(nodes, i, size);
+            end = i + size < nodes->count
+                      ? cld_cut_choose(costs, nodes, i + (size + 1) / 2, i + size)
+                      : nodes->count;
             piece++;
         }
-        node->notes.stage = (int)piece;
-        for (int k = 0; k < node->input_count; k++)
-            node->inputs[k]->notes.last_use = (int)piece;
-    }
-    for (int64_t i = 0; i < kept; i++) {
-        cld_node *node = nodes->items[i];
-        if (node->notes.target || node->notes.last_use > node->notes.stage)
-            CLD_TRY(cld_schedule_add(pieces, node, node->notes.stage, false));
+        if (node->notes.target || node->notes.last_use >= end)
+            CLD_TRY(cld_schedule_add(pieces, node, piece, false));
     }
     return CLD_OK;
 }
 
-// NOLINTBEGIN(misc-no-recursion): each level at least halves the nodes of a kernel
+// NOLINTBEGIN(misc-no-recursion): each level drops at least a third of a kernel's nodes
 static cld_status split(cld_graph *graph, int count, cld_node *const *results) {
     const uint64_t stamp = ++graph->stamp;
     cld_nodes nodes = {0};
@@ -144,8 +124,12 @@ static cld_status split(cld_graph *graph, int count, cld_node *const *results) {
     }
     if (status == CLD_OK)
         status = cld_collect(&nodes, 0, stamp);
+    int64_t *costs = NULL;
     if (status == CLD_OK)
-        status = schedule_pieces(&pieces, &nodes);
+        status = cld_cuts_measure(&costs, &nodes);
+    if (status == CLD_OK)
+        status = schedule_pieces(&pieces, &nodes, costs);
+    free(costs);
     free(nodes.items);
     return cld_schedule_run(&pieces, graph, status);
 }
