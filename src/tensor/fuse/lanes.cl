@@ -95,29 +95,7 @@ enum {
         CLD_CONVERT(CLD_INDEX, value < 0 ? 0 : CLD_CLAMPED(value, (CLD_WIDE(long))(length))),      \
         false)
 
-/* A GPU moves a vector in one access only if it is aligned. */
-#define CLD_IS_ALIGNED(index) (CLD_GROUP > 1 && index##_first % CLD_LANES == 0)
-
-#define CLD_GATHER_LANE(from, index, unused, lane) from[index.lane]
-#define CLD_LOAD(n, type, from, index)                                                             \
-    CLD_WIDE(type) n;                                                                              \
-    if (index##_spread == CLD_ALL_SAME)                                                            \
-        n = from[index##_first];                                                                   \
-    else if (index##_spread == CLD_SCATTERED || !index##_runs)                                     \
-        n = (CLD_WIDE(type))(CLD_EACH_LANE(CLD_GATHER_LANE, from, index, 0));                      \
-    else if (CLD_IS_ALIGNED(index))                                                                \
-        n = *(const global CLD_WIDE(type) *)(from + index##_first);                                \
-    else                                                                                           \
-        n = CLD_WIDE(vload)(0, from + index##_first)
-
-#define CLD_SCATTER_LANE(to, index, value, lane) to[index.lane] = value.lane
-#define CLD_STORE(type, to, index, value)                                                          \
-    if (index##_spread != CLD_MAY_RUN || !index##_runs)                                            \
-        CLD_EACH_LANE(CLD_SCATTER_LANE, to, index, value);                                         \
-    else if (CLD_IS_ALIGNED(index))                                                                \
-        *(global CLD_WIDE(type) *)(to + index##_first) = value;                                    \
-    else                                                                                           \
-        CLD_WIDE(vstore)(value, 0, to + index##_first)
+#include "tensor/fuse/access.cl"
 
 /* For the frames. CLD_BUFFERS lists a kernel's inputs and results. */
 #define CLD_DECLARE_BUFFER(type, name) , global type *restrict name

@@ -96,7 +96,8 @@ static cld_status schedule_pieces(cld_schedule *pieces, const cld_nodes *nodes,
                                   const int64_t *costs) {
     CLD_CHECK(nodes->count > 1, CLD_ERROR_LIMIT,
               "one operation needs more arguments than a kernel takes");
-    const int64_t size = cld_min(nodes->count * 2 / 3, MAX_PIECE);
+    /* Few sizes, so that the pieces of a uniform chain are alike. */
+    const int64_t size = cld_min(cld_floor_power_of_two(nodes->count * 2 / 3), MAX_PIECE);
     int piece = 0;
     for (int64_t i = 0, end = 0; i < nodes->count; i++) {
         cld_node *node = nodes->items[i];
