@@ -102,6 +102,7 @@ static const struct tuning {
     size_t values[PARAMETERS];
 } tunings[] = {
     {"NVIDIA", CLBlastPrecisionSingle, {0, 1, 32, 2, 16, 16, 128, 8, 8, 128, 1, 1, 1, 1, 4, 4}},
+    {"NVIDIA", CLBlastPrecisionDouble, {0, 1, 32, 2, 16, 16, 64, 8, 8, 64, 1, 1, 1, 1, 2, 2}},
 };
 
 static cld_status tune(const cld_device *device) {

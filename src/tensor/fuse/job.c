@@ -4,11 +4,12 @@
 #include "runtime/util.h"
 
 enum {
-    GPU_ITEMS_A_UNIT = 1024, /* what it holds at once even of a kernel with many registers */
-    GPU_LEAST_TURNS = 4,     /* of an item's loop, to be worth joining its total */
-    CPU_TASK_CHUNKS = 2048,  /* enough to hide the cost of a work group */
-    CPU_TASK_SLICES = 256,   /* enough to be worth a partial result */
-    CPU_MAX_GROUPS = 60000,  /* past 65,535 PoCL compiles the kernel again */
+    /* A compute unit holds 2 to 6 groups of 256, depending on the kernel: 12 make whole waves. */
+    GPU_ITEMS_A_UNIT = 3072,
+    GPU_LEAST_TURNS = 4,    /* of an item's loop, to be worth joining its total */
+    CPU_TASK_CHUNKS = 2048, /* enough to hide the cost of a work group */
+    CPU_TASK_SLICES = 256,  /* enough to be worth a partial result */
+    CPU_MAX_GROUPS = 60000, /* past 65,535 PoCL compiles the kernel again */
     MAX_SPLITS = 1 << 14,
     MAX_PARTIALS = 1 << 22,
     MAX_QUEUED = 1024 /* jobs; a driver's queue takes memory, and has no limit of its own */
@@ -36,7 +37,9 @@ static void divide_fold(cld_job *job, const cld_listing *listing, const cld_cont
     const int64_t results = extent->rows * (along ? 1 : extent->length);
     extent->team = along ? team_for(turns, group) : 1;
 
-    const int64_t items = (int64_t)context->device.info.compute_units * GPU_ITEMS_A_UNIT;
+    /* Across lanes every item leaves partial results, so fewer pay. */
+    const int64_t items =
+        (int64_t)context->device.info.compute_units * GPU_ITEMS_A_UNIT / (along ? 1 : 2);
     const int64_t wanted =
         group == 1 ? turns / cld_max(CPU_TASK_CHUNKS / band, CPU_TASK_SLICES)
                    : cld_min(items / (strands * extent->team),
