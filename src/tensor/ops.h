@@ -16,6 +16,10 @@ typedef enum cld_type_rule {
     CLD_RULE_CHOICE    /* the same, but the first operand is a bool apart */
 } cld_type_rule;
 
+enum {
+    CLD_DRAW_WEIGHT = 40 /* the cost of a random draw, and a guess at that of a user's function */
+};
+
 /* Code is an OpenCL C expression on vectors, in which $0, $1 and $2 are the operands, $T is their
  * type, $S the type of one lane, and $M the signed integer of that size. NULL refuses the type. */
 typedef struct cld_op_row {

@@ -28,7 +28,7 @@ def test_examples_and_presence(name):
     ["README.md"]
     + [
         f"docs/{name}.md"
-        for name in ("python", "python-objectives", "algorithms", "goals", "tours")
+        for name in ("python", "python-objectives", "algorithms", "goals", "tours", "tensors")
     ],
 )
 def test_the_manuals_programs(page, tmp_path):

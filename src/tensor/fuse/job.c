@@ -2,6 +2,7 @@
 
 #include "runtime/error.h"
 #include "runtime/util.h"
+#include "tensor/ops.h"
 
 enum {
     /* A compute unit holds 2 to 6 groups of 256, depending on the kernel: 12 make whole waves. */
@@ -15,6 +16,24 @@ enum {
     MAX_QUEUED = 1024 /* jobs; a driver's queue takes memory, and has no limit of its own */
 };
 
+/* Weighted operations that a slow GPU's compute unit does in a tenth of a second. */
+static const double SHORT_WORK = 0x1p31;
+
+/* How many short launches the kernel's work would fill, to keep clear of a display's watchdog. */
+static int64_t count_launches(const cld_listing *listing, const cld_extent *extent,
+                              const cld_context *context) {
+    double weight = 0;
+    for (int i = 0; listing->group > 1 && i < listing->line_count; i++) {
+        const cld_line *line = &listing->lines[i];
+        const bool draws = line->code >= CLD_CODE_UNIFORM && line->code <= CLD_CODE_CALL;
+        weight += line->code == CLD_CODE_OP ? cld_op_find(line->detail)->weight
+                  : draws                   ? CLD_DRAW_WEIGHT
+                                            : 1;
+    }
+    const double work = weight * (double)(extent->rows * extent->slices * extent->length);
+    return 1 + (int64_t)(work / (SHORT_WORK * context->device.info.compute_units));
+}
+
 /* Sets the batch, and returns the count of groups. `work` is a task's, in chunks. */
 static int64_t batch_tasks(int64_t *batch, int64_t tasks, int64_t work, int64_t team,
                            int64_t group) {
@@ -27,7 +46,8 @@ static int64_t team_for(int64_t turns, int64_t group) {
     return cld_min(cld_floor_power_of_two(turns / 2), group);
 }
 
-static void divide_fold(cld_job *job, const cld_listing *listing, const cld_context *context) {
+static void divide_fold(cld_job *job, const cld_listing *listing, const cld_context *context,
+                        int64_t launches) {
     cld_extent *extent = &job->kernel.parameters.extent;
     const bool along = listing->frame == CLD_FRAME_FOLD_ALONG;
     const int64_t group = listing->group;
@@ -39,7 +59,7 @@ static void divide_fold(cld_job *job, const cld_listing *listing, const cld_cont
 
     /* Across lanes every item leaves partial results, so fewer pay. */
     const int64_t items =
-        (int64_t)context->device.info.compute_units * GPU_ITEMS_A_UNIT / (along ? 1 : 2);
+        launches * context->device.info.compute_units * GPU_ITEMS_A_UNIT / (along ? 1 : 2);
     const int64_t wanted =
         group == 1 ? turns / cld_max(CPU_TASK_CHUNKS / band, CPU_TASK_SLICES)
                    : cld_min(items / (strands * extent->team),
@@ -60,12 +80,14 @@ static void divide_fold(cld_job *job, const cld_listing *listing, const cld_cont
 
 void cld_job_divide(cld_job *job, const cld_listing *listing, const cld_context *context) {
     cld_extent *extent = &job->kernel.parameters.extent;
+    const int64_t launches = count_launches(listing, extent, context);
+    job->kernel.is_long = launches > 1;
     job->kernel.partial_bytes = job->kernel.finish_groups = 0;
     if (listing->frame == CLD_FRAME_MAP)
         job->kernel.groups =
             batch_tasks(&extent->span, extent->rows * extent->chunks, 1, 1, listing->group);
     else
-        divide_fold(job, listing, context);
+        divide_fold(job, listing, context, launches);
 }
 
 static cld_status launch(const cld_kernel *kernel, const cld_job *job,
@@ -78,6 +100,8 @@ static cld_status launch(const cld_kernel *kernel, const cld_job *job,
     for (int i = 0; i < job->result_count; i++)
         cld_call_buffer(&call, results[i]);
     cld_call_buffer(&call, partials);
+    if (job->kernel.is_long && kernel == &job->kernel.cached->kernel)
+        return cld_call_launch_paced(&call, 0, groups, &(cld_pace){0}, NULL, NULL);
     return cld_call_launch(&call, groups);
 }
 

@@ -19,6 +19,7 @@ typedef struct cld_job {
     union {
         struct {
             cld_cached *cached;
+            bool is_long; /* and so launched piece by piece */
             int64_t groups, partial_bytes;
             int64_t finish_groups, finish_team, finish_batch;
             cld_parameters parameters;

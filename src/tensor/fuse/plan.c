@@ -14,7 +14,6 @@
 enum {
     WINDOW_WEIGHT = 2,
     GATHER_WEIGHT = 4,
-    DRAW_WEIGHT = 40, /* also a function's */
     MAX_WEIGHT = 1 << 20,
     REPEATED_WEIGHT = 24, /* the most that is recomputed for each element of a broadcast */
     REUSED_WEIGHT = 16,   /* the least that is kept when a tensor is computed a second time */
@@ -115,7 +114,7 @@ static int own_weight(const cld_node *node) {
         return GATHER_WEIGHT;
     case CLD_NODE_RANDOM:
     case CLD_NODE_CALL:
-        return DRAW_WEIGHT;
+        return CLD_DRAW_WEIGHT;
     default:
         return 1;
     }
