@@ -162,7 +162,7 @@ class Generator:
         else:
             negative = isinstance(scale, np.number | np.ndarray) and np.any(np.less(scale, 0))
         if negative:
-            raise ArgumentError(f"scale must not be negative, and is {scale}")
+            raise ArgumentError(f"scale must not be negative, and is {scale!s}")
         draws, (loc, scale) = self._with_parameters(self.standard_normal, size, dtype, loc, scale)
         return draws * scale + loc
 
