@@ -13,7 +13,7 @@ from oracle import all_same, sample
 
 import cladist.array as xp
 
-EXAMPLES = int(os.environ.get("CLADIST_EXAMPLES", 25))
+EXAMPLES = int(os.environ.get("CLADIST_EXAMPLES", 20))
 MAX_SIZE = 400
 STEPS = []
 

@@ -77,6 +77,14 @@ def test_static_numbers(static):
     assert len(traces) == 10
 
 
+def test_keywords_keep_their_meaning():
+    f = xp.jit(lambda x, a=1.0, b=1.0: x * a - b)
+    x, array = pair(4)
+    for given in {"a": 2.0, "b": 3.0}, {"a": 4.0, "b": 5.0}, {"b": 4.0, "a": 5.0}, {"b": 7.0}:
+        same(f(x, **given), array * given.get("a", 1) - given["b"])
+    same(f(x, 7.0), array * 7 - 1)
+
+
 def test_the_oldest_trace_is_dropped():
     f, traces = counted(lambda k: k, static="k")
     assert [f(k) for k in [*range(40), 39, 10]] == [*range(40), 39, 10]

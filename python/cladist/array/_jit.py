@@ -74,7 +74,16 @@ def _is_output(value: Any) -> bool:
 class Trace:
     """One capture, and how its inputs and outputs lie among the arguments and in the result."""
 
-    __slots__ = ("arguments", "handle", "outputs", "pattern", "place", "result", "spare")
+    __slots__ = (
+        "arguments",
+        "handle",
+        "keywords",
+        "outputs",
+        "pattern",
+        "place",
+        "result",
+        "spare",
+    )
 
     def __init__(
         self, function: Callable[..., Any], arguments: Structure, inputs: list[Handle], place: Place
@@ -104,10 +113,11 @@ class Trace:
         if raised:
             raise raised.pop()
 
-        # With plain positional arguments: LIVE or the fixed value, for each.
-        positional, keywords = (part[2] for part in arguments[2])
-        flat = not keywords and all(part is LIVE or part[0] is FIXED for part in positional)
-        self.pattern = [part if part is LIVE else part[-1] for part in positional] if flat else None
+        # If no argument is nested: the keywords, and LIVE or the fixed value for each argument.
+        (_, _, positional), (_, names, named) = arguments[2]
+        parts = positional + named
+        self.keywords = names if all(part is LIVE or part[0] is FIXED for part in parts) else None
+        self.pattern = [part if part is LIVE else part[-1] for part in parts]
 
     def _record(self, function: Callable[..., Any], stand_ins: Any, outputs: Any) -> None:
         leaves = (wrap(lib.cld_tensor_retain(pointer)) for pointer in stand_ins)
@@ -292,12 +302,13 @@ def jit(
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         # Most calls are like the last. The library checks the shapes and types.
-        if (kept := traces.kept) and not kwargs and not tracers:
+        if (kept := traces.kept) and not tracers:
             trace = kept[0]
             pattern, place = trace.pattern, trace.place
-            if pattern is not None and len(pattern) == len(args):
+            values, keywords = ((*args, *kwargs.values()), (*kwargs,)) if kwargs else (args, ())
+            if keywords == trace.keywords and len(values) == len(pattern):
                 inputs = []
-                for argument, expected in zip(args, pattern):  # noqa: B905
+                for argument, expected in zip(values, pattern):  # noqa: B905 (strict is slow)
                     if expected is not LIVE:
                         if argument is not expected and argument is not _bare(expected):
                             break
