@@ -4,7 +4,6 @@ import os
 
 import numpy as np
 import pytest
-from oracle import same
 
 import cladist as cd
 import cladist.array as xp
@@ -29,7 +28,7 @@ def test_a_tensor_moves_and_its_results_stay_with_it(other):
     xp.evaluate(here, *results)
     for result in results:
         assert result.device == other
-        same(result, array * 2)
+        np.testing.assert_array_equal(np.asarray(result), array * 2, strict=True)
     assert xp.random.default_rng(1, device=other).normal(array).device == other
     assert xp.stats(other).bytes_in_use > 0
 
