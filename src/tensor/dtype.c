@@ -61,17 +61,18 @@ cld_status cld_dtype_promote(cld_dtype *result, cld_dtype a, cld_dtype b) {
     return CLD_OK;
 }
 
-static uint64_t greatest(cld_dtype integer) {
-    return UINT64_MAX >> (64 - 8 * cld_dtype_size(integer) + cld_dtype_is_signed(integer));
+uint64_t cld_dtype_greatest(cld_dtype integer) {
+    const uint64_t top_bit = UINT64_C(1) << ((8 * cld_dtype_size(integer) - 1) % 64);
+    return cld_dtype_is_signed(integer) ? top_bit - 1 : top_bit - 1 + top_bit;
 }
 
 static int64_t least(cld_dtype integer) {
-    return cld_dtype_is_signed(integer) ? -(int64_t)greatest(integer) - 1 : 0;
+    return cld_dtype_is_signed(integer) ? -(int64_t)cld_dtype_greatest(integer) - 1 : 0;
 }
 
 bool cld_dtype_holds(cld_dtype dtype, int64_t value) {
     return !cld_dtype_is_integer(dtype) ||
-           (value < 0 ? value >= least(dtype) : (uint64_t)value <= greatest(dtype));
+           (value < 0 ? value >= least(dtype) : (uint64_t)value <= cld_dtype_greatest(dtype));
 }
 
 cld_status cld_dtype_check_holds(cld_dtype dtype, int64_t value) {
@@ -88,7 +89,9 @@ static uint64_t widen(cld_element element, cld_dtype dtype) {
                           : size == 2 ? element.uint16
                           : size == 4 ? element.uint32
                                       : element.uint64;
-    return cld_dtype_is_signed(dtype) && bits > greatest(dtype) ? bits | ~greatest(dtype) : bits;
+    return cld_dtype_is_signed(dtype) && bits > cld_dtype_greatest(dtype)
+               ? bits | ~cld_dtype_greatest(dtype)
+               : bits;
 }
 
 static cld_element from_integer(uint64_t bits, bool is_signed, cld_dtype dtype) {
@@ -112,8 +115,8 @@ static cld_element from_integer(uint64_t bits, bool is_signed, cld_dtype dtype) 
 static uint64_t saturate(double value, cld_dtype integer) {
     if (isnan(value))
         return 0;
-    if (value >= (double)greatest(integer))
-        return greatest(integer);
+    if (value >= (double)cld_dtype_greatest(integer))
+        return cld_dtype_greatest(integer);
     if (value <= (double)least(integer))
         return (uint64_t)least(integer);
     return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;

@@ -46,6 +46,8 @@ typedef union cld_element {
 /* Converts as a kernel's cast does. */
 cld_element cld_element_convert(cld_element element, cld_dtype from, cld_dtype to);
 
+uint64_t cld_dtype_greatest(cld_dtype integer);
+
 /* Whether an integer keeps its value in the type. Any does in one that is not an integer type. */
 bool cld_dtype_holds(cld_dtype dtype, int64_t value);
 cld_status cld_dtype_check_holds(cld_dtype dtype, int64_t value);

@@ -58,14 +58,14 @@ static cld_dtype working_type(cld_type_rule rule, cld_dtype common, const cld_co
     return common;
 }
 
-static cld_status make(cld_tensor **result, cld_op op, cld_tensor *const *operands,
+static cld_status make(cld_tensor **result, cld_op op, int count, cld_tensor *const *operands,
                        cld_dtype working) {
     const cld_op_row *row = cld_op_find(op);
     CLD_CHECK(cld_op_code(op, working) != NULL, CLD_ERROR_TYPE, "%s does not take %s", row->name,
               cld_dtype_name(working));
     cld_shape shape = cld_shape_of(operands[0]);
     bool numbers = operands[0]->is_number;
-    for (int i = 1; i < row->arity; i++) {
+    for (int i = 1; i < count; i++) {
         const cld_shape other = cld_shape_of(operands[i]);
         if (other.rank > 0 && !cld_shape_equal(&shape, &other))
             CLD_TRY(cld_shape_broadcast(&shape, &other, row->name));
@@ -76,8 +76,8 @@ static cld_status make(cld_tensor **result, cld_op op, cld_tensor *const *operan
     cld_graph *graph;
     cld_node *node;
     CLD_TRY(cld_graph_enter(&graph, operands[0]->context));
-    cld_status status = cld_node_create(&node, CLD_NODE_OP, dtype, &shape, row->arity);
-    for (int i = 0; status == CLD_OK && i < row->arity; i++) {
+    cld_status status = cld_node_create(&node, CLD_NODE_OP, dtype, &shape, count);
+    for (int i = 0; status == CLD_OK && i < count; i++) {
         const bool is_condition = row->rule == CLD_RULE_CHOICE && i == 0;
         node->op = op;
         status = cld_tensor_operand(&node->inputs[i], graph, operands[i], &shape,
@@ -102,8 +102,8 @@ static cld_status compare_signs(cld_tensor **result, cld_op op, cld_tensor *cons
     cld_tensor *by_sign = NULL;
     cld_tensor *by_bits = NULL;
     if (scope.status == CLD_OK) {
-        by_sign = CLD_MAKE(&scope, make, op, (cld_tensor *[]){signs[1], signs[0]}, CLD_BOOL);
-        by_bits = CLD_MAKE(&scope, make, op, bits, CLD_UINT64);
+        by_sign = CLD_MAKE(&scope, make, op, 2, (cld_tensor *[]){signs[1], signs[0]}, CLD_BOOL);
+        by_bits = CLD_MAKE(&scope, make, op, 2, bits, CLD_UINT64);
     }
     cld_tensor *differ = cld_binary(&scope, CLD_OP_LOGICAL_XOR, signs[0], signs[1]);
     return cld_scope_end(result, &scope, cld_where(&scope, differ, by_sign, by_bits));
@@ -115,7 +115,7 @@ static cld_status compare(cld_tensor **result, cld_op op, cld_tensor *const *ope
         cld_dtype_is_integer(operands[0]->dtype) && cld_dtype_is_integer(operands[1]->dtype);
     if (integers && cld_dtype_is_float(working))
         return compare_signs(result, op, operands);
-    const cld_status status = make(result, op, operands, working);
+    const cld_status status = make(result, op, 2, operands, working);
     return status == CLD_ERROR_OVERFLOW ? compare_signs(result, op, operands) : status;
 }
 
@@ -133,7 +133,7 @@ static cld_status apply(cld_tensor **result, cld_op op, int count, cld_tensor *c
     const cld_dtype working = working_type(row->rule, common, operands[0]->context);
     if (row->rule == CLD_RULE_TEST && count == 2)
         return compare(result, op, operands, working);
-    return make(result, op, operands, working);
+    return make(result, op, count, operands, working);
 }
 
 cld_status cld_tensor_unary(cld_tensor **result, cld_op op, cld_tensor *x) {

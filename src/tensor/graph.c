@@ -38,8 +38,3 @@ cld_status cld_graph_enter(cld_graph **graph, cld_context *context) {
     pthread_mutex_lock(&(*graph)->lock);
     return CLD_OK;
 }
-
-cld_status cld_graph_leave(cld_graph *graph, cld_status status) {
-    pthread_mutex_unlock(&graph->lock);
-    return status;
-}

@@ -42,6 +42,9 @@ struct cld_graph {
 cld_status cld_graph_enter(cld_graph **graph, cld_context *context);
 
 /* Gives the lock back, and returns `status`. */
-cld_status cld_graph_leave(cld_graph *graph, cld_status status);
+static inline cld_status cld_graph_leave(cld_graph *graph, cld_status status) {
+    pthread_mutex_unlock(&graph->lock);
+    return status;
+}
 
 #endif

@@ -26,7 +26,8 @@ static cld_status add_slot(int *slot, cld_capture *capture, cld_buffer *fixed) {
 static cld_status find_slot(int *slot, cld_capture *capture, const cld_node *node, int64_t until) {
     *slot = node->stored.slot;
     if (node->stored.buffer != NULL)
-        CLD_TRY(add_slot(slot, capture, node->stored.buffer));
+        return add_slot(slot, capture, node->stored.buffer);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the node's slot is among them
     capture->slots.items[*slot].last_job = until;
     return CLD_OK;
 }
@@ -237,6 +238,27 @@ static cld_status record(cld_capture *capture, cld_step_function step, void *use
     return status;
 }
 
+/* Needs the graph's lock, and leaves the context to the caller. */
+static void destroy(cld_capture *capture) {
+    for (int64_t i = 0; i < capture->jobs.count; i++)
+        if (capture->jobs.items[i].job.kind == CLD_JOB_KERNEL)
+            cld_cached_release(capture->jobs.items[i].job.kernel.cached);
+    for (int64_t i = 0; i < capture->imports.count; i++)
+        cld_tensor_release(capture->imports.items[i].tensor);
+    for (int64_t i = 0; i < capture->slots.count; i++)
+        cld_buffer_release(capture->slots.items[i].fixed);
+    for (int64_t i = 0; i < capture->streams.count; i++)
+        cld_generator_release(capture->streams.items[i].generator);
+    for (int64_t i = 0; i < capture->checks.count; i++)
+        free(capture->checks.items[i].check.messages);
+    void *lists[] = {capture->imports.items,  capture->exports.items, capture->slots.items,
+                     capture->feeds.items,    capture->streams.items, capture->jobs.items,
+                     capture->operands.items, capture->patches.items, capture->checks.items};
+    for (size_t i = 0; i < CLD_COUNT(lists); i++)
+        free(lists[i]);
+    free(capture);
+}
+
 cld_status cld_capture_create(cld_capture **capture, cld_context *context, cld_step_function step,
                               void *user, int input_count, cld_tensor *const *inputs,
                               int max_outputs) {
@@ -252,14 +274,16 @@ cld_status cld_capture_create(cld_capture **capture, cld_context *context, cld_s
     cld_capture *made = cld_allocate(1, sizeof *made);
     if (made == NULL)
         return cld_graph_leave(graph, CLD_OUT_OF_MEMORY());
-    made->context = cld_context_retain(context);
+    made->context = context;
     made->input_count = input_count;
-    const cld_status status = cld_graph_leave(graph, record(made, step, user, inputs, max_outputs));
-    if (status == CLD_OK)
+    const cld_status status = record(made, step, user, inputs, max_outputs);
+    if (status == CLD_OK) {
+        cld_context_retain(context);
         *capture = made;
-    else
-        cld_capture_release(made);
-    return status;
+    } else {
+        destroy(made);
+    }
+    return cld_graph_leave(graph, status);
 }
 
 int cld_capture_output_count(const cld_capture *capture) {
@@ -270,23 +294,7 @@ void cld_capture_release(cld_capture *capture) {
     cld_graph *graph;
     if (capture == NULL || cld_graph_enter(&graph, capture->context) != CLD_OK)
         return;
-    for (int64_t i = 0; i < capture->jobs.count; i++)
-        if (capture->jobs.items[i].job.kind == CLD_JOB_KERNEL)
-            cld_cached_release(capture->jobs.items[i].job.kernel.cached);
+    destroy(capture);
     cld_graph_leave(graph, CLD_OK);
-    for (int64_t i = 0; i < capture->imports.count; i++)
-        cld_tensor_release(capture->imports.items[i].tensor);
-    for (int64_t i = 0; i < capture->slots.count; i++)
-        cld_buffer_release(capture->slots.items[i].fixed);
-    for (int64_t i = 0; i < capture->streams.count; i++)
-        cld_generator_release(capture->streams.items[i].generator);
-    for (int64_t i = 0; i < capture->checks.count; i++)
-        free(capture->checks.items[i].check.messages);
-    void *lists[] = {capture->imports.items,  capture->exports.items, capture->slots.items,
-                     capture->feeds.items,    capture->streams.items, capture->jobs.items,
-                     capture->operands.items, capture->patches.items, capture->checks.items};
-    for (size_t i = 0; i < CLD_COUNT(lists); i++)
-        free(lists[i]);
-    cld_context_release(capture->context);
-    free(capture);
+    cld_context_release(graph->context);
 }

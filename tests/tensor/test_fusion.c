@@ -328,6 +328,15 @@ static void a_sum_of_sorts_does_not_wait_for_all_at_once(void **state) {
     cld_tensor_release(x);
 }
 
+static void a_long_kernel_is_launched_in_pieces_on_a_gpu(void **state) {
+    const int64_t count = INT64_C(1) << 30;
+    context->device.info.compute_units = 1;
+    const uint64_t before = current_stats().launches;
+    cld_tensor *total = sum(OP2(BITWISE_AND, MADE(cld_tensor_iota, context, 1, &count), WHOLE(7)));
+    SAME(elements(total)[0], 3.5 * (double)count);
+    assert_int_equal(current_stats().launches - before > 2, context->device.info.is_gpu);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TENSOR_TEST(stencil_steps_stay_flat),
@@ -344,6 +353,7 @@ int main(void) {
         TENSOR_TEST(running_out_of_memory_loses_nothing),
         TENSOR_TEST(arrays_that_only_a_sum_holds_are_let_go),
         TENSOR_TEST(a_running_total_and_its_path_are_cut_together),
-        TENSOR_TEST(a_sum_of_sorts_does_not_wait_for_all_at_once)};
+        TENSOR_TEST(a_sum_of_sorts_does_not_wait_for_all_at_once),
+        TENSOR_TEST(a_long_kernel_is_launched_in_pieces_on_a_gpu)};
     return RUN(tests);
 }

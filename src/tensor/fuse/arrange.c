@@ -109,8 +109,9 @@ static int16_t add_parameter(arranger *a, const void *value, size_t size) {
 
 static int16_t add_bound(arranger *a, int64_t bound) {
     const int32_t narrow = (int32_t)bound;
-    return a->listing->is_wide ? add_parameter(a, &bound, sizeof bound)
-                               : add_parameter(a, &narrow, sizeof narrow);
+    if (a->listing->is_wide)
+        return add_parameter(a, &bound, sizeof bound);
+    return add_parameter(a, &narrow, sizeof narrow);
 }
 
 static int16_t add_line(arranger *a, cld_line line) {

@@ -78,7 +78,7 @@ static void expand(FILE *out, const char *template, const cld_listing *listing, 
 
 /* The type that an operation computes in is that of its last operand. */
 static cld_dtype working_type(const cld_listing *listing, const cld_line *line) {
-    return listing->lines[line->arguments[cld_op_arity(line->detail) - 1]].dtype;
+    return listing->lines[line->arguments[cld_op_arity((cld_op)line->detail) - 1]].dtype;
 }
 
 static void print_call(FILE *out, const cld_listing *listing, int number) {
@@ -114,7 +114,7 @@ static void print_line(FILE *out, const cld_listing *listing, int number) {
         expand(out, "const $T $n = ", listing, number, line->dtype);
     if (line->code == CLD_CODE_OP) {
         const cld_dtype working = working_type(listing, line);
-        expand(out, cld_op_code(line->detail, working), listing, number, working);
+        expand(out, cld_op_code((cld_op)line->detail, working), listing, number, working);
     } else if (line->code == CLD_CODE_CAST) {
         const cld_dtype from = listing->lines[line->arguments[0]].dtype;
         if (line->dtype == CLD_BOOL)
@@ -139,7 +139,7 @@ static void print_includes(FILE *out, const cld_listing *listing) {
     for (int i = 0; i < listing->line_count; i++) {
         const cld_line *line = &listing->lines[i];
         if (line->code == CLD_CODE_OP && line->dtype != CLD_BOOL &&
-            strstr(cld_op_code(line->detail, working_type(listing, line)), "_$S") != NULL)
+            strstr(cld_op_code((cld_op)line->detail, working_type(listing, line)), "_$S") != NULL)
             types |= 1U << line->dtype;
         draws |= line->code == CLD_CODE_UNIFORM || line->code == CLD_CODE_NORMAL ||
                  line->code == CLD_CODE_CALL;
@@ -190,8 +190,7 @@ static void print_identity(FILE *out, cld_reduction reduction, cld_dtype dtype) 
     } else if (cld_dtype_is_float(dtype)) {
         fputs(reduction == CLD_REDUCE_MIN ? "INFINITY" : "-INFINITY", out);
     } else {
-        const uint64_t greatest =
-            UINT64_MAX >> (64 - 8 * cld_dtype_size(dtype) + cld_dtype_is_signed(dtype));
+        const uint64_t greatest = cld_dtype_greatest(dtype);
         fprintf(out, "0x%" PRIx64 "UL", reduction == CLD_REDUCE_MIN ? greatest : ~greatest);
     }
 }
@@ -202,7 +201,7 @@ static void print_folds(FILE *out, const cld_listing *listing) {
         const cld_line *line = &listing->lines[i];
         if (line->code != CLD_CODE_FOLD)
             continue;
-        const cld_reduction reduction = line->arguments[1];
+        const cld_reduction reduction = (cld_reduction)line->arguments[1];
         fprintf(out, "#define CLD_JOIN_%d CLD_%s\n#define CLD_COMPENSATED_%d %d\n", line->detail,
                 names[reduction], line->detail,
                 reduction == CLD_REDUCE_SUM && cld_dtype_is_float(line->dtype));

@@ -211,7 +211,7 @@ int cld_form_window(cld_draft *draft, int *inside, int position, const cld_node 
     cld_shape_strides(strides, source);
     clear(&sum, 0);
     *inside = CLD_NONE;
-    for (int axis = 0; axis < source->rank; axis++) {
+    for (int axis = 0; axis < window->shape.rank; axis++) {
         cld_form *coordinate = &coordinates[axis];
         const int64_t start = window->window.start[axis];
         const int64_t length = source->lengths[axis];

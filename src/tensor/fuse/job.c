@@ -26,7 +26,7 @@ static int64_t count_launches(const cld_listing *listing, const cld_extent *exte
     for (int i = 0; listing->group > 1 && i < listing->line_count; i++) {
         const cld_line *line = &listing->lines[i];
         const bool draws = line->code >= CLD_CODE_UNIFORM && line->code <= CLD_CODE_CALL;
-        weight += line->code == CLD_CODE_OP ? cld_op_find(line->detail)->weight
+        weight += line->code == CLD_CODE_OP ? cld_op_find((cld_op)line->detail)->weight
                   : draws                   ? CLD_DRAW_WEIGHT
                                             : 1;
     }
