@@ -1,7 +1,7 @@
 /* Running totals of a sequence that is cut into segments, at each of which they start afresh.
  *
  * A group takes a span of the sequence. cld_scan_tails leaves what each span passes on to the next,
- * and cld_scan then goes through all spans at once. No group waits for another, so terms are
+ * and cld_scan_all then goes through all spans at once. No group waits for another, so terms are
  * grouped alike in every run.
  *
  * The file that includes this one defines cld_scan_load and cld_scan_store. Segments have a fixed
@@ -166,7 +166,8 @@ CLD_INLINE cld_total cld_scan_tile(const cld_sequence *sequence, long first, int
 
 #endif
 
-CLD_KERNEL cld_scan(CLD_SCAN_PARAMETERS) {
+/* Oclgrind adds up the local memory of all kernels whose names start with a kernel's own. */
+CLD_KERNEL cld_scan_all(CLD_SCAN_PARAMETERS) {
     local cld_stretch pad[CLD_GROUP];
     const cld_sequence sequence = {output, input, keys, order, count, length};
     const long begin = CLD_GROUP_INDEX * span;
