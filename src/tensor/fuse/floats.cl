@@ -4,14 +4,23 @@
 #define CLD_FUNCTION(name) CLD_INLINE T CLD_PASTE(name, CLD_TYPE)(T a, T b)
 #define CLD_CROSSES(rest, b) (rest != 0 && (rest < 0) != (b < 0))
 
+/* Some versions of PoCL give up where the quotient nears overflow. Remainders by multiples of b
+ * bring it down first, exactly. */
+CLD_FUNCTION(cld_fmod_) {
+    const T large = ldexp((CLD_TYPE)1, sizeof(CLD_TYPE) == 8 ? 800 : 100);
+    if (any(fabs(a) > fabs(b) * large))
+        a = fmod(fmod(a, b * large * large), b * large);
+    return fmod(a, b);
+}
+
 CLD_FUNCTION(cld_remainder_) {
-    const T rest = fmod(a, b);
+    const T rest = CLD_PASTE(cld_fmod_, CLD_TYPE)(a, b);
     return rest == 0 ? copysign((T)0, b) : CLD_CROSSES(rest, b) ? rest + b : rest;
 }
 
 /* From the exact remainder, since a / b may round up to a whole number. */
 CLD_FUNCTION(cld_floor_divide_) {
-    const T rest = fmod(a, b);
+    const T rest = CLD_PASTE(cld_fmod_, CLD_TYPE)(a, b);
     const T quotient = (a - rest) / b - (CLD_CROSSES(rest, b) ? (T)1 : (T)0);
     const T below = floor(quotient);
     const T nearest = 2 * (quotient - below) > 1 ? below + 1 : below;
