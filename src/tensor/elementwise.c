@@ -109,13 +109,19 @@ static cld_status compare_signs(cld_tensor **result, cld_op op, cld_tensor *cons
     return cld_scope_end(result, &scope, cld_where(&scope, differ, by_sign, by_bits));
 }
 
+static bool is_open_number(const cld_tensor *tensor) {
+    return tensor->is_number && !tensor->is_literal;
+}
+
 static cld_status compare(cld_tensor **result, cld_op op, cld_tensor *const *operands,
                           cld_dtype working) {
     const bool integers =
         cld_dtype_is_integer(operands[0]->dtype) && cld_dtype_is_integer(operands[1]->dtype);
-    if (integers && cld_dtype_is_float(working))
+    /* A number that is yet to be computed, or to be given to a replay, may fit no narrower type. */
+    const bool widens = integers && (is_open_number(operands[0]) || is_open_number(operands[1]));
+    if ((integers && cld_dtype_is_float(working)) || (widens && working == CLD_UINT64))
         return compare_signs(result, op, operands);
-    const cld_status status = make(result, op, 2, operands, working);
+    const cld_status status = make(result, op, 2, operands, widens ? CLD_INT64 : working);
     return status == CLD_ERROR_OVERFLOW ? compare_signs(result, op, operands) : status;
 }
 

@@ -133,6 +133,7 @@ static cld_status make_number(cld_tensor **number, cld_context *context, cld_dty
     CLD_CHECK_GIVEN(context);
     CLD_TRY(make_constant(number, context, dtype, &SCALAR, value));
     cld_tensor_make_number(*number);
+    (*number)->is_literal = true;
     return CLD_OK;
 }
 

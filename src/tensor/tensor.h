@@ -16,6 +16,7 @@ struct cld_tensor {
     struct cld_storage *storage;
     cld_dtype dtype;
     bool is_number;
+    bool is_literal; /* a number whose value the host knows */
     int rank;
     int64_t shape[CLD_MAX_RANK];
     int64_t strides[CLD_MAX_RANK];

@@ -167,6 +167,29 @@ static void each_replay_checks_its_indices(void **state) {
     cld_capture_release(capture);
 }
 
+static cld_status compare_with(cld_tensor **outputs, cld_tensor *const *inputs, void *user) {
+    return give(outputs, OP2(LESS, inputs[0], OP2(MULTIPLY, inputs[2], WHOLE(-300))),
+                OP2(GREATER, inputs[1], inputs[2]));
+}
+
+static void a_number_need_not_fit_what_it_is_compared_with(void **state) {
+    cld_tensor *inputs[] = {
+        owned(MADE(cld_tensor_full, context, CLD_UINT8, 0, NULL, &(const uint8_t){200})),
+        owned(MADE(cld_tensor_full, context, CLD_UINT64, 0, NULL, &(const uint64_t){7})),
+        owned(WHOLE(-1))};
+    cld_capture *capture;
+    cld_tensor *outputs[2];
+    OK(cld_capture_create(&capture, context, compare_with, NULL, 3, inputs, 2));
+    OK(cld_capture_replay(outputs, capture, inputs));
+    for (int i = 0; i < 2; i++) {
+        SAME(elements(outputs[i])[0], true);
+        cld_tensor_release(outputs[i]);
+    }
+    for (int i = 0; i < 3; i++)
+        cld_tensor_release(inputs[i]);
+    cld_capture_release(capture);
+}
+
 static cld_status many_steps(cld_tensor **outputs, cld_tensor *const *inputs, void *user) {
     cld_tensor *u = cld_tensor_retain(inputs[0]);
     for (int step = 0; step < 1000; step++)
@@ -193,6 +216,7 @@ int main(void) {
         TENSOR_TEST(writes_reach_the_inputs_and_no_earlier_expression),
         TENSOR_TEST(reading_during_a_capture_is_an_error_and_changes_nothing),
         TENSOR_TEST(each_replay_checks_its_indices),
+        TENSOR_TEST(a_number_need_not_fit_what_it_is_compared_with),
         TENSOR_TEST(a_long_capture_reuses_its_buffers)};
     return RUN(tests);
 }
