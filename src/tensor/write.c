@@ -116,7 +116,15 @@ cld_status cld_tensor_assign(cld_tensor *target, cld_tensor *source) {
         return CLD_OK;
     cld_graph *graph;
     CLD_TRY(cld_graph_enter(&graph, target->context));
-    return cld_graph_leave(graph, assign(graph, target, source));
+    /* The caller's memory is always written in place, and two handles to it may overlap. */
+    cld_tensor *copy = NULL;
+    cld_status status = CLD_OK;
+    if (cld_node_is_shared(target->storage->node) && cld_node_is_shared(source->storage->node))
+        status = cld_tensor_copy(&copy, source);
+    if (status == CLD_OK)
+        status = assign(graph, target, copy != NULL ? copy : source);
+    cld_tensor_release(copy);
+    return cld_graph_leave(graph, status);
 }
 
 cld_status cld_tensor_fill(cld_tensor *tensor, double value) {

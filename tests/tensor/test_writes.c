@@ -2,6 +2,7 @@
 #include "support/tensors.h"
 
 #include <cladist/opencl.h>
+#include <cladist/tensor/indexing.h>
 
 static void a_write_is_seen_through_views_and_not_by_earlier_expressions(void **state) {
     cld_tensor *x = samples(CLD_INT32, 1, 1, LIST(8));
@@ -66,6 +67,21 @@ static void exposed_memory_is_read_at_once_and_written_in_place(void **state) {
     assert_int_equal(
         clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL), 0);
     assert_memory_equal(values, ((const int32_t[]){8, 7, 6, 5, 4, 3, 2, 1}), sizeof values);
+}
+
+static void a_write_to_exposed_memory_may_overlap_its_source(void **state) {
+    cld_tensor *x = samples(CLD_INT32, 3, 1, LIST(100));
+    cl_mem memory;
+    OK(cld_tensor_expose(&memory, x));
+    OK(cld_tensor_assign(MADE(cld_tensor_view, x, 1, x->shape, LIST(-1), 99), x));
+    SAME(elements(x)[0], sample(3, 99));
+    SAME(elements(x)[1], sample(3, 98));
+
+    cld_tensor *again = MADE(cld_tensor_wrap, context, memory, CLD_INT32, 1, x->shape);
+    OK(cld_tensor_assign(x, MADE(cld_tensor_view, again, 1, x->shape, LIST(-1), 99)));
+    const double *got = elements(x);
+    for (int64_t i = 0; i < x->count; i++)
+        SAME(got[i], sample(3, i));
 }
 
 static void integer_division_by_zero_gives_zero(void **state) {
@@ -149,11 +165,24 @@ static void *count_up(void *counter) {
     return fine ? counter : NULL;
 }
 
-static void threads_share_a_tensor(void **state) {
+static void *count_under_a_mask(void *counter) {
+    cld_scope own = {.context = context};
+    const cld_subscript mask = {.kind = CLD_SUBSCRIPT_TENSOR,
+                                .tensor = CLD_MAKE(&own, cld_tensor_full, context, CLD_BOOL, 1,
+                                                   LIST(5), &(const bool){true})};
+    cld_tensor *one = cld_number(&own, 1);
+    for (int i = 0; i < 2000; i++) {
+        cld_scope_note(&own, cld_tensor_scatter_add(counter, 1, &mask, one));
+        cld_scope_note(&own, cld_tensor_evaluate(1, (cld_tensor *[]){counter}));
+    }
+    return cld_scope_end(NULL, &own, NULL) == CLD_OK ? counter : NULL;
+}
+
+static void count_in_threads(void *(*count)(void *)) {
     cld_tensor *counter = samples(CLD_INT32, 1, 1, LIST(5));
     pthread_t threads[4];
     for (int i = 0; i < 4; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, count_up, counter), 0);
+        assert_int_equal(pthread_create(&threads[i], NULL, count, counter), 0);
     for (int i = 0; i < 4; i++) {
         void *outcome;
         pthread_join(threads[i], &outcome);
@@ -162,12 +191,18 @@ static void threads_share_a_tensor(void **state) {
     SAME(elements(counter)[4], sample(1, 4) + 8000);
 }
 
+static void threads_share_a_tensor(void **state) {
+    count_in_threads(count_up);
+    count_in_threads(count_under_a_mask);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TENSOR_TEST(a_write_is_seen_through_views_and_not_by_earlier_expressions),
         TENSOR_TEST(writing_an_element_copies_nothing),
         TENSOR_TEST(an_interior_and_its_borders_are_one_kernel),
         TENSOR_TEST(exposed_memory_is_read_at_once_and_written_in_place),
+        TENSOR_TEST(a_write_to_exposed_memory_may_overlap_its_source),
         TENSOR_TEST(integer_division_by_zero_gives_zero),
         TENSOR_TEST(errors_name_their_cause),
         TENSOR_TEST(two_functions_may_use_the_same_names),

@@ -1,6 +1,7 @@
 #include <cladist/tensor/indexing.h>
 
 #include "runtime/error.h"
+#include "tensor/graph.h"
 #include "tensor/library/selection.h"
 #include "tensor/routines/scatter.h"
 
@@ -87,14 +88,17 @@ static cld_status blend(cld_scope *scope, cld_tensor *x, const cld_selection *st
     for (int axis = pick->kept_axis; axis < stored->kept.shape.rank; axis++)
         CLD_TRY(cld_strided_insert(&marks, marks.shape.rank, 1, 0));
 
+    /* The lock spans the reading and the writing, so that threads lose none of each other's. */
+    cld_graph *graph;
+    CLD_TRY(cld_graph_enter(&graph, x->context));
     cld_tensor *target = CLD_MAKE(scope, cld_strided_view, x, &box);
     cld_tensor *fresh = CLD_MAKE(scope, cld_strided_view, values, &spread);
     if (adds)
         fresh = cld_binary(scope, CLD_OP_ADD, target, fresh);
     cld_tensor *blended =
         cld_where(scope, CLD_MAKE(scope, cld_strided_view, pick->tensor, &marks), fresh, target);
-    CLD_TRY(scope->status);
-    return cld_tensor_assign(target, blended);
+    return cld_graph_leave(graph, scope->status == CLD_OK ? cld_tensor_assign(target, blended)
+                                                          : scope->status);
 }
 
 static void scatter(cld_scope *scope, cld_tensor *x, const cld_selection *selection,
