@@ -34,8 +34,8 @@ static void enlist(cld_graph *graph, cld_storage *storage, cld_watch list) {
 }
 
 void cld_storage_unwatch(cld_graph *graph, cld_storage *storage) {
-    unlist(graph, storage, CLD_WATCH_DUE);
-    unlist(graph, storage, CLD_WATCH_TALL);
+    for (cld_watch list = CLD_WATCH_DUE; list < CLD_WATCHES; list++)
+        unlist(graph, storage, list);
 }
 
 static cld_storage *first_due(const cld_graph *graph) {
@@ -172,11 +172,29 @@ static cld_status lower(cld_graph *graph, cld_node *node) {
     return status;
 }
 
+static int64_t growth_under(const cld_graph *graph, const cld_node *node) {
+    return node->height > 0 ? (int64_t)graph->context->bytes_in_use - node->bytes_before : 0;
+}
+
 /* Whether so much has been allocated while the node waited that it may be what holds it. */
 static bool may_hoard(const cld_graph *graph, const cld_node *node) {
-    const int64_t growth = (int64_t)graph->context->bytes_in_use - node->bytes_before;
-    return node->height > 0 && growth > cld_memory_slack(graph) &&
-           growth > 2 * cld_node_bytes(node);
+    const int64_t growth = growth_under(graph, node);
+    return growth > cld_memory_slack(graph) && growth > 2 * cld_node_bytes(node);
+}
+
+/* Each may hold little of the slack, so all are evaluated once they have used it up together. One
+ * that fails stays a recipe, and fails whoever reads it. */
+static void watch_heavy(cld_graph *graph, cld_storage *storage) {
+    cld_storage *const *first = &graph->watched[CLD_WATCH_HEAVY].first;
+    while (*first != NULL && (*first)->node->height == 0)
+        unlist(graph, *first, CLD_WATCH_HEAVY);
+    const bool is_time = *first != NULL && may_hoard(graph, (*first)->node);
+    while (is_time && *first != NULL) {
+        cld_node *node = (*first)->node;
+        unlist(graph, *first, CLD_WATCH_HEAVY);
+        (void)cld_evaluate(graph, 1, &node);
+    }
+    enlist(graph, storage, CLD_WATCH_HEAVY);
 }
 
 cld_status cld_evaluate_in_time(cld_graph *graph, cld_storage *storage) {
@@ -187,8 +205,14 @@ cld_status cld_evaluate_in_time(cld_graph *graph, cld_storage *storage) {
         CLD_TRY(lower(graph, node));
     if (node->height >= TALL_HEIGHT)
         enlist(graph, storage, CLD_WATCH_TALL);
-    if (graph->capture != NULL || node->largest <= cld_max(SHRINKAGE * node->count, SMALL_COUNT))
+    if (graph->capture != NULL)
         return CLD_OK;
+    if (node->largest <= cld_max(SHRINKAGE * node->count, SMALL_COUNT)) {
+        if (node->count > SMALL_COUNT &&
+            growth_under(graph, node) > SHRINKAGE * cld_node_bytes(node))
+            watch_heavy(graph, storage);
+        return CLD_OK;
+    }
     while (first_due(graph) != NULL && first_due(graph)->node->kind == CLD_NODE_STORED)
         unlist(graph, first_due(graph), CLD_WATCH_DUE);
     enlist(graph, storage, CLD_WATCH_DUE);

@@ -12,8 +12,9 @@ enum {
 
 /* The lists of storages whose nodes must not wait for ever. */
 typedef enum cld_watch {
-    CLD_WATCH_DUE,  /* small values that wait on large ones, and hold them, as a history of sums */
-    CLD_WATCH_TALL, /* long chains of recipes */
+    CLD_WATCH_DUE,   /* small values that wait on large ones, and hold them, as a history of sums */
+    CLD_WATCH_TALL,  /* long chains of recipes */
+    CLD_WATCH_HEAVY, /* values that may hold many arrays, as a history of their means does */
     CLD_WATCHES
 } cld_watch;
 

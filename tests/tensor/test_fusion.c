@@ -289,6 +289,47 @@ static void arrays_that_only_a_sum_holds_are_let_go(void **state) {
     cld_tensor_release(total);
 }
 
+static void a_history_of_totals_lets_go_of_their_terms(void **state) {
+    const int64_t count = 1 << 10;
+    context->device.info.memory = (uint64_t)cld_dtype_bytes(CLD_FLOAT32, 200 * count);
+    cld_tensor *totals[30] = {0};
+    for (int i = 0; i < 30; i++) {
+        carry(&totals[i], samples(CLD_FLOAT32, i, 1, &count));
+        for (int k = 1; k < 11; k++)
+            carry(&totals[i], OP2(ADD, totals[i], samples(CLD_FLOAT32, i, 1, &count)));
+    }
+    for (int i = 0; i < 30; i++) {
+        SAME(elements(totals[i])[5], 11 * sample(i, 5));
+        cld_tensor_release(totals[i]);
+    }
+}
+
+static void sums_that_fit_no_kernel_together_store_no_vast_term(void **state) {
+    cld_tensor *x = samples(CLD_INT64, 1, 1, LIST(4));
+    cld_tensor *vast = OP1(NEGATIVE, MADE(cld_tensor_view, x, 2, LIST(50000, 4), LIST(0, 1), 0));
+    context->device.info.memory = 1 << 20;
+    cld_tensor *sums[16];
+    for (int i = 0; i < 16; i++) {
+        cld_tensor *term = vast;
+        for (int k = 0; k < 8; k++)
+            term = OP2(ADD, term, WHOLE(i));
+        sums[i] = sum(term);
+    }
+    OK(cld_tensor_evaluate(16, sums));
+    const double total = sample(1, 0) + sample(1, 1) + sample(1, 2) + sample(1, 3);
+    SAME(elements(sums[15])[0], 50000 * (4 * 8 * 15 - total));
+}
+
+static void a_small_state_is_not_computed_from_the_start_at_each_step(void **state) {
+    cld_tensor *u = cld_tensor_retain(samples(CLD_INT32, 1, 1, LIST(2)));
+    const uint64_t before = current_stats().compilations;
+    for (int step = 0; step < 40; step++)
+        carry(&u, OP2(SUBTRACT, u, sum(u)));
+    SAME(elements(u)[0], sample(1, 0));
+    assert_true(current_stats().compilations - before <= 8);
+    cld_tensor_release(u);
+}
+
 static cld_tensor *added_to(cld_tensor *total, cld_tensor *term) {
     cld_tensor *next = cld_tensor_retain(OP2(ADD, total, term));
     cld_tensor_release(total);
@@ -352,6 +393,9 @@ int main(void) {
         TENSOR_TEST(a_long_float32_sum_is_accurate),
         TENSOR_TEST(running_out_of_memory_loses_nothing),
         TENSOR_TEST(arrays_that_only_a_sum_holds_are_let_go),
+        TENSOR_TEST(a_history_of_totals_lets_go_of_their_terms),
+        TENSOR_TEST(sums_that_fit_no_kernel_together_store_no_vast_term),
+        TENSOR_TEST(a_small_state_is_not_computed_from_the_start_at_each_step),
         TENSOR_TEST(a_running_total_and_its_path_are_cut_together),
         TENSOR_TEST(a_sum_of_sorts_does_not_wait_for_all_at_once),
         TENSOR_TEST(a_long_kernel_is_launched_in_pieces_on_a_gpu)};

@@ -27,6 +27,7 @@ enum {
     SLACK_DIVISOR = 16, /* likewise */
     PENDING_ARRAYS = 8, /* of its own size, that a node may always wait for at once */
     MAX_HELD = 8,       /* nodes that a plan keeps for their other holders, the latest first */
+    MAX_TRAIL = 2,      /* stages over which a small state is computed again */
     LARGE_COUNT = 1 << 16,
     NO_STAGE = INT_MAX
 };
@@ -177,9 +178,12 @@ static void consider_keeping(const cld_graph *graph, cld_node *node, int *held) 
     cld_node_notes *notes = &node->notes;
     if (notes->weight == 0 || node->kind == CLD_NODE_VIEW || !cld_is_worth_storing(graph, node))
         return;
+    /* Each stage of a loop would compute its state from the start, in a kernel of its own. */
+    const bool is_trailing =
+        notes->first_use < notes->last_use && notes->oldest < notes->stage - MAX_TRAIL;
     /* A sum that runs beside the stages would hold all of them until the last. */
     if (notes->oldest < notes->stage - 1 && notes->stage < notes->last_use &&
-        node->count > SMALL_COUNT) {
+        (node->count > SMALL_COUNT || is_trailing)) {
         notes->kept = true;
         return;
     }

@@ -5,6 +5,7 @@
 #include "runtime/util.h"
 #include "tensor/fuse/cut.h"
 #include "tensor/fuse/job.h"
+#include "tensor/fuse/plan.h"
 #include "tensor/recording.h"
 
 enum {
@@ -113,7 +114,7 @@ static cld_status schedule_pieces(cld_schedule *pieces, const cld_nodes *nodes,
     return CLD_OK;
 }
 
-// NOLINTBEGIN(misc-no-recursion): each level drops at least a third of a kernel's nodes
+// NOLINTBEGIN(misc-no-recursion): each level drops results, or a third of a kernel's nodes
 static cld_status split(cld_graph *graph, int count, cld_node *const *results) {
     const uint64_t stamp = ++graph->stamp;
     cld_nodes nodes = {0};
@@ -135,6 +136,19 @@ static cld_status split(cld_graph *graph, int count, cld_node *const *results) {
     return cld_schedule_run(&pieces, graph, status);
 }
 
+/* Repeats the work that the results share, where a split might store something vast. */
+static cld_status separate(cld_graph *graph, int count, cld_node *const *results) {
+    cld_schedule each = {0};
+    cld_status status = CLD_OK;
+    for (int i = 0; status == CLD_OK && i < count; i++)
+        status = cld_schedule_add(&each, results[i], 0, true);
+    return cld_schedule_run(&each, graph, status);
+}
+
+static bool folds_vast_terms(const cld_graph *graph, const cld_node *node) {
+    return node->kind == CLD_NODE_FOLD && !cld_is_worth_storing(graph, node->inputs[0]);
+}
+
 static bool reads(const cld_draft *draft, const cld_node *node) {
     return node->lowered.stamp == draft->stamp;
 }
@@ -150,7 +164,9 @@ static cld_status compute(cld_graph *graph, int count, cld_node *const *results)
     cld_job job;
     cld_draft_kernel(draft, graph, count, results);
     if (!cld_arrange(graph->workshop, &job.kernel.parameters, graph->context))
-        return split(graph, count, results);
+        return count > 1 && folds_vast_terms(graph, results[count - 1])
+                   ? separate(graph, count, results)
+                   : split(graph, count, results);
     if (base != NULL && reads(draft, base) && results[0]->inputs[1] != base) {
         /* Storing the values costs less than copying the base. */
         CLD_TRY(compute(graph, 1, &results[0]->inputs[1]));
