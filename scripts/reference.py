@@ -50,6 +50,8 @@ import cladist.array as xp
 - Where a tensor is asked for, anything that `asarray` takes will do. Python's ints and floats take
   the type of the tensor that they meet, as in NumPy 2, and so does an elementwise function of
   nothing but such numbers.
+- An `axis` or a `dtype` may come by position where the signature shows it, as in NumPy's
+  `roll(x, 1, 0)`. The standard asks for its name.
 - A NumPy ufunc with a counterpart here, such as `np.sin(x)`, gives a tensor, and so do NumPy's
   functions that call a method, such as `np.sum(x)`. The rest of NumPy works on a copy on the host.
 - Each error is a `cd.Error`, and also the `ValueError`, `IndexError`, `TypeError`, `OverflowError`

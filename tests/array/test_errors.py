@@ -124,3 +124,9 @@ def test_a_mistake(kinds, statement, cause):
         assert isinstance(caught.value, kind)
     same(names["m"], m)
     same(names["k"], k)
+
+
+def test_a_name_from_numpy_points_to_the_standards():
+    with pytest.raises(AttributeError, match="'concatenate': use concat"):
+        _ = xp.concatenate
+    assert not hasattr(xp, "linalg")

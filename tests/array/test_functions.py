@@ -218,3 +218,12 @@ def test_histograms():
     )
     both(*(f"xp.histogram(m, {text})" for text in options), rounded=True, **ARRAYS)
     both("xp.histogram(e, 2)", "xp.histogram(i, 3)", "xp.histogram(m * 0, 2)", **ARRAYS)
+
+
+@pytest.mark.parametrize(
+    "call", ["roll(x, 1, 0)", "sum(x, 1)", "flip(x, 1)", "stack([x, x], 1)", "zeros(2, 'f4')"]
+)
+def test_an_axis_or_a_dtype_may_come_by_position(call):
+    array = np.arange(6.0).reshape(2, 3)
+    result = eval(f"xp.{call}", {"xp": xp, "x": xp.asarray(array)})
+    same(result, eval(f"np.{call}", {"np": np, "x": array}))

@@ -169,6 +169,33 @@ def test_methods_have_traces_for_each_object_and_keep_none_alive():
     assert xp.stats().bytes_in_use <= before
 
 
+def test_replacing_an_attribute_is_refused_and_loses_nothing():
+    class Model:
+        def step(self, dt):
+            self.u = self.u * dt
+            self.t += dt
+
+        @xp.jit
+        def double(self):
+            self.u *= 2.0
+            return self
+
+    model, (x, array) = Model(), pair(4)
+    model.u, model.t = x, 0.0
+    for step in xp.jit(model.step), functools.partial(xp.jit(Model.step), model):
+        with pytest.raises(cd.StateError, match=r"Model\.u.*\.u\[\.\.\.\] = new"):
+            step(0.5)
+        assert model.u is x
+        assert type(model.t) is float
+    same(model.double().u, array * 2)
+
+
+def test_a_result_within_a_new_object_is_refused():
+    State = dataclasses.make_dataclass("State", ["u"])
+    with pytest.raises(TypeError, match=r"State\.u"):
+        xp.jit(lambda x: State(x * 2))(xp.ones(4))
+
+
 def test_an_exception_in_the_trace_passes_through_and_changes_nothing():
     error = KeyboardInterrupt()
 

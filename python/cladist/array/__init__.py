@@ -9,11 +9,11 @@ Tensor(1.875)
 """
 
 from math import e, inf, nan, pi
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
-from cladist.array import _ufuncs, random  # noqa: F401
+from cladist.array import _names, _ufuncs, random  # noqa: F401
 from cladist.array._borders import convolve, correlate, pad, roll, shift
 from cladist.array._creation import (
     arange,
@@ -172,6 +172,9 @@ uint32: Final = np.dtype(np.uint32)
 uint64: Final = np.dtype(np.uint64)
 float32: Final = np.dtype(np.float32)
 float64: Final = np.dtype(np.float64)
+
+if not TYPE_CHECKING:  # A type checker would take it to mean that every name exists.
+    __getattr__ = _names.missing
 
 __all__ = [
     "Stats",

@@ -46,7 +46,7 @@ def _amounts(x: Tensor, shift: Integers, axis: Integers) -> list[int]:
     return integers(amounts, "the sum of the shifts")
 
 
-def roll(x: ArrayLike, /, shift: Integers, *, axis: Integers | None = None) -> Tensor:
+def roll(x: ArrayLike, /, shift: Integers, axis: Integers | None = None) -> Tensor:
     """Move the elements along axes. Those that leave at one end come back at the other.
 
     Parameters
@@ -92,8 +92,8 @@ def shift(
     x: ArrayLike,
     /,
     shift: Integers,
-    *,
     axis: Integers | None = None,
+    *,
     mode: str = "constant",
     fill_value: ArrayLike = 0,
 ) -> Tensor:

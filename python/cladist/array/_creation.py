@@ -21,8 +21,8 @@ from cladist.errors import ArgumentError, ExportError
 def full(
     shape: Integers,
     fill_value: ArrayLike,
-    *,
     dtype: DTypeLike | None = None,
+    *,
     device: DeviceChoice = None,
 ) -> Tensor:
     """Make a tensor whose elements are all one value.
@@ -54,7 +54,7 @@ def full(
 
 
 def zeros(
-    shape: Integers, *, dtype: DTypeLike | None = None, device: DeviceChoice = None
+    shape: Integers, dtype: DTypeLike | None = None, *, device: DeviceChoice = None
 ) -> Tensor:
     """Make a tensor of zeros.
 
@@ -77,7 +77,7 @@ def zeros(
     return full(shape, 0.0, dtype=dtype, device=device)
 
 
-def ones(shape: Integers, *, dtype: DTypeLike | None = None, device: DeviceChoice = None) -> Tensor:
+def ones(shape: Integers, dtype: DTypeLike | None = None, *, device: DeviceChoice = None) -> Tensor:
     """Make a tensor of ones.
 
     Parameters
@@ -98,7 +98,7 @@ def ones(shape: Integers, *, dtype: DTypeLike | None = None, device: DeviceChoic
 
 
 def empty(
-    shape: Integers, *, dtype: DTypeLike | None = None, device: DeviceChoice = None
+    shape: Integers, dtype: DTypeLike | None = None, *, device: DeviceChoice = None
 ) -> Tensor:
     """Make a tensor that is to be written. Zeros cost nothing here, so it holds them.
 
@@ -123,8 +123,8 @@ def full_like(
     x: ArrayLike,
     /,
     fill_value: ArrayLike,
-    *,
     dtype: DTypeLike | None = None,
+    *,
     device: DeviceChoice = None,
 ) -> Tensor:
     """Make a tensor of one value, shaped like another.
@@ -151,7 +151,7 @@ def full_like(
 
 
 def zeros_like(
-    x: ArrayLike, /, *, dtype: DTypeLike | None = None, device: DeviceChoice = None
+    x: ArrayLike, /, dtype: DTypeLike | None = None, *, device: DeviceChoice = None
 ) -> Tensor:
     """Make a tensor of zeros, shaped like another.
 
@@ -173,7 +173,7 @@ def zeros_like(
 
 
 def ones_like(
-    x: ArrayLike, /, *, dtype: DTypeLike | None = None, device: DeviceChoice = None
+    x: ArrayLike, /, dtype: DTypeLike | None = None, *, device: DeviceChoice = None
 ) -> Tensor:
     """Make a tensor of ones, shaped like another.
 
@@ -195,7 +195,7 @@ def ones_like(
 
 
 def empty_like(
-    x: ArrayLike, /, *, dtype: DTypeLike | None = None, device: DeviceChoice = None
+    x: ArrayLike, /, dtype: DTypeLike | None = None, *, device: DeviceChoice = None
 ) -> Tensor:
     """Make a tensor that is to be written, shaped like another.
 
@@ -328,7 +328,7 @@ def eye(
     return make(lib.cld_tensor_eye, place_of(device), code_of(dtype), *shape, integer(k, "k"))
 
 
-def tril(x: ArrayLike, /, *, k: int = 0) -> Tensor:
+def tril(x: ArrayLike, /, k: int = 0) -> Tensor:
     """Copy the lower triangle of each matrix, with zeros above it.
 
     Parameters
@@ -351,7 +351,7 @@ def tril(x: ArrayLike, /, *, k: int = 0) -> Tensor:
     return make(lib.cld_tensor_tril, as_tensor(x), integer(k, "k"))
 
 
-def triu(x: ArrayLike, /, *, k: int = 0) -> Tensor:
+def triu(x: ArrayLike, /, k: int = 0) -> Tensor:
     """Copy the upper triangle of each matrix, with zeros below it.
 
     Parameters

@@ -108,7 +108,7 @@ def scatter_add(x: Tensor, indices: Any, values: ArrayLike, /) -> None:
     run(lib.cld_tensor_scatter_add, x, len(fields), fields, operands(x, values)[1])
 
 
-def take(x: ArrayLike, indices: ArrayLike, /, *, axis: int | None = None) -> Tensor:
+def take(x: ArrayLike, indices: ArrayLike, /, axis: int | None = None) -> Tensor:
     """Pick elements along an axis.
 
     Parameters
@@ -132,7 +132,7 @@ def take(x: ArrayLike, indices: ArrayLike, /, *, axis: int | None = None) -> Ten
     return _take(lib.cld_tensor_take, x, indices, axis)
 
 
-def take_along_axis(x: ArrayLike, indices: ArrayLike, /, *, axis: int = -1) -> Tensor:
+def take_along_axis(x: ArrayLike, indices: ArrayLike, /, axis: int = -1) -> Tensor:
     """Pick elements along an axis, with other indices for each line.
 
     Parameters

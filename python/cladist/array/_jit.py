@@ -1,10 +1,11 @@
 """Functions that are traced once and then replayed, over `cld_capture`."""
 
+import contextlib
 import functools
 import inspect
 import threading
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ParamSpec, TypeVar, overload
 
 import numpy as np
@@ -17,7 +18,7 @@ from cladist.array._place import INT64_MAX, INT64_MIN, Place, is_tracing, place_
 from cladist.array._tensor import Tensor, blank, new, own, release, wrap
 from cladist.array._trees import FIXED, LIVE, Structure, flatten, rebuild
 from cladist.array.random import Generator
-from cladist.errors import ArgumentError, Error, OperandError
+from cladist.errors import ArgumentError, Error, OperandError, StateError
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -67,8 +68,42 @@ def _fixed(value: Any) -> bool:
     return False
 
 
-def _is_output(value: Any) -> bool:
+def _is_output(given: list[Any], value: Any) -> bool:
+    """Refuse a new object with tensors: each call would return the trace's, with no values."""
+    for name, held in _attributes(value).items():
+        if type(held) is Tensor and all(value is not argument for argument in given):
+            raise OperandError(
+                f"a jit function cannot return a tensor as {type(value).__name__}.{name}: return "
+                "it as it is, or in a tuple, a named tuple, a list or a dict"
+            )
     return type(value) is Tensor
+
+
+def _attributes(value: object) -> dict[str, Any]:
+    found = getattr(value, "__dict__", None)
+    return found if type(found) is dict else {}
+
+
+@contextlib.contextmanager
+def _attributes_kept(objects: list[Any]) -> Iterator[None]:
+    """Undo and refuse `self.u = new`, which would lose the state and which no replay repeats."""
+    before = [(owner, dict(_attributes(owner))) for owner in objects]
+    replaced = []
+    try:
+        yield
+    finally:
+        for owner, attributes in before:
+            now = _attributes(owner)
+            for name, old in attributes.items():
+                if type(now.get(name)) is Tensor and now[name] is not old:
+                    now[name] = old
+                    replaced.append((type(owner).__name__, name))
+    if replaced:
+        kind, name = replaced[0]
+        raise StateError(
+            f"a jit function cannot replace {kind}.{name}, since its Python runs only once: keep "
+            f"a tensor there and write to it, as in `.{name}[...] = new`, or return the new value"
+        )
 
 
 class Trace:
@@ -122,8 +157,12 @@ class Trace:
     def _record(self, function: Callable[..., Any], stand_ins: Any, outputs: Any) -> None:
         leaves = (wrap(lib.cld_tensor_retain(pointer)) for pointer in stand_ins)
         args, kwargs = rebuild(self.arguments, leaves)
+        args = [_bare(argument) for argument in args]
         results: list[Tensor] = []
-        self.result = flatten(function(*map(_bare, args), **kwargs), _is_output, results)
+        given = [getattr(function, "__self__", None), *args, *kwargs.values()]
+        with _attributes_kept(given):
+            returned = function(*args, **kwargs)
+        self.result = flatten(returned, functools.partial(_is_output, given), results)
         if len(results) > MAX_OUTPUTS:
             raise ArgumentError(
                 f"a jit function may return {MAX_OUTPUTS} tensors, not {len(results)}"
@@ -279,7 +318,8 @@ def jit(
     Whatever else the function uses, such as a global or an attribute of `self`, is looked up
     only in the trace. A number found so is fixed. A tensor found so stays that tensor, and each
     call sees what has been written to it: update it with `self.u[...] = new`, not `self.u = new`.
-    The function gets copies of the lists and dicts among its arguments, so return what changes.
+    The function gets copies of the lists, dicts and NumPy arrays among its arguments, so return
+    what changes. A tensor that it writes cannot share storage with another argument.
     A live int is an int64: it wraps, and its negative powers are truncated.
 
     Examples

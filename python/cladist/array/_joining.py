@@ -16,7 +16,7 @@ def _join(call: Any, parts: list[Tensor], axis: int) -> Tensor:
     return make(call, len(parts), [part._handle for part in parts], one_axis(axis))
 
 
-def concat(arrays: Iterable[ArrayLike], /, *, axis: int | None = 0) -> Tensor:
+def concat(arrays: Iterable[ArrayLike], /, axis: int | None = 0) -> Tensor:
     """Join tensors along one of their axes.
 
     Parameters
@@ -41,7 +41,7 @@ def concat(arrays: Iterable[ArrayLike], /, *, axis: int | None = 0) -> Tensor:
     return _join(lib.cld_tensor_concat, parts, axis)
 
 
-def stack(arrays: Iterable[ArrayLike], /, *, axis: int = 0) -> Tensor:
+def stack(arrays: Iterable[ArrayLike], /, axis: int = 0) -> Tensor:
     """Join tensors of one shape along a new axis.
 
     Parameters
@@ -85,7 +85,7 @@ def tile(x: ArrayLike, repetitions: Integers, /) -> Tensor:
     return make(lib.cld_tensor_tile, as_tensor(x), len(counts), counts)
 
 
-def repeat(x: ArrayLike, repeats: ArrayLike, /, *, axis: int | None = None) -> Tensor:
+def repeat(x: ArrayLike, repeats: ArrayLike, /, axis: int | None = None) -> Tensor:
     """Repeat each element.
 
     Parameters

@@ -156,7 +156,7 @@ def squeeze(x: ArrayLike, /, axis: Integers | None) -> Tensor:
     return make(lib.cld_tensor_squeeze, as_tensor(x), *counted_axes(axis))
 
 
-def flip(x: ArrayLike, /, *, axis: Integers | None = None) -> Tensor:
+def flip(x: ArrayLike, /, axis: Integers | None = None) -> Tensor:
     """View the elements in reverse order.
 
     Parameters

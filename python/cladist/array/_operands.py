@@ -29,8 +29,8 @@ _NATIVE = Tensor, int, float, complex, list, tuple, range, np.generic, np.ndarra
 def asarray(
     obj: ArrayLike,
     /,
-    *,
     dtype: DTypeLike | None = None,
+    *,
     device: DeviceChoice = None,
     copy: bool | None = None,
 ) -> Tensor:

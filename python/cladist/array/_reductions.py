@@ -30,8 +30,8 @@ def _cast(x: ArrayLike, dtype: DTypeLike | None) -> Tensor:
 def sum(
     x: ArrayLike,
     /,
-    *,
     axis: Integers | None = None,
+    *,
     dtype: DTypeLike | None = None,
     keepdims: bool = False,
 ) -> Tensor:
@@ -63,8 +63,8 @@ def sum(
 def prod(
     x: ArrayLike,
     /,
-    *,
     axis: Integers | None = None,
+    *,
     dtype: DTypeLike | None = None,
     keepdims: bool = False,
 ) -> Tensor:
@@ -87,7 +87,7 @@ def prod(
     return _cast(_reduce(lib.CLD_REDUCE_PROD, _cast(x, dtype), axis, keepdims), dtype)
 
 
-def min(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False) -> Tensor:
+def min(x: ArrayLike, /, axis: Integers | None = None, *, keepdims: bool = False) -> Tensor:
     """Find the least element, or NaN if there is one. With no elements it is an error.
 
     Parameters
@@ -107,7 +107,7 @@ def min(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False
     return _reduce(lib.CLD_REDUCE_MIN, x, axis, keepdims)
 
 
-def max(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False) -> Tensor:
+def max(x: ArrayLike, /, axis: Integers | None = None, *, keepdims: bool = False) -> Tensor:
     """Find the greatest element, or NaN if there is one. With no elements it is an error.
 
     Parameters
@@ -127,7 +127,7 @@ def max(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False
     return _reduce(lib.CLD_REDUCE_MAX, x, axis, keepdims)
 
 
-def argmin(x: ArrayLike, /, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
+def argmin(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> Tensor:
     """Find the index of the first least element, or of the first NaN.
 
     Parameters
@@ -149,7 +149,7 @@ def argmin(x: ArrayLike, /, *, axis: int | None = None, keepdims: bool = False) 
     return _reduce(lib.CLD_REDUCE_ARGMIN, x, axis, keepdims)
 
 
-def argmax(x: ArrayLike, /, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
+def argmax(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> Tensor:
     """Find the index of the first greatest element, or of the first NaN.
 
     Parameters
@@ -169,7 +169,7 @@ def argmax(x: ArrayLike, /, *, axis: int | None = None, keepdims: bool = False) 
     return _reduce(lib.CLD_REDUCE_ARGMAX, x, axis, keepdims)
 
 
-def all(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False) -> Tensor:
+def all(x: ArrayLike, /, axis: Integers | None = None, *, keepdims: bool = False) -> Tensor:
     """Test whether no element is zero.
 
     Parameters
@@ -189,7 +189,7 @@ def all(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False
     return _reduce(lib.CLD_REDUCE_ALL, x, axis, keepdims)
 
 
-def any(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False) -> Tensor:
+def any(x: ArrayLike, /, axis: Integers | None = None, *, keepdims: bool = False) -> Tensor:
     """Test whether some element is not zero.
 
     Parameters
@@ -210,7 +210,7 @@ def any(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False
 
 
 def count_nonzero(
-    x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False
+    x: ArrayLike, /, axis: Integers | None = None, *, keepdims: bool = False
 ) -> Tensor:
     """Count the elements that are not zero.
 
@@ -231,7 +231,7 @@ def count_nonzero(
     return _reduce(lib.CLD_REDUCE_COUNT_NONZERO, x, axis, keepdims)
 
 
-def mean(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False) -> Tensor:
+def mean(x: ArrayLike, /, axis: Integers | None = None, *, keepdims: bool = False) -> Tensor:
     """Average the elements. Integers give the default float, and no elements give NaN.
 
     Parameters
@@ -254,8 +254,8 @@ def mean(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = Fals
 def var(
     x: ArrayLike,
     /,
-    *,
     axis: Integers | None = None,
+    *,
     correction: float = 0.0,
     keepdims: bool = False,
 ) -> Tensor:
@@ -284,8 +284,8 @@ def var(
 def std(
     x: ArrayLike,
     /,
-    *,
     axis: Integers | None = None,
+    *,
     correction: float = 0.0,
     keepdims: bool = False,
 ) -> Tensor:
@@ -320,8 +320,8 @@ def _cumulate(reduction: int, x: Tensor, axis: int | None, include_initial: bool
 def cumulative_sum(
     x: ArrayLike,
     /,
-    *,
     axis: int | None = None,
+    *,
     dtype: DTypeLike | None = None,
     include_initial: bool = False,
 ) -> Tensor:
@@ -352,8 +352,8 @@ def cumulative_sum(
 def cumulative_prod(
     x: ArrayLike,
     /,
-    *,
     axis: int | None = None,
+    *,
     dtype: DTypeLike | None = None,
     include_initial: bool = False,
 ) -> Tensor:

@@ -32,7 +32,7 @@ class UniqueInverseResult(NamedTuple):
 
 
 def sort(
-    x: ArrayLike, /, *, axis: int = -1, descending: bool = False, stable: bool = True
+    x: ArrayLike, /, axis: int = -1, *, descending: bool = False, stable: bool = True
 ) -> Tensor:
     """Sort along an axis. NaN is greater than every number.
 
@@ -57,7 +57,7 @@ def sort(
 
 
 def argsort(
-    x: ArrayLike, /, *, axis: int = -1, descending: bool = False, stable: bool = True
+    x: ArrayLike, /, axis: int = -1, *, descending: bool = False, stable: bool = True
 ) -> Tensor:
     """Find the indices that would sort a tensor along an axis.
 

@@ -8,25 +8,11 @@ import numpy as np
 from cladist.array import _elementwise
 from cladist.array._indexing import scatter_add
 from cladist.array._linalg import matmul, vecdot
+from cladist.array._names import RENAMED
 from cladist.array._operands import is_foreign, store
 from cladist.array._selection import conj
 from cladist.array._tensor import Tensor
 
-# NumPy's names, where the standard has others.
-_RENAMED = {
-    "absolute": "abs",
-    "arccos": "acos",
-    "arccosh": "acosh",
-    "arcsin": "asin",
-    "arcsinh": "asinh",
-    "arctan": "atan",
-    "arctan2": "atan2",
-    "arctanh": "atanh",
-    "invert": "bitwise_invert",
-    "left_shift": "bitwise_left_shift",
-    "power": "pow",
-    "right_shift": "bitwise_right_shift",
-}
 _OTHERS: dict[str, Callable[..., Tensor]] = {"conjugate": conj, "matmul": matmul, "vecdot": vecdot}
 
 
@@ -34,7 +20,7 @@ def _counterpart(ufunc: np.ufunc) -> Callable[..., Tensor] | None:
     name = ufunc.__name__
     if getattr(np, name, None) is not ufunc:  # SciPy has ufuncs of the same names.
         return None
-    return _OTHERS.get(name) or getattr(_elementwise, _RENAMED.get(name, name), None)
+    return _OTHERS.get(name) or getattr(_elementwise, RENAMED.get(name, name), None)
 
 
 def dispatch(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
