@@ -3,6 +3,7 @@
 #define CLD_EVOLVE_ENV_CL
 
 #include "evolve/stage.cl"
+#include "runtime/periodic.cl"
 
 #define CLD_DATA global const
 #define CLD_SCRATCH global
@@ -181,6 +182,16 @@ CLD_INLINE cld_vreal cld_pow(cld_vreal base, cld_vreal exponent) {
         powers.lane[lane] = pow(powers.lane[lane], exponents.lane[lane]);
     return powers.all;
 }
+
+#if CLD_LANES > 1
+CLD_DEFINE_PERIODIC(cld_vreal, cld_sin, sin)
+CLD_DEFINE_PERIODIC(cld_vreal, cld_cos, cos)
+CLD_DEFINE_PERIODIC(cld_vreal, cld_tan, tan)
+#else
+#define cld_sin sin
+#define cld_cos cos
+#define cld_tan tan
+#endif
 
 /* Each turn of a shared loop has a stream of its own, so that draws do not depend on which item
  * takes the turn. */

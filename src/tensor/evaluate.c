@@ -6,12 +6,13 @@
 #include "tensor/fuse/plan.h"
 
 enum {
-    MAX_HEIGHT = 400, /* of a recipe; about what one kernel holds */
-    LOW_HEIGHT = 300, /* to which it is then brought down */
-    TALL_HEIGHT = 16, /* from which a recipe is brought down with the others */
-    SHRINKAGE = 8,    /* a value this many times smaller than what it waits on is due */
-    SMALL_COUNT = 64, /* unless that is no larger than a buffer's least size */
-    MAX_DUE = 1024    /* storages */
+    MAX_HEIGHT = 400,       /* of a recipe; about what one kernel holds */
+    LOW_HEIGHT = 300,       /* to which it is then brought down */
+    TALL_HEIGHT = 16,       /* from which a recipe is brought down with the others */
+    SMALL_GROWTH = 1 << 26, /* bytes */
+    SHRINKAGE = 8,          /* a value this many times smaller than what it waits on is due */
+    SMALL_COUNT = 64,       /* unless that is no larger than a buffer's least size */
+    MAX_DUE = 1024          /* storages */
 };
 
 static void unlist(cld_graph *graph, cld_storage *storage, cld_watch list) {
@@ -179,6 +180,10 @@ static int64_t growth_under(const cld_graph *graph, const cld_node *node) {
 /* Whether so much has been allocated while the node waited that it may be what holds it. */
 static bool may_hoard(const cld_graph *graph, const cld_node *node) {
     const int64_t growth = growth_under(graph, node);
+    /* A long chain that holds many arrays of its own size gains little by waiting for more. */
+    if (node->height >= TALL_HEIGHT && growth > SMALL_GROWTH &&
+        growth / TALL_HEIGHT > cld_node_bytes(node))
+        return true;
     return growth > cld_memory_slack(graph) && growth > 2 * cld_node_bytes(node);
 }
 

@@ -16,7 +16,9 @@ enum {
 #define FLOATS(code) NULL, NULL, code
 #define ROUNDS(code) "$0", "$0", code
 
-#define BUILTIN(name) {#name, 1, CLD_RULE_REAL, HEAVY, FLOATS(#name "($0)")}
+#define BUILTIN(name) {#name, 1, CLD_RULE_REAL, HEAVY, FLOATS("CLD_IN_HALVES($T, " #name ", $0)")}
+#define PERIODIC(name) {#name, 1, CLD_RULE_REAL, HEAVY, FLOATS("cld_" #name "_$S($0)")}
+#define PAIR(name) {#name, 2, CLD_RULE_REAL, HEAVY, FLOATS("CLD_PAIR_IN_HALVES($T, " #name ", $0, $1)")}
 #define COMPARE(name, symbol) {name, 2, CLD_RULE_TEST, LIGHT, ALL("CLD_FLAG($0 " symbol " $1)")}
 
 /* Functions that end in $S are in fuse/integers.cl and fuse/floats.cl. */
@@ -30,7 +32,7 @@ static const cld_op_row table[] = {
     [CLD_OP_ATANH] = BUILTIN(atanh),
     [CLD_OP_BITWISE_INVERT] = {"bitwise_invert", 1, CLD_RULE_SAME, LIGHT, "$0 ^ ($T)1", "~$0", NULL},
     [CLD_OP_CEIL] = {"ceil", 1, CLD_RULE_SAME, LIGHT, ROUNDS("ceil($0)")},
-    [CLD_OP_COS] = BUILTIN(cos),
+    [CLD_OP_COS] = PERIODIC(cos),
     [CLD_OP_COSH] = BUILTIN(cosh),
     [CLD_OP_EXP] = BUILTIN(exp),
     [CLD_OP_EXPM1] = BUILTIN(expm1),
@@ -51,16 +53,16 @@ static const cld_op_row table[] = {
         NUMBERS("$0 > ($T)0 ? ($T)1 : $0 < ($T)0 ? ($T)-1 : $0 == ($T)0 ? ($T)0 : $0")},
     [CLD_OP_SIGNBIT] = {"signbit", 1, CLD_RULE_TEST, LIGHT, "0", "CLD_FLAG($0 < ($T)0)",
         "CLD_FLAG(CLD_WIDE(as_$M)($0) < 0)"},
-    [CLD_OP_SIN] = BUILTIN(sin),
+    [CLD_OP_SIN] = PERIODIC(sin),
     [CLD_OP_SINH] = BUILTIN(sinh),
     [CLD_OP_SQRT] = {"sqrt", 1, CLD_RULE_REAL, MEDIUM, FLOATS("sqrt($0)")},
     [CLD_OP_SQUARE] = {"square", 1, CLD_RULE_COUNT, LIGHT, NUMBERS("$0 * $0")},
-    [CLD_OP_TAN] = BUILTIN(tan),
+    [CLD_OP_TAN] = PERIODIC(tan),
     [CLD_OP_TANH] = BUILTIN(tanh),
     [CLD_OP_TRUNC] = {"trunc", 1, CLD_RULE_SAME, LIGHT, ROUNDS("trunc($0)")},
 
     [CLD_OP_ADD] = {"add", 2, CLD_RULE_SAME, LIGHT, "$0 | $1", "$0 + $1", "$0 + $1"},
-    [CLD_OP_ATAN2] = {"atan2", 2, CLD_RULE_REAL, HEAVY, FLOATS("atan2($0, $1)")},
+    [CLD_OP_ATAN2] = PAIR(atan2),
     [CLD_OP_BITWISE_AND] = {"bitwise_and", 2, CLD_RULE_SAME, LIGHT, BITS("$0 & $1")},
     [CLD_OP_BITWISE_LEFT_SHIFT] = {"bitwise_left_shift", 2, CLD_RULE_COUNT, LIGHT, BITS("cld_left_shift_$S($0, $1)")},
     [CLD_OP_BITWISE_OR] = {"bitwise_or", 2, CLD_RULE_SAME, LIGHT, BITS("$0 | $1")},
@@ -72,7 +74,7 @@ static const cld_op_row table[] = {
     [CLD_OP_FLOOR_DIVIDE] = {"floor_divide", 2, CLD_RULE_COUNT, HEAVY, NUMBERS("cld_floor_divide_$S($0, $1)")},
     [CLD_OP_GREATER] = COMPARE("greater", ">"),
     [CLD_OP_GREATER_EQUAL] = COMPARE("greater_equal", ">="),
-    [CLD_OP_HYPOT] = {"hypot", 2, CLD_RULE_REAL, HEAVY, FLOATS("hypot($0, $1)")},
+    [CLD_OP_HYPOT] = PAIR(hypot),
     [CLD_OP_LESS] = COMPARE("less", "<"),
     [CLD_OP_LESS_EQUAL] = COMPARE("less_equal", "<="),
     [CLD_OP_LOGADDEXP] = {"logaddexp", 2, CLD_RULE_REAL, 2 * HEAVY, FLOATS("cld_logaddexp_$S($0, $1)")},
@@ -82,9 +84,9 @@ static const cld_op_row table[] = {
     [CLD_OP_MAXIMUM] = {"maximum", 2, CLD_RULE_SAME, LIGHT, ALL("CLD_MAX($0, $1)")},
     [CLD_OP_MINIMUM] = {"minimum", 2, CLD_RULE_SAME, LIGHT, ALL("CLD_MIN($0, $1)")},
     [CLD_OP_MULTIPLY] = {"multiply", 2, CLD_RULE_SAME, LIGHT, ALL("$0 * $1")},
-    [CLD_OP_NEXTAFTER] = {"nextafter", 2, CLD_RULE_REAL, MEDIUM, FLOATS("nextafter($0, $1)")},
+    [CLD_OP_NEXTAFTER] = PAIR(nextafter),
     [CLD_OP_NOT_EQUAL] = COMPARE("not_equal", "!="),
-    [CLD_OP_POW] = {"pow", 2, CLD_RULE_COUNT, HEAVY, NUMBERS("cld_pow_$S($0, $1)")},
+    [CLD_OP_POW] = {"pow", 2, CLD_RULE_COUNT, 3 * HEAVY, NUMBERS("cld_pow_$S($0, $1)")},
     [CLD_OP_REMAINDER] = {"remainder", 2, CLD_RULE_COUNT, HEAVY, NUMBERS("cld_remainder_$S($0, $1)")},
     [CLD_OP_SUBTRACT] = {"subtract", 2, CLD_RULE_SAME, LIGHT, NUMBERS("$0 - $1")},
 

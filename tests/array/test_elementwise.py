@@ -110,6 +110,20 @@ def test_result_types_and_refusals(name):
                 assert result[0].dtype == result[1].dtype, operands
 
 
+def test_a_large_lane_leaves_its_neighbours_alone():
+    array = np.array([1e-3, 2.0**23, 0.5, 1e30, -3, np.inf, 7e-5, 1], np.float32)
+    results = {name: compare(name, array) for name in ("sin", "cos", "tan")}
+    xp.evaluate(*(found for found, _ in results.values()))
+    for name, (found, expected) in results.items():
+        same(found, expected, name, rounded=True)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_remainders_are_exact_at_any_quotient(dtype):
+    bits = np.random.default_rng(1).bytes(2 * 4000 * np.dtype(dtype).itemsize)
+    same(*compare("remainder", *np.frombuffer(bits, dtype).reshape(2, -1)), "remainder")
+
+
 def test_mixed_types_meet_without_loss():
     mixes = [("int64", "uint64"), ("uint64", "int8"), ("int8", "uint8"), ("int32", "float32")]
     all_same(

@@ -135,3 +135,12 @@ def test_working_arrays_stay_within_their_memory():
         return sorted(kept)[-1] + np.sort(np.outer(x, T).ravel()[::150])[n]
 
     agree(sorts, SPACE, count=5)
+
+
+def test_a_large_angle_leaves_the_other_lanes_alone():
+    def waves(x):
+        return np.sin(x) + 2 * np.tan(x) + np.cos(x) / 1000
+
+    angles = np.tile(np.float32([1e-3, 2.0**24, 0.5, 7e-5]), 8).astype(float)
+    compiled = cd.compile(waves, {"x": cd.Real(0, 2**24)}, dtype="float32")
+    np.testing.assert_allclose(compiled({"x": angles}), waves(angles), rtol=1e-5)

@@ -72,9 +72,13 @@ static void find_loops(arranger *a) {
     }
 }
 
+static bool is_short(const arranger *a, const loop *inner) {
+    return 2 * inner->length <= a->listing->lanes;
+}
+
 /* What it costs to lay the lanes along a loop: idle lanes first, then accesses that scatter. */
 static int cost_of_inner(const arranger *a, const loop *inner) {
-    int cost = 2 * inner->length <= a->listing->lanes ? CLD_MAX_LINES : 0;
+    int cost = is_short(a, inner) ? CLD_MAX_LINES : 0;
     for (int i = 0; i < a->draft->line_count; i++) {
         const int64_t step = step_of(a->draft, &a->draft->lines[i], inner->axis);
         cost += step != 0 && step != 1;
@@ -82,11 +86,18 @@ static int cost_of_inner(const arranger *a, const loop *inner) {
     return cost;
 }
 
-/* A reduction may take any reduced loop, or the last that is kept. */
+/* A reduction may take any reduced loop, or the last that is kept. Other kernels take the last, but
+ * for a short one, such as an image's colours, on a CPU. */
 static void choose_inner(arranger *a) {
     a->inner = a->loop_count - 1;
-    if (a->draft->folded == 0 || a->loop_count < 2)
+    if (a->loop_count < 2)
         return;
+    if (a->draft->folded == 0) {
+        if (a->listing->group == 1 && is_short(a, &a->loops[a->inner]) &&
+            !is_short(a, &a->loops[a->inner - 1]))
+            a->inner--;
+        return;
+    }
     bool met_kept = !a->loops[a->inner].folded;
     for (int i = a->loop_count - 2; i >= 0; i--) {
         if ((a->loops[i].folded || !met_kept) &&

@@ -1,16 +1,37 @@
 /* Operations on vectors of the floating-point type CLD_TYPE, with NumPy's special cases. */
 
+#include "runtime/periodic.cl"
+
 #define T CLD_WIDE(CLD_TYPE)
 #define CLD_FUNCTION(name) CLD_INLINE T CLD_PASTE(name, CLD_TYPE)(T a, T b)
 #define CLD_CROSSES(rest, b) (rest != 0 && (rest < 0) != (b < 0))
 
-/* Some versions of PoCL give up where the quotient nears overflow. Remainders by multiples of b
- * bring it down first, exactly. */
+#define CLD_SIN(x) CLD_IN_HALVES(T, sin, x)
+#define CLD_COS(x) CLD_IN_HALVES(T, cos, x)
+#define CLD_TAN(x) CLD_IN_HALVES(T, tan, x)
+CLD_DEFINE_PERIODIC(T, CLD_PASTE(cld_sin_, CLD_TYPE), CLD_SIN)
+CLD_DEFINE_PERIODIC(T, CLD_PASTE(cld_cos_, CLD_TYPE), CLD_COS)
+CLD_DEFINE_PERIODIC(T, CLD_PASTE(cld_tan_, CLD_TYPE), CLD_TAN)
+
+/* PoCL's fmod can hang or give up on a large quotient. This is long division, 20 bits a turn: the
+ * rounded digit is at most one too large, and fma gives what is left exactly. */
 CLD_FUNCTION(cld_fmod_) {
-    const T large = ldexp((CLD_TYPE)1, sizeof(CLD_TYPE) == 8 ? 800 : 100);
-    if (any(fabs(a) > fabs(b) * large))
-        a = fmod(fmod(a, b * large * large), b * large);
+#if CLD_GROUP > 1
     return fmod(a, b);
+#else
+    const T base = 1 << 20;
+    const T valid = fabs(a) < INFINITY && fabs(b) > 0 ? (T)1 : (T)NAN;
+    const T divisor = fabs(b);
+    T rest = fabs(a) * valid;
+    while (any(rest >= divisor)) {
+        T part = divisor;
+        while (any(part * base <= rest))
+            part = part * base <= rest ? part * base : part;
+        const T left = fma(-trunc(rest / part), part, rest);
+        rest = rest >= divisor ? (left < 0 ? left + part : left) : rest;
+    }
+    return copysign(rest, a);
+#endif
 }
 
 CLD_FUNCTION(cld_remainder_) {
@@ -29,18 +50,20 @@ CLD_FUNCTION(cld_floor_divide_) {
 
 CLD_FUNCTION(cld_logaddexp_) {
     const T gap = a == b ? (T)0 : fabs(a - b);
-    return (a > b ? a : b) + log1p(exp(-gap));
+    const T ratio = CLD_IN_HALVES(T, exp, -gap);
+    return (a > b ? a : b) + CLD_IN_HALVES(T, log1p, ratio);
 }
 
-/* An exponent is an argument, so a square is recognised here. The powers come in halves, because
- * PoCL's pow on 512 bits can return infinity in one lane for the values in the others. */
+/* An exponent is an argument, so a square is recognised here. */
 CLD_FUNCTION(cld_pow_) {
     if (all(b == 2))
         return a * a;
-    const T power = sizeof(T) < 64 ? pow(a, b) : (T)(pow(a.lo, b.lo), pow(a.hi, b.hi));
-    return b == 2 ? a * a : power;
+    return b == 2 ? a * a : CLD_PAIR_IN_HALVES(T, pow, a, b);
 }
 
 #undef T
 #undef CLD_FUNCTION
 #undef CLD_CROSSES
+#undef CLD_SIN
+#undef CLD_COS
+#undef CLD_TAN

@@ -28,6 +28,12 @@
 #define CLD_FLAG(mask) (CLD_CONVERT(uchar, mask) & (uchar)1)
 #define CLD_CHOOSE(mask, flag, a, b) (-CLD_CONVERT(mask, flag) ? (a) : (b))
 
+/* A builtin in halves where its vector has 512 bits. PoCL's code for those can hang, or give one
+ * lane a wrong result for the values in the others. */
+#define CLD_IN_HALVES(type, f, x) (sizeof(type) < 64 ? f(x) : (type)(f((x).lo), f((x).hi)))
+#define CLD_PAIR_IN_HALVES(type, f, x, y)                                                          \
+    (sizeof(type) < 64 ? f(x, y) : (type)(f((x).lo, (y).lo), f((x).hi, (y).hi)))
+
 /* These serve scalars too. The last two pass NaN on. */
 #define CLD_SUM(a, b) ((a) + (b))
 #define CLD_PROD(a, b) ((a) * (b))

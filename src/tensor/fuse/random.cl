@@ -84,9 +84,11 @@ CLD_INLINE CLD_WIDE(double) cld_uniform_double(ulong seed, ulong draw, cld_indic
 CLD_INLINE CLD_WIDE(double) cld_normal_double(ulong seed, ulong draw, cld_indices position) {
     cld_u32_lanes word[4];
     cld_blocks(word, seed, draw, position >> 1);
-    return sqrt(-2.0 * log(cld_units_double(word[0], word[1]))) *
-           cospi(2.0 * cld_units_double(word[2], word[3]) -
-                 0.5 * CLD_CONVERT(double, CLD_CONVERT(int, position & 1)));
+    typedef CLD_WIDE(double) reals;
+    const reals unit = cld_units_double(word[0], word[1]);
+    const reals angle = 2.0 * cld_units_double(word[2], word[3]) -
+                        0.5 * CLD_CONVERT(double, CLD_CONVERT(int, position & 1));
+    return sqrt(-2.0 * CLD_IN_HALVES(reals, log, unit)) * CLD_IN_HALVES(reals, cospi, angle);
 }
 
 #endif

@@ -192,4 +192,6 @@ class Printer:
         args = [self.print(arg) if spreads else self.wide(arg) for arg in op.args]
         if name == "?" and not self.varies(first):
             args[0] = self.print(first)
-        return self._apply("call cld_pow" if name == "call pow" else name, type, args)
+        if name in ("call pow", "call sin", "call cos", "call tan"):  # PoCL's can be wrong.
+            name = name.replace(" ", " cld_")
+        return self._apply(name, type, args)
