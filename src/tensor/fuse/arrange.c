@@ -55,7 +55,8 @@ static void find_loops(arranger *a) {
     const unsigned kind = a->draft->folded != 0 ? a->draft->folded : (1U << domain->rank) - 1;
     unsigned needed = 0;
     for (int axis = 0; axis < domain->rank; axis++)
-        needed |= (unsigned)(domain->lengths[axis] > 1) << axis;
+        if (domain->lengths[axis] > 1)
+            needed |= 1U << axis;
     if (kind != 0 && (needed & kind) == 0)
         needed |= (unsigned)cld_floor_power_of_two(kind);
     for (int axis = 0; axis < domain->rank; axis++) {
