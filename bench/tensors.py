@@ -103,10 +103,17 @@ def load_jax() -> list[Library]:
         raise RuntimeError("JAX sees no GPU")
     jax.config.update("jax_default_matmul_precision", "highest")
     key = jax.random.key(1)
+
+    def put(array: Any) -> Any:
+        # Only for doubles, since wider indices could slow the other cases.
+        jax.config.update("jax_enable_x64", bool(array.dtype == np.float64))
+        return jnp.asarray(array)
+
     return [
         like_numpy(
             "jax.jit",
             jnp,
+            put=put,
             wait=jax.block_until_ready,
             prepare=jax.jit,
             copy=jnp.negative,
