@@ -11,6 +11,21 @@ add_library(support STATIC ${support_sources})
 target_include_directories(support PUBLIC .)
 target_link_libraries(support PUBLIC cladist_objects cmocka)
 
+# AddressSanitizer's allocator halves Oclgrind's speed, so its suites are built again without it.
+if(CLADIST_SANITIZE AND CLADIST_OCLGRIND)
+    get_target_property(library_sources cladist_objects SOURCES)
+    list(FILTER library_sources EXCLUDE REGEX "embedded\\.c$")
+    set(embedded ${PROJECT_BINARY_DIR}/src/embedded.c)
+    set_source_files_properties(${embedded} PROPERTIES GENERATED ON)
+    add_library(simulated STATIC ${library_sources} ${embedded} ${support_sources})
+    add_dependencies(simulated cladist_objects)
+    target_include_directories(simulated PUBLIC
+        . $<TARGET_PROPERTY:cladist_objects,INCLUDE_DIRECTORIES>)
+    target_link_libraries(simulated PUBLIC $<TARGET_PROPERTY:cladist_objects,LINK_LIBRARIES> cmocka)
+    target_compile_options(simulated PUBLIC -fno-sanitize=address -O0)
+    target_link_options(simulated PUBLIC -fno-sanitize=address)
+endif()
+
 # NVIDIA's driver maps memory where AddressSanitizer would keep a gap.
 set(environment
     ASAN_OPTIONS=protect_shadow_gap=0:verify_asan_link_order=0
@@ -25,8 +40,7 @@ endfunction()
 
 # Oclgrind exits with 0 whatever it finds, so its log must stay empty. Its optimiser emits
 # instructions that it cannot run.
-function(cladist_suite name)
-    cladist_test(${name} ${ARGN})
+function(cladist_simulate name)
     if(name MATCHES "_kernels$" AND CLADIST_OCLGRIND)
         cladist_test(${name}_oclgrind sh -c "\"$@\" && cat \"$0\" && test ! -s \"$0\""
             ${CMAKE_CURRENT_BINARY_DIR}/${name}.log env -u CLADIST_DEVICE ${CLADIST_OCLGRIND}
@@ -40,13 +54,22 @@ foreach(source IN LISTS sources)
     string(REGEX REPLACE "/test_(.*)\\.c" "_\\1" name ${source})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE support cladist_objects)
-    cladist_suite(${name} $<TARGET_FILE:${name}>)
+    cladist_test(${name} $<TARGET_FILE:${name}>)
+    set(program ${name})
+    if(name MATCHES "_kernels$" AND TARGET simulated)
+        set(program ${name}_simulated)
+        add_executable(${program} ${source})
+        target_link_libraries(${program} PRIVATE simulated)
+    endif()
+    cladist_simulate(${name} $<TARGET_FILE:${program}>)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "/test_(.*)\\.py" "_\\1" name ${source})
-    cladist_suite(${name} ${CLADIST_PYTHON} -m pytest -q -rs tests/${source})
+    set(command ${CLADIST_PYTHON} -m pytest -q -rs tests/${source})
+    cladist_test(${name} ${command})
+    cladist_simulate(${name} ${command})
     if(name MATCHES "_published$")
         set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "CLADIST_DATA")
     endif()
