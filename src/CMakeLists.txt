@@ -28,7 +28,8 @@ target_link_libraries(cladist_objects PUBLIC OpenCL::OpenCL Threads::Threads m)
 # BLAS libraries are loaded at the first product that needs them.
 include(${root}/cmake/optional.cmake)
 cladist_load_on_demand(cladist_objects CLBLAST clblast_c.h CLBlastSgemmWithTempBuffer clblast)
-cladist_load_on_demand(cladist_objects CBLAS cblas.h cblas_sgemm openblas cblas blis blas)
+# A plain libblas is often the reference code, which is slower than a fused reduction.
+cladist_load_on_demand(cladist_objects CBLAS cblas.h cblas_sgemm openblas blis)
 
 add_library(cladist SHARED)
 target_link_libraries(cladist PRIVATE cladist_objects)
