@@ -14,6 +14,7 @@
 #define CLADIST_CLADIST_H
 
 #include <cladist/context.h>
+#include <cladist/distribution.h>
 #include <cladist/front.h>
 #include <cladist/objective.h>
 #include <cladist/search.h>
