@@ -44,13 +44,17 @@ from cladist.errors import (
 
 if TYPE_CHECKING:
     from cladist import array as array
+    from cladist import stats as stats
 else:
 
     def __getattr__(name: str) -> object:
-        """Load `cladist.array` when it is first used."""
-        if name == "array":
-            return importlib.import_module("cladist.array")
+        """Load `cladist.array` or `cladist.stats` when it is first used."""
+        if name in ("array", "stats"):
+            return importlib.import_module(f"cladist.{name}")
         raise AttributeError(f"module 'cladist' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), "array", "stats"})
 
 
 __version__: str = _native.text(_native.lib.cld_version())
