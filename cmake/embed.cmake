@@ -11,4 +11,6 @@ foreach(path IN LISTS FILES)
     string(APPEND table "    {\"${name}\", ${symbol}},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"runtime/source.h\"\n\n${arrays}\n"
-    "const cld_embedded_file cld_embedded_files[] = {\n${table}    {NULL, NULL},\n};\n")
+    "const cld_embedded_file cld_embedded_files[] = {\n${table}    {NULL, NULL},\n};\n"
+    "_Static_assert(sizeof cld_embedded_files / sizeof *cld_embedded_files <= CLD_MAX_EMBEDDED_FILES,\n"
+    "               \"raise CLD_MAX_EMBEDDED_FILES\");\n")

@@ -7,9 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The widths in the scanf formats below are one less than this. */
 enum {
-    MAX_FILE_NAME = 256
+    MAX_FILE_NAME = 256 /* The widths in the scanf formats below are one less than this. */
 };
 
 cld_status cld_text_open(cld_text *text) {
@@ -85,23 +84,67 @@ static const cld_embedded_file *included_by(const char *line, size_t length) {
     return sscanf(head, " # include %*1[\"<]%255[^\">]", name) == 1 ? find_file(name) : NULL;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): only embedded files nest, and none includes itself
-static void expand(FILE *out, const char *text, const char *name) {
+/* A file that is being expanded, and the files that include it. */
+typedef struct inclusion {
+    const char *text, *name;
+    const struct inclusion *parent;
+    /* For each embedded file, whether this tree of math headers has it already. They include one
+     * another unconditionally and behind guards, and without this their text would multiply. */
+    bool *seen;
+    long lines_before; /* `text` in its file */
+} inclusion;
+
+/* generic.h includes again the header that included it, of which only the last branch then counts.
+ */
+static inclusion generic_body(const inclusion *header) {
+    static const char branch[] = "#elif defined(CLD_NUM)\n";
+    inclusion body = *header;
+    body.text = strstr(header->text, branch) + strlen(branch);
+    for (const char *at = header->text; at < body.text; at++)
+        body.lines_before += *at == '\n';
+    return body;
+}
+
+static void expand(FILE *out, const inclusion *file);
+
+// NOLINTNEXTLINE(misc-no-recursion): only embedded files nest, and a header is not entered twice
+static void include(FILE *out, const inclusion *parent, const cld_embedded_file *included) {
+    inclusion file = {(const char *)included->text, included->name, parent, parent->seen, 0};
+    bool seen[CLD_MAX_EMBEDDED_FILES] = {0};
+    if (strstr(file.text, "\n#ifndef CLADIST_MATH_") != NULL) {
+        file.seen = file.seen != NULL ? file.seen : seen;
+        if (file.seen[included - cld_embedded_files])
+            return;
+        file.seen[included - cld_embedded_files] = true;
+    }
+    expand(out, &file);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as above
+static void expand(FILE *out, const inclusion *file) {
+    static const char generic[] = "#include CLD_GENERIC\n";
     origin at = {.line = 1};
-    snprintf(at.file, sizeof at.file, "%s", name);
-    fprintf(out, "#line 1 \"%s\"\n", name);
-    for (bool in_comment = false; *text != '\0';) {
+    snprintf(at.file, sizeof at.file, "%s", file->name);
+    at.line += file->lines_before;
+    fprintf(out, "#line %ld \"%s\"\n", at.line, file->name);
+    bool in_comment = false;
+    for (const char *text = file->text; *text != '\0';) {
         const char *line = text;
         const size_t length = strcspn(line, "\n");
         const cld_embedded_file *included = in_comment ? NULL : included_by(line, length);
         text = next_line(&at, line, in_comment);
         in_comment = leaves_comment_open(line, length, in_comment);
         if (included != NULL) {
-            expand(out, (const char *)included->text, included->name);
-            fprintf(out, "#line %ld \"%s\"\n%s", at.line, at.file, in_comment ? "/*" : "");
+            include(out, file, included);
+        } else if (file->seen != NULL && strncmp(line, generic, strlen(generic)) == 0) {
+            const inclusion body = generic_body(file->parent);
+            fputs("#if 1\n", out);
+            expand(out, &body);
         } else {
             fprintf(out, "%.*s\n", (int)length, line);
+            continue;
         }
+        fprintf(out, "#line %ld \"%s\"\n%s", at.line, at.file, in_comment ? "/*" : "");
     }
 }
 
@@ -127,7 +170,7 @@ cld_status cld_source_expand(char **expanded, const char *source) {
     fputs("#pragma clang diagnostic ignored \"-Weverything\"\n"
           "#pragma clang diagnostic error \"-Wreturn-type\"\n",
           text.out);
-    expand(text.out, source, "generated");
+    expand(text.out, &(inclusion){.text = source, .name = "generated"});
     CLD_TRY(cld_text_close(&text));
     *expanded = text.data;
     return CLD_OK;

@@ -12,6 +12,8 @@ typedef struct cld_embedded_file {
     const unsigned char *text;
 } cld_embedded_file;
 
+#define CLD_MAX_EMBEDDED_FILES 512
+
 /* Written by the build. It ends with a NULL name. */
 extern const cld_embedded_file cld_embedded_files[];
 

@@ -20,9 +20,18 @@ typedef ulong cld_u64;
 /* A function of the C library in single precision: OpenCL overloads where C adds a suffix. */
 #define CLD_F32(function) function
 
+/* A table at file scope, and a table within a function that is only read in unrolled loops. */
+#define CLD_FILE_TABLE static constant
+#define CLD_FOLDED_TABLE const
+#define CLD_UNROLLED _Pragma("unroll")
+
+/* a b + c, fused where that is as fast. */
+#define CLD_MAD(a, b, c) fma(a, b, c)
+
 #else
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef int32_t cld_i32;
@@ -32,7 +41,19 @@ typedef uint64_t cld_u64;
 
 #define CLD_HAS_FLOAT64 1
 #define CLD_F32(function) function##f
+#define CLD_FILE_TABLE static const
+#define CLD_FOLDED_TABLE static const
+#define CLD_UNROLLED _Pragma("GCC unroll 32")
+#define CLD_MAD(a, b, c) ((a) * (b) + (c))
 
+#endif
+
+#ifdef __cplusplus
+#define CLD_ZEROED                                                                                 \
+    {}
+#else
+#define CLD_ZEROED                                                                                 \
+    { 0 }
 #endif
 
 #define CLD_INLINE static inline

@@ -1,0 +1,165 @@
+/* The draws that the samplers are made of: uniform, exponential, normal and gamma. */
+#ifndef CLADIST_MATH_DRAWS_H
+#define CLADIST_MATH_DRAWS_H
+
+#include <cladist/math/rng.h>
+#include <cladist/math/special/elementary.h>
+
+/* A rejection loop gives up after this many rounds. None fails so often once in 2^200 draws. */
+#define CLD_MOST_ROUNDS 400
+
+/* A function whose last bits no test of a sample could see. NVIDIA's have errors near 2^-22, and
+ * OpenCL promises nothing of others'. */
+#ifdef __NV_CL_C_VERSION
+#define CLD_QUICK(function) CLD_BY_PRECISION(function, native_##function)
+#define CLD_QUICK_DIVIDE(a, b) CLD_BY_PRECISION(((a) / (b)), native_divide(a, b))
+#else
+#define CLD_QUICK(function) function
+#define CLD_QUICK_DIVIDE(a, b) ((a) / (b))
+#endif
+
+/* The candidates that one block of random bits holds. */
+#define CLD_TRIALS CLD_BY_PRECISION(1, 2)
+#define CLD_GAMMA_SAMPLER CLD_(gamma_sampler)
+
+#define CLD_GENERIC "cladist/math/draws.h"
+#include <cladist/math/generic.h>
+#elif defined(CLD_NUM)
+
+/* Strictly between 0 and 1. A float32 takes all 32 bits, so that it comes as near to 0 as 2^-33. */
+CLD_INLINE CLD_NUM CLD_(unit_of_words)(cld_u32 high, cld_u32 low) {
+    (void)low;
+    return CLD_BY_PRECISION((CLD_NUM)(cld_i64)((cld_u64)high << 21 | low >> 11 | 1U) * 0x1p-53,
+                            fmin(CLD_MAD((CLD_NUM)high, 0x1p-32F, 0x1p-33F), 1 - 0x1p-24F));
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_unit)(cld_rng *rng) {
+    const cld_u32 high = cld_rng_u32(rng);
+    return CLD_(unit_of_words)(high, CLD_BY_PRECISION(cld_rng_u32(rng), 0));
+}
+
+/* Uniform between -1/2 and 1/2, symmetric, and never 0. */
+CLD_INLINE CLD_NUM CLD_(draw_centred)(cld_rng *rng) {
+    return CLD_BY_PRECISION(cld_rng_uniform_f64, cld_rng_uniform_f32)(rng) - CLD_C(0.5);
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_exponential)(cld_rng *rng) {
+    return -log(CLD_(draw_unit)(rng));
+}
+
+/* For |v| <= 1/2. */
+CLD_INLINE CLD_NUM CLD_(sine_of_half_turns)(CLD_NUM v) {
+    CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(SINE)};
+    return v * CLD_POLYNOMIAL(v * v, terms);
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_cauchy)(cld_rng *rng) {
+    const CLD_NUM v = CLD_(draw_centred)(rng);
+    return CLD_(sine_of_half_turns)(v) / CLD_(sine_of_half_turns)(CLD_C(0.5) - fabs(v));
+}
+
+/* Independent normal numbers, each with a uniform one to accept it by. */
+typedef struct CLD_(trials) {
+    CLD_NUM normal[CLD_TRIALS], unit[CLD_TRIALS];
+} CLD_(trials);
+
+/* Box and Muller's method, on a block of its own. */
+CLD_INLINE CLD_(trials) CLD_(draw_trials)(cld_rng *rng) {
+    const cld_philox_block bits = cld_rng_block(rng, rng->counter.word[0]++);
+    const CLD_NUM unit = CLD_(unit_of_words)(bits.word[0], bits.word[1]);
+    const CLD_NUM radius = CLD_QUICK(sqrt)(fabs(2 * CLD_QUICK(log)(unit)));
+    CLD_(trials) trials;
+#if CLD_TRIALS == 1
+    const cld_i64 angle = (cld_i64)((cld_u64)bits.word[2] << 11 | (bits.word[1] & 0x7FFU));
+    trials.normal[0] = radius * CLD_(sine_of_half_turns)(((CLD_NUM)angle + 0.5) * 0x1p-43 - 0.5);
+    trials.unit[0] = ((CLD_NUM)bits.word[3] + 0.5) * 0x1p-32;
+#else
+    const CLD_NUM turns = cld_unit_f32(bits.word[1]) - 0.5F;
+#ifdef __NV_CL_C_VERSION
+    const CLD_NUM sine = native_sin(CLD_PI * turns), cosine = native_cos(CLD_PI * turns);
+#else
+    const CLD_NUM sine = CLD_(sine_of_half_turns)(turns);
+    const CLD_NUM cosine = CLD_(sine_of_half_turns)(0.5F - fabs(turns));
+#endif
+    trials.normal[0] = radius * sine;
+    trials.normal[1] = (bits.word[1] & 1U) != 0 ? radius * cosine : -radius * cosine;
+    trials.unit[0] = cld_unit_f32(bits.word[2]);
+    trials.unit[1] = cld_unit_f32(bits.word[3]);
+#endif
+    return trials;
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_normal)(cld_rng *rng) {
+    return CLD_(draw_trials)(rng).normal[0];
+}
+
+/* Marsaglia and Tsang, "A simple method for generating gamma variables", 2000. A shape below 1 is
+ * drawn as one higher, times a power of a uniform number. */
+typedef struct CLD_GAMMA_SAMPLER {
+    CLD_NUM a, centre, slope;
+} CLD_GAMMA_SAMPLER;
+
+CLD_INLINE CLD_GAMMA_SAMPLER CLD_(gamma_sampler_make)(CLD_NUM a) {
+    const CLD_NUM centre = a < 1 ? a + 2 / (CLD_NUM)3 : a - 1 / (CLD_NUM)3;
+    const CLD_GAMMA_SAMPLER sampler = {a, centre,
+                                       CLD_QUICK_DIVIDE(1 / (CLD_NUM)3, CLD_QUICK(sqrt)(centre))};
+    return sampler;
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_gamma_from_1)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
+    const CLD_NUM centre = sampler->centre;
+    for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
+        const CLD_(trials) trials = CLD_(draw_trials)(rng);
+        CLD_UNROLLED
+        for (int i = 0; i < CLD_TRIALS; i++) {
+            const CLD_NUM w = sampler->slope * trials.normal[i], root = 1 + w, square = w * w;
+            /* The chance of acceptance is exp(3 centre (log(1 + w) - w + w^2/2 - w^3/3)). The first
+             * test bounds that series by its next term, and leaves the second few cases to round.
+             */
+            if (root > 0 && ((1 - trials.unit[i]) * fmin(root, (CLD_NUM)1) >
+                                 CLD_C(0.75) * centre * square * square ||
+                             CLD_QUICK(log)(trials.unit[i]) <
+                                 centre * (3 * (CLD_QUICK(log)(root) - (root - 1)) +
+                                           square * (CLD_C(1.5) - w))))
+                return w > -CLD_C(0.25) ? CLD_MAD(centre, w * CLD_MAD(w, 3 + w, (CLD_NUM)3), centre)
+                                        : centre * root * root * root;
+        }
+    }
+    return centre;
+}
+
+/* A draw is factor exp(-exponential / a), which holds where it would underflow. */
+typedef struct CLD_(gamma_parts) {
+    CLD_NUM factor, exponential;
+} CLD_(gamma_parts);
+
+CLD_INLINE CLD_(gamma_parts)
+    CLD_(draw_gamma_parts)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
+    const CLD_NUM factor = CLD_(draw_gamma_from_1)(sampler, rng);
+    const CLD_(gamma_parts) parts = {factor, sampler->a < 1 ? CLD_(draw_exponential)(rng) : 0};
+    return parts;
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_gamma)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
+    const CLD_(gamma_parts) parts = CLD_(draw_gamma_parts)(sampler, rng);
+    return sampler->a < 1 ? parts.factor * exp(-parts.exponential / sampler->a) : parts.factor;
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_log_gamma)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
+    const CLD_(gamma_parts) parts = CLD_(draw_gamma_parts)(sampler, rng);
+    return log(parts.factor) - parts.exponential / sampler->a;
+}
+
+/* The ratio of two gamma draws, which is never NaN however small the shapes. */
+CLD_INLINE CLD_NUM CLD_(draw_gamma_ratio)(const CLD_GAMMA_SAMPLER *top,
+                                          const CLD_GAMMA_SAMPLER *bottom, cld_rng *rng) {
+    const CLD_(gamma_parts) x = CLD_(draw_gamma_parts)(top, rng),
+                            y = CLD_(draw_gamma_parts)(bottom, rng);
+    const CLD_NUM least = fmin(top->a, bottom->a), ratio = CLD_QUICK_DIVIDE(x.factor, y.factor);
+    if (least >= 1)
+        return ratio;
+    return ratio *
+           exp((y.exponential * (least / bottom->a) - x.exponential * (least / top->a)) / least);
+}
+
+#endif

@@ -1,0 +1,142 @@
+/* Poisson and binomial probabilities and draws, which several distributions are made of. */
+#ifndef CLADIST_MATH_PARTS_COUNTS_H
+#define CLADIST_MATH_PARTS_COUNTS_H
+
+#include <cladist/math/draws.h>
+#include <cladist/math/special/log_gamma.h>
+
+/* Below this mean, counting up from 0 is quicker than rejection. */
+#define CLD_COUNTED_BELOW 10
+#define CLD_POISSON_SAMPLER CLD_(poisson_sampler)
+
+#define CLD_GENERIC "cladist/math/parts/counts.h"
+#include <cladist/math/generic.h>
+#elif defined(CLD_NUM)
+
+CLD_INLINE CLD_SCALED CLD_(poisson_term)(CLD_NUM k, CLD_NUM mean) {
+    return CLD_(scaled_make)(CLD_(stirling_factor)(k), -CLD_(deviance)(k, mean, mean - k));
+}
+
+/* Of `hits` and `misses`, which need not be whole, given gap = (hits + misses) p - hits and the
+ * Stirling factor of their sum. */
+CLD_INLINE CLD_SCALED CLD_(binomial_term)(CLD_NUM hits, CLD_NUM misses, CLD_NUM p, CLD_NUM gap,
+                                          CLD_NUM total_factor) {
+    const CLD_NUM n = hits + misses;
+    if (hits == 0 || misses == 0)
+        return CLD_(scaled_make)(1, n * (hits == 0 ? log1p(-p) : log(p)));
+    return CLD_(scaled_make)(
+        CLD_(stirling_factor)(hits) / total_factor * CLD_(stirling_factor)(misses),
+        -CLD_(deviance)(hits, n * p, gap) - CLD_(deviance)(misses, n * (1 - p), -gap));
+}
+
+/* Hoermann's transformed rejection, as in "The transformed rejection method for generating Poisson
+ * random variables", 1993. */
+typedef struct CLD_POISSON_SAMPLER {
+    CLD_NUM mean;
+    CLD_NUM a, b, height, sure; /* the hat's; `height` is exp(-mean) where draws are counted */
+} CLD_POISSON_SAMPLER;
+
+CLD_INLINE CLD_POISSON_SAMPLER CLD_(poisson_sampler_make)(CLD_NUM mean) {
+    const CLD_NUM b = CLD_C(0.931) + CLD_C(2.53) * CLD_QUICK(sqrt)(mean);
+    const CLD_NUM height = CLD_C(1.1239) + CLD_QUICK_DIVIDE(CLD_C(1.1328), b - CLD_C(3.4));
+    const CLD_POISSON_SAMPLER sampler = {mean, CLD_C(0.02483) * b - CLD_C(0.059), b,
+                                         mean < CLD_COUNTED_BELOW ? CLD_QUICK(exp)(-mean) : height,
+                                         CLD_C(0.9277) - CLD_QUICK_DIVIDE(CLD_C(3.6224), b - 2)};
+    return sampler;
+}
+
+/* Inverts a distribution whose terms have the ratios (slope k + start) / (k + 1). A uniform number
+ * that the rounded terms do not reach is drawn again. */
+CLD_INLINE CLD_NUM CLD_(draw_by_counting)(CLD_NUM first, CLD_NUM start, CLD_NUM slope,
+                                          cld_rng *rng) {
+    enum {
+        MOST_COUNTED = 100
+    };
+    for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
+        CLD_NUM rest = 1 - CLD_(draw_unit)(rng), term = first, k = 0;
+        for (int i = 0; i < MOST_COUNTED && term > CLD_ROUNDING / 256; i++) {
+            if (rest <= term)
+                return k;
+            rest -= term;
+            term *= CLD_QUICK_DIVIDE(slope * k + start, k + 1);
+            k += 1;
+        }
+    }
+    return 0;
+}
+
+/* Whether `level` lies under the probability of k = mean - gap. */
+CLD_INLINE bool CLD_(is_under_poisson)(CLD_NUM level, CLD_NUM k, CLD_NUM mean, CLD_NUM gap) {
+    if (k < CLD_STIRLING_FROM) {
+        CLD_NUM factorial = 1;
+        for (int i = 2; i < CLD_STIRLING_FROM; i++)
+            factorial *= (CLD_NUM)i <= k ? (CLD_NUM)i : 1;
+        return CLD_QUICK(log)(level * factorial) <= k * CLD_QUICK(log)(mean) - mean;
+    }
+    return CLD_QUICK(log)(level * CLD_ROOT_2PI * CLD_QUICK(sqrt)(k)) <=
+           -CLD_(deviance)(k, mean, gap) - CLD_(stirling_error)(CLD_QUICK_DIVIDE((CLD_NUM)1, k));
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_poisson)(const CLD_POISSON_SAMPLER *sampler, cld_rng *rng) {
+    const CLD_NUM mean = sampler->mean;
+    if (!(mean >= CLD_COUNTED_BELOW))
+        return CLD_(draw_by_counting)(sampler->height, mean, 0, rng);
+    /* Offsets from the whole part keep their digits at any mean. */
+    const CLD_NUM whole = floor(mean), fraction = mean - whole;
+    for (int round = 0; round < CLD_MOST_ROUNDS && isfinite(mean); round++) {
+        const CLD_NUM u = CLD_(draw_centred)(rng), v = CLD_(draw_unit)(rng),
+                      room = CLD_C(0.5) - fabs(u);
+        const CLD_NUM inverse = CLD_QUICK_DIVIDE((CLD_NUM)1, room), spread = sampler->a * inverse;
+        const CLD_NUM offset = floor(CLD_MAD(2 * spread + sampler->b, u, fraction + CLD_C(0.43))),
+                      k = whole + offset;
+        if (room >= CLD_C(0.07) && v <= sampler->sure)
+            return k;
+        const CLD_NUM level =
+            CLD_QUICK_DIVIDE(v * sampler->height, CLD_MAD(spread, inverse, sampler->b));
+        if (k >= 0 && (room >= CLD_C(0.013) || v <= room) &&
+            CLD_(is_under_poisson)(level, k, mean, fraction - offset))
+            return k;
+    }
+    return whole;
+}
+
+CLD_INLINE CLD_NUM CLD_(draw_poisson_once)(CLD_NUM mean, cld_rng *rng) {
+    const CLD_POISSON_SAMPLER sampler = CLD_(poisson_sampler_make)(mean);
+    return CLD_(draw_poisson)(&sampler, rng);
+}
+
+/* For p <= 1/2. Hoermann, "The generation of binomial random variates", 1993. */
+CLD_INLINE CLD_NUM CLD_(draw_binomial_rare)(CLD_NUM n, CLD_NUM p, cld_rng *rng) {
+    const CLD_NUM mean = n * p, q = 1 - p;
+    if (mean < CLD_COUNTED_BELOW)
+        return CLD_(draw_by_counting)(exp(n * log1p(-p)), mean / q, -p / q, rng);
+    const CLD_NUM spread = sqrt(mean * q), b = CLD_C(1.15) + CLD_C(2.53) * spread,
+                  a = CLD_C(0.0248) * b - CLD_C(0.0873) + CLD_C(0.01) * p;
+    const CLD_NUM whole = floor(mean), fraction = fma(n, p, -whole);
+    for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
+        const CLD_NUM u = CLD_(draw_centred)(rng), v = CLD_(draw_unit)(rng),
+                      room = CLD_C(0.5) - fabs(u);
+        const CLD_NUM offset = floor((2 * a / room + b) * u + fraction + CLD_C(0.5)),
+                      k = whole + offset;
+        if (k < 0 || k > n)
+            continue;
+        if (room >= CLD_C(0.07) && v <= CLD_C(0.92) - CLD_C(4.2) / b)
+            return k;
+        const CLD_NUM to_mode = floor(fraction + p), mode = whole + to_mode;
+        const CLD_NUM level = v * (CLD_C(2.83) + CLD_C(5.1) / b) * spread / (a / (room * room) + b);
+        const CLD_NUM total = CLD_(stirling_factor)(n);
+        if (level <=
+            CLD_(scaled_ratio)(CLD_(binomial_term)(k, n - k, p, fraction - offset, total),
+                               CLD_(binomial_term)(mode, n - mode, p, fraction - to_mode, total)))
+            return k;
+    }
+    return whole;
+}
+
+/* p + q = 1, and the smaller of them is exact. */
+CLD_INLINE CLD_NUM CLD_(draw_binomial)(CLD_NUM n, CLD_NUM p, CLD_NUM q, cld_rng *rng) {
+    const CLD_NUM rare = CLD_(draw_binomial_rare)(n, fmin(p, q), rng);
+    return p <= q ? rare : n - rare;
+}
+
+#endif

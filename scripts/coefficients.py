@@ -1,0 +1,139 @@
+"""Write include/cladist/math/special/coefficients.h. It needs mpmath and clang-format."""
+
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import mpmath as mp
+import numpy as np
+
+HEADER = Path(__file__).parents[1] / "include/cladist/math/special/coefficients.h"
+Terms = Callable[[int], list[Any]]
+
+
+def fit(function: Callable[[Any], Any], low: float, high: float) -> Terms:
+    """Interpolate at Chebyshev's points, which come within a digit of the best polynomial."""
+
+    def terms(count: int) -> list[Any]:
+        turns = [mp.mpf(2 * i + 1) / (4 * count) for i in range(count)]
+        points = [low + (high - low) * mp.cospi(turn) ** 2 for turn in turns]
+        powers = mp.matrix([[x**n for n in range(count)] for x in points])
+        return list(mp.lu_solve(powers, [function(x) for x in points]))
+
+    return terms
+
+
+def atanh_rest(square: Any) -> Any:
+    return (mp.atanh(mp.sqrt(square)) / mp.sqrt(square) - 1) / square
+
+
+def erfcx(t: Any) -> Any:
+    share = (t + 1) / 2
+    x = 4 * share / (1 - share)
+    return ((1 + 2 * x) * mp.exp(x * x) * mp.erfc(x) - 1) / share
+
+
+def erfinv(centred: Any) -> Any:
+    y = mp.sqrt(-mp.expm1(-centred - mp.mpf(25) / 8))
+    return mp.sqrt(2) * mp.erfinv(y) / y
+
+
+def stirling(square: Any) -> Any:
+    a = 1 / mp.sqrt(square)
+    return a * (mp.loggamma(a + 1) - a * mp.log(a) + a - mp.log(2 * mp.pi * a) / 2)
+
+
+def digamma(square: Any) -> Any:
+    a = 1 / mp.sqrt(square)
+    return (mp.log(a) - 1 / (2 * a) - mp.digamma(a)) / square
+
+
+def temme(count: int) -> list[Any]:
+    """With m = lambda - 1 as a series in eta, m m' = eta (1 + m). Divide eta by that series."""
+    m = [mp.mpf(0), mp.mpf(1)]
+    for n in range(2, count + 2):
+        m.append(m[n - 1] / (n + 1) - sum(m[i] * m[n + 1 - i] for i in range(2, n)) / 2)
+    d = [mp.mpf(1)]
+    for n in range(1, count + 1):
+        d.append(-sum(m[i + 1] * d[n - i] for i in range(1, n + 1)))
+    return d[1:]
+
+
+def legendre(count: int) -> list[Any]:
+    rule = []
+    for guess in np.polynomial.legendre.leggauss(count)[0]:
+        x = mp.findroot(lambda x: mp.legendre(count, x), guess)
+        rule += [(1 + x) / 2, (1 - x * x) / (count * mp.legendre(count - 1, x)) ** 2]
+    return rule
+
+
+# A name, what it holds, its terms, and their number in float64 and in float32.
+TABLES: list[tuple[str, str, Terms, int, int]] = [
+    ("atanh", "(atanh(v) - v) / v^3 in v^2, up to 1/4", fit(atanh_rest, 0, 0.25), 16, 8),
+    (
+        "sine",
+        "sin(pi v) / v in v^2, up to 1/4",
+        fit(lambda s: mp.sinpi(mp.sqrt(s)) / mp.sqrt(s), 0, 0.25),
+        12,
+        8,
+    ),
+    (
+        "erfcx",
+        "((1 + 2x) erfcx(x) - 1) / u in 2u - 1, where u = x / (x + 4)",
+        fit(erfcx, -1, 1),
+        24,
+        12,
+    ),
+    (
+        "erfinv",
+        "sqrt(2) erfinv(y) / y in w - 3.125, where w = -log(1 - y^2) is at most 6.25",
+        fit(erfinv, -3.125, 3.125),
+        24,
+        12,
+    ),
+    (
+        "log_gamma",
+        "log gamma(2 + a) / a, for |a| <= 1/2",
+        fit(lambda a: mp.loggamma(2 + a) / a, -0.5, 0.5),
+        20,
+        12,
+    ),
+    ("stirling", "a times Stirling's error in 1 / a^2, from 8", fit(stirling, 0, 1 / 64), 8, 4),
+    (
+        "digamma",
+        "a^2 (log a - 1 / 2a - digamma(a)) in 1 / a^2, from 8",
+        fit(digamma, 0, 1 / 64),
+        8,
+        4,
+    ),
+    ("temme", "The series of eta / (lambda - 1), after its first term", temme, 28, 12),
+    (
+        "bernoulli",
+        "B(2k) / (2k)!, from k = 1",
+        lambda count: [mp.bernoulli(2 * k) / mp.factorial(2 * k) for k in range(1, count + 1)],
+        10,
+        5,
+    ),
+    ("legendre", "Gauss-Legendre nodes on 0..1, each with its weight", legendre, 28, 14),
+]
+
+
+def main() -> None:
+    mp.mp.dps = 60
+    lines = [
+        "/* Written by scripts/coefficients.py. A polynomial's terms rise in degree. */",
+        "#ifndef CLADIST_MATH_SPECIAL_COEFFICIENTS_H",
+        "#define CLADIST_MATH_SPECIAL_COEFFICIENTS_H",
+    ]
+    for name, meaning, terms, wide, narrow in TABLES:
+        doubles = ", ".join(repr(float(term)) for term in terms(wide))
+        floats = ", ".join(f"{np.float32(term)!s}F" for term in terms(narrow))
+        macro = f"#define CLD_{name.upper()}_TERMS"
+        lines += ["", f"/* {meaning} */", f"{macro}_64 {doubles}", f"{macro}_32 {floats}"]
+    HEADER.write_text("\n".join([*lines, "", "#endif", ""]), encoding="utf-8")
+    subprocess.run(["clang-format", "-i", HEADER], check=True)
+
+
+if __name__ == "__main__":
+    main()

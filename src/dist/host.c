@@ -1,0 +1,204 @@
+/* Distributions over arrays on the host. */
+#include "dist/table.h"
+#include "runtime/error.h"
+#include "runtime/util.h"
+
+#include <cladist/tensor.h>
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum {
+    /* The elements that a thread takes at a time, and that draw from one stream. */
+    CHUNK = 1024,
+    /* Fewer chunks than this do not repay the start of a thread. */
+    CHUNKS_PER_THREAD = 16,
+    MOST_THREADS = 64
+};
+
+static cld_status check_dtype(cld_dtype dtype) {
+    CLD_CHECK(dtype == CLD_FLOAT32 || dtype == CLD_FLOAT64, CLD_ERROR_TYPE,
+              "a distribution on the host takes CLD_FLOAT32 or CLD_FLOAT64");
+    return CLD_OK;
+}
+
+static cld_status report(const cld_family *family, int invalid, const double *parameters,
+                         const char *note) {
+    const cld_distribution *about = &family->about;
+    CLD_CHECK(invalid == 0, CLD_ERROR_ARGUMENT, "%s: %s is %.15g, but must be %s%s", about->name,
+              about->parameters[invalid - 1], parameters[invalid - 1], about->rules[invalid - 1],
+              note);
+    return CLD_OK;
+}
+
+cld_status cld_distribution_check(const cld_distribution *distribution, const double *parameters) {
+    const cld_family *family;
+    CLD_TRY(cld_family_of(&family, distribution));
+    CLD_CHECK_GIVEN(parameters);
+    cld_any_dist object;
+    family->prepare(&object, parameters);
+    return report(family, object.placement.invalid, parameters, "");
+}
+
+cld_status cld_distribution_prepare(void *object, size_t size, const cld_distribution *distribution,
+                                    cld_dtype dtype, const double *parameters) {
+    const cld_family *family;
+    CLD_CHECK_GIVEN(object);
+    CLD_TRY(cld_family_of(&family, distribution));
+    CLD_TRY(check_dtype(dtype));
+    const size_t wanted = dtype == CLD_FLOAT64 ? family->size : family->size_f32;
+    CLD_CHECK(size == wanted, CLD_ERROR_ARGUMENT, "a cld_%s_dist%s has %zu bytes, not %zu",
+              distribution->name, dtype == CLD_FLOAT64 ? "" : "_f32", wanted, size);
+    CLD_TRY(cld_distribution_check(distribution, parameters));
+    if (dtype == CLD_FLOAT32)
+        return report(family, family->prepare_f32(object, parameters), parameters, " in float32");
+    family->prepare(object, parameters);
+    return CLD_OK;
+}
+
+typedef struct job {
+    const cld_family *family;
+    cld_quantity quantity;
+    bool draws, is_narrow;
+    uint64_t seed;
+    int64_t count;
+    const cld_column *point, *parameters; /* `point` may be NULL */
+    void *results;
+    atomic_llong next_chunk;
+} job;
+
+static double element(const job *work, const cld_column *column, int64_t i) {
+    return work->is_narrow ? ((const float *)column->values)[i * column->step]
+                           : ((const double *)column->values)[i * column->step];
+}
+
+static double summary(const cld_family *family, cld_quantity quantity, const cld_any_dist *object) {
+    const cld_placement *placement = &object->placement;
+    if (placement->invalid)
+        return NAN;
+    if (quantity >= CLD_SUPPORT_LOW)
+        return cld_placed(placement,
+                          quantity == CLD_SUPPORT_LOW ? placement->low : placement->high);
+    const cld_moments moments = family->moments(object);
+    switch (quantity) {
+    case CLD_MEAN:
+        return cld_placed(placement, moments.mean);
+    case CLD_VARIANCE:
+        return moments.variance * placement->scale * placement->scale;
+    case CLD_STD:
+        return sqrt(moments.variance) * placement->scale;
+    default:
+        return quantity == CLD_SKEWNESS ? moments.skewness : moments.kurtosis;
+    }
+}
+
+static double compute(const cld_family *family, cld_quantity quantity, const cld_any_dist *object,
+                      double x) {
+    switch (quantity) {
+    case CLD_PDF:
+        return cld_scaled_value(family->density(object, x));
+    case CLD_LOGPDF:
+        return cld_scaled_log(family->density(object, x));
+    case CLD_CDF:
+    case CLD_SF:
+        return cld_tail_value(family->tail(object, x), quantity == CLD_SF);
+    case CLD_LOGCDF:
+    case CLD_LOGSF:
+        return cld_tail_log(family->tail(object, x), quantity == CLD_LOGSF);
+    case CLD_PPF:
+    case CLD_ISF:
+        return family->quantile(object, x, quantity == CLD_ISF);
+    default:
+        return summary(family, quantity, object);
+    }
+}
+
+static void run_chunk(const job *work, int64_t chunk) {
+    const cld_family *family = work->family;
+    const int64_t first = chunk * CHUNK, end = cld_min(first + CHUNK, work->count);
+    bool varies = false;
+    for (int j = 0; j < family->about.parameter_count; j++)
+        varies |= work->parameters[j].step != 0;
+    cld_rng rng = cld_rng_start(work->seed, (uint32_t)chunk, (uint32_t)(chunk >> 32), 0);
+    cld_any_dist object;
+    double parameters[CLD_MAX_PARAMETERS] = {0};
+    for (int64_t i = first; i < end; i++) {
+        bool is_new = i == first;
+        for (int j = 0; (varies || i == first) && j < family->about.parameter_count; j++) {
+            const double value = element(work, &work->parameters[j], i);
+            is_new |= value != parameters[j];
+            parameters[j] = value;
+        }
+        if (is_new)
+            family->prepare(&object, parameters);
+        const double x = work->point != NULL ? element(work, work->point, i) : 0;
+        const double result =
+            work->draws ? family->draw(&object, &rng) : compute(family, work->quantity, &object, x);
+        if (!work->is_narrow) {
+            ((double *)work->results)[i] = result;
+            continue;
+        }
+        /* A uniform draw must not round up to the end of its range. */
+        const float narrow = (float)result;
+        const bool has_left = work->draws && !family->about.is_discrete && narrow > result &&
+                              narrow >= cld_placed(&object.placement, object.placement.high);
+        ((float *)work->results)[i] =
+            has_left && isfinite(narrow) ? nextafterf(narrow, -INFINITY) : narrow;
+    }
+}
+
+static void *run_chunks(void *given) {
+    job *work = given;
+    for (int64_t chunk;
+         (chunk = atomic_fetch_add(&work->next_chunk, 1)) < cld_divide_up(work->count, CHUNK);)
+        run_chunk(work, chunk);
+    return NULL;
+}
+
+/* The results do not depend on the number of threads, so one that fails to start is no error. */
+static cld_status run(job *work, cld_dtype dtype, const cld_column *columns, int column_count) {
+    CLD_TRY(check_dtype(dtype));
+    CLD_CHECK(work->count >= 0, CLD_ERROR_ARGUMENT, "the count is %" PRId64, work->count);
+    if (work->count == 0)
+        return CLD_OK;
+    CLD_CHECK(work->results != NULL && columns != NULL, CLD_ERROR_ARGUMENT,
+              "the results or the arguments are NULL");
+    for (int i = 0; i < column_count; i++)
+        CLD_CHECK(columns[i].values != NULL, CLD_ERROR_ARGUMENT,
+                  "the values of argument %d are NULL", i);
+    work->is_narrow = dtype == CLD_FLOAT32;
+    work->parameters = columns + column_count - work->family->about.parameter_count;
+    work->point = work->parameters > columns ? columns : NULL;
+
+    int64_t wanted = cld_min(work->count / CHUNK / CHUNKS_PER_THREAD, MOST_THREADS);
+    cpu_set_t cores;
+    if (wanted > 1 && sched_getaffinity(0, sizeof cores, &cores) == 0)
+        wanted = cld_min(wanted, CPU_COUNT(&cores));
+    pthread_t helpers[MOST_THREADS];
+    int started = 0;
+    while (started < wanted - 1 && pthread_create(&helpers[started], NULL, run_chunks, work) == 0)
+        started++;
+    run_chunks(work);
+    for (int i = 0; i < started; i++)
+        pthread_join(helpers[i], NULL);
+    return CLD_OK;
+}
+
+cld_status cld_distribution_compute(void *results, const cld_distribution *distribution,
+                                    cld_quantity quantity, cld_dtype dtype, int64_t count,
+                                    const cld_column *arguments) {
+    job work = {.quantity = quantity, .count = count, .results = results};
+    int argument_count;
+    CLD_TRY(cld_family_of(&work.family, distribution));
+    CLD_TRY(cld_family_count_arguments(&argument_count, work.family, quantity));
+    return run(&work, dtype, arguments, argument_count);
+}
+
+cld_status cld_distribution_draw(void *results, const cld_distribution *distribution, uint64_t seed,
+                                 cld_dtype dtype, int64_t count, const cld_column *parameters) {
+    job work = {.draws = true, .seed = seed, .count = count, .results = results};
+    CLD_TRY(cld_family_of(&work.family, distribution));
+    return run(&work, dtype, parameters, distribution->parameter_count);
+}
