@@ -1,4 +1,4 @@
-# What a wheel holds besides Python: the binding, the library and the command.
+# What a wheel holds besides Python: the binding, the library, the math headers and the command.
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
 file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/cladist/*.h)
@@ -15,6 +15,8 @@ set_property(TARGET cladist PROPERTY SOVERSION)
 
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_ffi.py DESTINATION cladist)
 install(TARGETS cladist DESTINATION cladist)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/cladist/math
+    DESTINATION cladist/cladist-include/cladist)
 if(CLADIST_COMMAND)
     set_target_properties(cladist_command PROPERTIES INSTALL_RPATH $ORIGIN)
     install(TARGETS cladist_command DESTINATION cladist)

@@ -23,7 +23,7 @@ set_target_properties(cladist_objects PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden)
 target_include_directories(cladist_objects PUBLIC ${root}/include ${root}/src)
-target_link_libraries(cladist_objects PUBLIC OpenCL::OpenCL Threads::Threads m)
+target_link_libraries(cladist_objects PUBLIC OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # BLAS libraries are loaded at the first product that needs them.
 include(${root}/cmake/optional.cmake)
@@ -32,9 +32,14 @@ cladist_load_on_demand(cladist_objects CLBLAST clblast_c.h CLBlastSgemmWithTempB
 cladist_load_on_demand(cladist_objects CBLAS cblas.h cblas_sgemm openblas blis)
 
 add_library(cladist SHARED)
-target_link_libraries(cladist PRIVATE cladist_objects)
-target_include_directories(cladist PUBLIC ${root}/include)
+target_link_libraries(cladist PRIVATE cladist_objects INTERFACE m)
+target_include_directories(cladist PUBLIC $<BUILD_INTERFACE:${root}/include>)
 set_target_properties(cladist PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The library finds its headers through cladist-include, beside itself, as it does once installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${root}/include/cladist ${PROJECT_BINARY_DIR}/include/cladist SYMBOLIC)
+file(CREATE_LINK include ${PROJECT_BINARY_DIR}/cladist-include SYMBOLIC)

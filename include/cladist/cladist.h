@@ -16,6 +16,7 @@
 #include <cladist/context.h>
 #include <cladist/distribution.h>
 #include <cladist/front.h>
+#include <cladist/kernels.h>
 #include <cladist/objective.h>
 #include <cladist/search.h>
 #include <cladist/space.h>

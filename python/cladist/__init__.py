@@ -24,6 +24,7 @@ from cladist._algorithms.tours import ACO, EAX
 from cladist._compiled import Compiled, compile
 from cladist._devices import Device, devices
 from cladist._front import hypervolume
+from cladist._kernels import build_option
 from cladist._markers import prange, require
 from cladist._objective import CObjective
 from cladist._optimize import maximize, minimize
@@ -89,6 +90,7 @@ __all__ = [
     "StateError",
     "Subset",
     "Variable",
+    "build_option",
     "compile",
     "devices",
     "differential_evolution",

@@ -141,6 +141,15 @@ def test_the_package_holds_its_data_files(installed):
         assert (installed.package / name).is_file()
 
 
+def test_the_build_option_finds_the_math_headers_inside_the_package(installed):
+    option = installed.run("python", "-c", "import cladist; print(cladist.build_option())")
+    folder = Path(option.strip().removeprefix("-I"))
+    assert folder.parent == installed.package
+    headers = [path.relative_to(ROOT / "include") for path in ROOT.glob("include/*/math/**/*.h")]
+    assert {path.relative_to(folder) for path in folder.rglob("*.h")} == set(headers)
+    assert not list(installed.package.rglob("*clProbDist*"))
+
+
 def test_python_loads_the_library_inside_the_package(installed):
     mapped = re.findall(r"/.*libcladist.*", installed.run("python", "-c", MAPPED_FILES))
     assert set(mapped) == {str(installed.package / "libcladist.so")}
