@@ -1,0 +1,14 @@
+/* The statuses, which are the same on the host and in kernels. */
+#ifndef CLPROBDIST_PRIVATE_STATUS_H
+#define CLPROBDIST_PRIVATE_STATUS_H
+
+typedef enum clprobdistStatus_ {
+    CLPROBDIST_SUCCESS = 0,
+    CLPROBDIST_OUT_OF_RESOURCES = -5, /* CL_OUT_OF_RESOURCES */
+    CLPROBDIST_INVALID_VALUE = -30,   /* CL_INVALID_VALUE */
+    CLPROBDIST_INVALID_ENVIRONMENT,
+    CLPROBDIST_FUNCTION_NOT_IMPLEMENTED,
+    CLPROBDIST_ABSTRACT_FUNCTION
+} clprobdistStatus;
+
+#endif
