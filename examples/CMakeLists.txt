@@ -3,6 +3,11 @@ foreach(name job_order job_shop maintenance predator_prey pressure_vessel)
     target_link_libraries(${name} PRIVATE cladist)
 endforeach()
 
+add_executable(asian_option asian_option.c)
+target_compile_definitions(asian_option PRIVATE
+    KERNEL_FILE="${CMAKE_CURRENT_SOURCE_DIR}/asian_option.cl")
+target_link_libraries(asian_option PRIVATE cladist OpenCL::OpenCL)
+
 include(CheckLanguage)
 check_language(CXX)
 find_package(Eigen3 QUIET NO_MODULE)

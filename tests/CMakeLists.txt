@@ -64,6 +64,10 @@ foreach(source IN LISTS sources)
     cladist_simulate(${name} $<TARGET_FILE:${program}>)
 endforeach()
 
+# Its test builds this against an installed prefix. The target tells clang-tidy how.
+add_executable(legacy EXCLUDE_FROM_ALL install/legacy.c)
+target_link_libraries(legacy PRIVATE clProbDist)
+
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "/test_(.*)\\.py" "_\\1" name ${source})
