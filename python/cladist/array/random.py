@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from cladist._devices import Device, DeviceChoice
 from cladist._native import Handle, create, lib
 from cladist.array._arguments import Integers, lengths, numpy_errors
+from cladist.array._distributions import Distributions
 from cladist.array._dtypes import code_of
 from cladist.array._manipulation import broadcast_shapes
 from cladist.array._operands import asarray
@@ -24,7 +25,7 @@ from cladist.errors import ArgumentError, StateError
 __all__ = ["Generator", "default_rng"]
 
 
-class Generator:
+class Generator(Distributions):
     """A stream of random tensors, with the method names of NumPy's `Generator` but other values.
 
     Parameters
