@@ -28,7 +28,15 @@ def test_examples_and_presence(name):
     ["README.md"]
     + [
         f"docs/{name}.md"
-        for name in ("python", "python-objectives", "algorithms", "goals", "tours", "tensors")
+        for name in (
+            "python",
+            "python-objectives",
+            "algorithms",
+            "goals",
+            "tours",
+            "tensors",
+            "stats",
+        )
     ],
 )
 def test_the_manuals_programs(page, tmp_path):

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from command import BUILD, ROOT, edges, haversine
+from scipy import stats
 
 import cladist.array as xp
 
@@ -62,6 +63,22 @@ def test_tour_is_as_short_as_held_karp_finds():
     optimum = held_karp(np.array([[distance(a, b) for b in cities] for a in cities]))
     assert sum(distance(a, b) for a, b in edges(route)) == pytest.approx(optimum)
     assert float(printed) == pytest.approx(optimum, abs=0.05)
+
+
+def test_likelihood_fit_agrees_with_scipy():
+    output, example = run_example("likelihood_fit")
+    flows = example.measure()
+    fits = [
+        (stats.genextreme, stats.genextreme.fit(flows, -0.2, loc=900, scale=250), 3),
+        (stats.genextreme, (0, *stats.gumbel_r.fit(flows)), 2),
+        (stats.gamma, stats.gamma.fit(flows, floc=0), 2),
+    ]
+    rows = [
+        (*found, 2 * free + 2 * dist.nnlf(found, flows), dist.isf(0.01, *found))
+        for dist, found, free in fits
+    ]
+    expected = np.ravel(sorted(rows, key=lambda row: row[-2]))
+    assert numbers(output) == pytest.approx(expected, rel=1e-3)
 
 
 def test_projects_lists_every_plan_that_no_other_beats():

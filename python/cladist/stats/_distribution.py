@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from cladist._arguments import numeric, suggestion
+from cladist._devices import DeviceChoice
 from cladist._native import Handle, c_string, check, ffi, lib
 from cladist._tensors import has_tensor
 from cladist.errors import ArgumentError, OperandError
@@ -180,6 +181,59 @@ class Distribution:
         if len(args) == len(self.parameters) + 1 and size is None:
             args, size = args[:-1], args[-1]  # type: ignore[assignment]
         return _draws.draw(self, self._bind(args, kwds), size, random_state, dtype)
+
+    def fit(
+        self,
+        data: ArrayLike,
+        *guesses: float,
+        seed: int | None = 0,
+        device: DeviceChoice = None,
+        **kwds: float | None,
+    ) -> tuple[float, ...]:
+        """Find the parameters of the highest likelihood, by a search on a device.
+
+        Parameters
+        ----------
+        data : array_like or Tensor
+            Finite numbers, in any shape.
+        *guesses : float
+            Starting values for the shapes. None is needed.
+        seed : int or None, default 0
+            That of the search. With None it is random.
+        device : str, int or Device, optional
+            By default that of a tensor, or else as for `cladist.minimize`.
+        **kwds : float
+            A parameter's own name gives a starting value. `floc` and `fscale` hold those fixed, and
+            so do `fa`, `fix_a` or `f0` for a first shape named `a`. A discrete distribution has its
+            `loc` held at 0, unless it gets `floc=None` or a starting value. `vonmises` has its
+            scale held, at 1 by default.
+
+        Returns
+        -------
+        tuple
+            The value of each of `parameters`. Those that must be whole are ints.
+
+        Raises
+        ------
+        ValueError
+            If the data is empty, not finite, or impossible with the parameters that are held.
+
+        Notes
+        -----
+        Where a density can be infinite at an end of the support and that end is free, the
+        likelihood has no bound. Such an end is kept a thousandth of the data's spacing there away
+        from the data. Where the likelihood rises for ever towards another family, as gamma's does
+        towards the normal, the parameters come out large.
+
+        Examples
+        --------
+        >>> a, loc, scale = cd.stats.gamma.fit([1.2, 0.4, 3.1, 2.2, 0.9, 1.7], floc=0)
+        >>> round(a, 3), loc, round(scale, 3)
+        (2.773, 0.0, 0.571)
+        """
+        from cladist.stats._fit import fit
+
+        return fit(self, data, guesses, kwds, seed, device)
 
     @functools.cached_property
     def _handle(self) -> Handle:

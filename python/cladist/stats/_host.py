@@ -17,8 +17,8 @@ FLOAT32, FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 NUMBERS = frozenset({float, int, bool})
 _DOUBLES = NUMBERS | {np.float64, np.int64}
 
-# A row this long is worth a call of its own. Shorter ones are gathered into NumPy's buffers.
-_LONG_ROW = 256
+# Arguments that no single step describes are gathered in pieces, long enough for several threads.
+_PIECE = 2**17
 
 _COLUMNS, _DOUBLE_ARRAY = ffi.typeof("cld_column[]"), ffi.typeof("double[]")
 
@@ -110,9 +110,10 @@ def compute(handle: Handle, quantity: int, names: Sequence[str], values: Sequenc
     ):
         _fill(call, results, handle, quantity, arrays)
     elif results.size:
-        flags: Any = ["external_loop"] if shape[-1] >= _LONG_ROW else ["external_loop", "buffered"]
+        operands = [results, *(arrays[i] for i in varying)]
+        flags: Any = ["external_loop", "buffered", "grow_inner"]
         uses: Any = [["writeonly"], *(["readonly"] for _ in varying)]
-        with np.nditer([results, *(arrays[i] for i in varying)], flags, uses, order="C") as pieces:
+        with np.nditer(operands, flags, uses, order="C", buffersize=_PIECE) as pieces:
             for piece, *parts in pieces:
                 for i, part in zip(varying, parts, strict=True):
                     arrays[i] = part

@@ -1,0 +1,123 @@
+"""Coordinates for a fit, which make it the same at any location and scale of the data.
+
+The data is shifted by `origin` and divided by `unit`. A row of coordinates is then:
+
+- the shapes;
+- the pivot, which is where the standard distribution's point `anchor` lands. That is the lower end
+  of the support if the shapes leave it in place, and otherwise 0, which makes the pivot loc;
+- the excess of the scale over the least that covers the data.
+
+So nearly every row is feasible, and an optimum on the edge of what is feasible lies on a bound.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from cladist._native import Floats
+from cladist.stats._distribution import Distribution
+from cladist.stats._fit import families
+from cladist.stats._fit.sample import Sample
+from cladist.stats._fit.task import LOWER, UPPER, Task
+
+PIVOT, EXCESS = -2, -1
+
+# A truncation this many standard deviations below the mean is a poor anchor.
+_FAR_END = -8
+
+
+class Model(Task):
+    def __init__(
+        self, dist: Distribution, data: Sample, held: Mapping[str, float], margin: float
+    ) -> None:
+        super().__init__(dist, data, held)
+        low = self.ends[LOWER]
+        self.is_anchored = self.is_loc_free and low is not None and low > _FAR_END
+        self.anchor = low if low is not None and self.is_anchored else 0.0
+        self.origin = self._origin()
+
+        shifted = self._shifted()
+        width = shifted.spread() or abs(shifted.low) or self.held.get("scale", 1.0)
+        # A power of two divides exactly.
+        self.unit = 1.0 if dist.is_discrete else math.ldexp(0.5, math.frexp(width)[1])
+        self.sample = Sample(shifted.values / self.unit, shifted.weights)
+        self.spread = width / self.unit
+        self.spacings = [spacing or self.spread for spacing in self.sample.spacings()]
+        self.keep_clear(margin)
+
+        self.fixed = self._fixed_coordinates()
+        self.free = [i for i, value in enumerate(self.fixed) if math.isnan(value)]
+
+    def _origin(self) -> float:
+        data = self.data
+        if not self.is_loc_free:
+            return self.held["loc"]
+        if self.is_periodic:
+            turn = math.tau * self.held["scale"]
+            angles = data.values / self.held["scale"]
+            direction = math.atan2(data.mean(np.sin(angles)), data.mean(np.cos(angles))) / math.tau
+            return turn * (direction + round((data.low + data.high) / 2 / turn - direction))
+        return data.low if self.is_anchored or self.dist.is_discrete else float(data.quantiles(0.5))
+
+    def _shifted(self) -> Sample:
+        values = self.data.values - self.origin
+        if self.is_periodic:
+            turn = math.tau * self.held["scale"]
+            values -= turn * np.round(values / turn)
+        order = np.argsort(values, kind="stable")
+        return Sample(values[order], self.data.weights[order])
+
+    def _fixed_coordinates(self) -> Floats:
+        """Return a row with NaN for what is to be found. A free end is infinite until placed."""
+        shapes = [self.held.get(shape, np.nan) for shape in self.dist.shapes]
+        row = np.array([*shapes, np.nan, np.nan])
+        if any(self.is_end):
+            row[:PIVOT] = np.where(self.is_end, [-np.inf, np.inf], shapes)
+        if not self.is_loc_free or self.dist.name in families.FALLING:
+            row[PIVOT] = 0
+        if not self.is_scale_free:
+            row[EXCESS] = self.held.get("scale", 1.0) / self.unit
+        elif self.dist.name == "uniform":
+            row[EXCESS] = 0
+        return row
+
+    def keep_clear(self, share: float) -> None:
+        """Keep each end that may have a pole this share of the spacing from the data."""
+        # Each tie gains from a pole alike, and together they may gain no more than one value.
+        ties = self.sample.weights[[0, -1]]
+        self.margins = [
+            float(self.spacings[side] * share ** (1 / ties[side])) * self.may_have_pole(side)
+            for side in (LOWER, UPPER)
+        ]
+        self.cover = self.sample.low - self.margins[LOWER], self.sample.high + self.margins[UPPER]
+
+    def is_at_margin(self, row: Floats) -> bool:
+        shapes, pivot, scale = self.place(row[None])
+        low, high = (pivot + (end - self.anchor) * scale for end in self.support(shapes))
+        gaps = np.concatenate([self.sample.low - low, high - self.sample.high])
+        return bool((np.abs(gaps) < 1.5 * np.array(self.margins)).any())
+
+    def least_scale(self, shapes: Floats, pivot: Floats) -> Floats:
+        least = np.zeros_like(pivot)
+        if self.is_scale_free:
+            for end, reach, sign in zip(self.support(shapes), self.cover, (-1, 1), strict=True):
+                room = end - self.anchor
+                least = np.fmax(least, np.where(room * sign > 0, (reach - pivot) / room, 0))
+        return least
+
+    def place(self, rows: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return the shapes, the pivot and the scale of each row, as likelihood.cl finds them."""
+        shapes, pivot = rows.T[:PIVOT].copy(), rows.T[PIVOT]
+        scale = self.least_scale(shapes, pivot) + rows.T[EXCESS]
+        for side in np.flatnonzero(self.is_end):
+            shapes[side] = self.anchor + (self.cover[side] - pivot) / scale
+        return shapes, pivot, scale
+
+    def log_likelihood(self, rows: Floats, sample: Sample) -> Floats:
+        """Score rows on the host. What is not finite counts as impossible."""
+        shapes, pivot, scale = self.place(rows)
+        points = self.anchor + (sample.values - pivot[:, None]) / scale[:, None]
+        sums = self.log_density(points, shapes[..., None]) @ sample.weights
+        sums -= sample.count * np.log(scale)
+        return np.where(np.isfinite(sums), sums, -np.inf)
