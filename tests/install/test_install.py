@@ -58,12 +58,28 @@ def print_option(prefix):
 
 
 @pytest.fixture(scope="module")
-def prices():
-    return run(BUILD / "examples/asian_option")
+def prices(tmp_path_factory):
+    """What the example prints, as a CMake project of its own over a prefix that holds a space."""
+    folder = tmp_path_factory.mktemp("project")
+    prefix = install(folder / "my tools")
+    (folder / "CMakeLists.txt").write_text(PROJECT)
+    for source in ROOT.glob("examples/asian_option.*"):
+        shutil.copy(source, folder)
+    options = f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_C_FLAGS={' '.join(SANITIZERS)}"
+    run("cmake", "-B", "build", *options, cwd=folder)
+    run("cmake", "--build", "build", cwd=folder)
+    return run("build/asian_option", cwd=folder)
 
 
 def test_a_program_built_with_pkg_config_finds_the_installed_headers(prefix, print_option):
     assert run(print_option).splitlines() == [f"{prefix}/include", f"-I{prefix}/include"]
+
+
+def test_the_build_folder_serves_like_a_prefix(print_option):
+    folder, option = run(print_option, LD_LIBRARY_PATH=str(BUILD)).splitlines()
+    assert os.path.samefile(f"{folder}/cladist", ROOT / "include/cladist")
+    assert os.path.samefile(f"{folder}/clProbDist", ROOT / "compat/include/clProbDist")
+    assert option.startswith("-I/")
 
 
 def test_pkg_config_serves_clprobdist(prefix, tmp_path):
@@ -95,17 +111,6 @@ def test_no_file_names_the_sources_or_the_first_prefix(prefix):
     assert len(texts) == 8
     for folder in ROOT, BUILD, prefix.with_name("first"):
         assert not any(f"{folder}/" in text for text in texts)
-
-
-def test_a_cmake_project_runs_its_kernel_from_a_prefix_with_a_space(prices, tmp_path):
-    prefix = install(tmp_path / "my tools")
-    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
-    for source in ROOT.glob("examples/asian_option.*"):
-        shutil.copy(source, tmp_path)
-    options = f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_C_FLAGS={' '.join(SANITIZERS)}"
-    run("cmake", "-B", "build", *options, cwd=tmp_path)
-    run("cmake", "--build", "build", cwd=tmp_path)
-    assert run("build/asian_option", cwd=tmp_path) == prices
 
 
 def test_the_asian_options_have_their_prices(prices):
