@@ -17,6 +17,7 @@
 #include <cladist/distribution.h>
 #include <cladist/front.h>
 #include <cladist/kernels.h>
+#include <cladist/multivariate.h>
 #include <cladist/objective.h>
 #include <cladist/search.h>
 #include <cladist/space.h>

@@ -10,6 +10,7 @@ Examples
 array([ 6.08, 13.92])
 """
 
+from cladist.stats._categorical import categorical
 from cladist.stats._continuous import (
     beta,
     betaprime,
@@ -44,6 +45,7 @@ from cladist.stats._continuous import (
     vonmises,
     weibull_min,
 )
+from cladist.stats._dirichlet import dirichlet
 from cladist.stats._discrete import (
     bernoulli,
     betabinom,
@@ -58,6 +60,7 @@ from cladist.stats._discrete import (
 )
 from cladist.stats._distribution import Continuous, Discrete, Distribution
 from cladist.stats._frozen import Frozen, FrozenContinuous, FrozenDiscrete
+from cladist.stats._multivariate_normal import multivariate_normal
 
 __all__ = [
     "Continuous",
@@ -71,9 +74,11 @@ __all__ = [
     "betabinom",
     "betaprime",
     "binom",
+    "categorical",
     "cauchy",
     "chi",
     "chi2",
+    "dirichlet",
     "expon",
     "f",
     "fisk",
@@ -92,6 +97,7 @@ __all__ = [
     "logistic",
     "lognorm",
     "maxwell",
+    "multivariate_normal",
     "nakagami",
     "nbinom",
     "ncx2",
