@@ -50,6 +50,19 @@ typedef union cld_real_lanes {
     cld_real lane[CLD_LANES];
 } cld_real_lanes;
 
+CLD_INLINE cld_real cld_lane(cld_vreal values, uint lane) {
+    cld_real_lanes lanes;
+    lanes.all = values;
+    return lanes.lane[lane];
+}
+
+CLD_INLINE void cld_set_lane(cld_vreal *values, uint lane, cld_real value) {
+    cld_real_lanes lanes;
+    lanes.all = *values;
+    lanes.lane[lane] = value;
+    *values = lanes.all;
+}
+
 #define CLD_DECLARE_GENES(type, name, size, declarator) type name declarator;
 typedef struct cld_genes {
     CLD_VARIABLES(CLD_DECLARE_GENES)
@@ -157,6 +170,15 @@ CLD_INLINE void cld_note_fault(cld_env env, cld_vreal is_fine, int code) {
 
 #define cld_fault_if(env, condition, code) cld_note_fault(env, CLD_IS_FALSE(condition), code)
 #define cld_has_fault(env) ((env)->cld_fault != 0)
+
+/* The candidate's stream. Among lanes, one stream would give every candidate the same draw. */
+#if CLD_LANES > 1
+cld_rng *cld_rng_of(cld_env env)
+    __attribute__((unavailable("each lane has its own stream: loop over cld_rng_of_lane(env, k)")));
+#else
+#define cld_rng_of(env) ((env)->rng)
+#endif
+#define cld_rng_of_lane(env, lane) (&(env)->rng[lane])
 
 CLD_INLINE cld_vreal cld_uniform(cld_env env) {
     cld_real_lanes draws;

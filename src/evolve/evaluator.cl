@@ -46,12 +46,6 @@ CLD_INLINE void cld_begin_candidate(cld_env env, const cld_batch *batch, const c
     env->cld_counts = env->cld_item == 0;
 }
 
-CLD_INLINE cld_real cld_lane(cld_vreal values, uint lane) {
-    cld_real_lanes lanes;
-    lanes.all = values;
-    return lanes.lane[lane];
-}
-
 #if !CLD_ON_HOST
 
 /* Defined after the user's source, by CLD_CALL_OBJECTIVE. */

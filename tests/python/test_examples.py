@@ -263,3 +263,29 @@ def test_predator_prey_conserves_mass_without_reactions(tmp_path):
         assert total == pytest.approx(start * field.size, rel=1e-12)
         # Independent walkers give Poisson counts. Euler's step adds about a third to the variance.
         assert 1 < field.var() / start < 1.5
+
+
+def policy_cost(example, reorder, level):
+    """The exact expectation, from the Markov chain of the stock after each morning's order."""
+    stocks, sold = np.arange(level, reorder, -1), np.arange(100)
+    chance = stats.poisson.pmf(sold, example.DEMAND.parameters["mu"])
+    evening = stocks[:, None] - sold
+    shelf = np.maximum(example.HOLDING * evening, -example.BACKLOG * evening) @ chance
+    moves = (evening[..., None] == stocks).transpose(0, 2, 1) @ chance
+    reorders = (evening <= reorder) @ chance
+    moves[:, 0] += reorders
+
+    state, total, ordered = 1.0 * (stocks == level), 0.0, 1.0
+    for _ in range(example.DAYS):
+        total += example.ORDER * ordered + state @ shelf
+        state, ordered = state @ moves, state @ reorders
+    return total / example.DAYS
+
+
+def test_inventory_comes_near_the_best_policy_of_the_markov_chain():
+    output, example = run_example("inventory")
+    reorder, level, printed, error = numbers(output)
+    cost = policy_cost(example, int(reorder), int(level))
+    assert printed == pytest.approx(cost, abs=4 * error)
+    least = min(policy_cost(example, s, s + gap) for s in range(-2, 11) for gap in range(8, 31))
+    assert least <= cost <= least + 3 * error < 1.005 * least

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from cladist.compiler import ir
 from cladist.compiler.emit.element import ElementFunction, Sources
 from cladist.compiler.emit.expressions import c_type
+from cladist.compiler.emit.headers import includes
 from cladist.compiler.emit.memory import PRIVATE_BYTES, Memory, buffers_of, in_scratch, stored_as
 from cladist.compiler.emit.overflow import drop_needless_checks
+from cladist.compiler.emit.preparation import prepare_before_loops
 from cladist.compiler.emit.tidy import tidy
 from cladist.compiler.infer import calls, storage
 from cladist.compiler.infer.context import Unit
@@ -99,6 +101,7 @@ def _translate(element: Element, request: Request) -> Elementwise:
     kinds = _result_kinds(body) or [ir.Kind.REAL]
     drop_needless_checks(body)
     tidy(body)
+    prepare_before_loops(body)
     buffers = buffers_of(body)
     for buffer in in_scratch(buffers)[-1:]:
         raise element.where.error(
@@ -130,6 +133,7 @@ def _translate(element: Element, request: Request) -> Elementwise:
         is_single=is_single,
         is_random=request.has_rng,
         is_keyed=is_keyed,
+        includes=includes([body]),
     )
     return Elementwise(
         results=[Node(*sources.of_result(at, _c_name(r)), r) for at, r in enumerate(results)],

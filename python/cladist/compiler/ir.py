@@ -144,6 +144,16 @@ class Var(Expr):
         self.meaning = meaning
 
 
+class Prepared(Var):
+    """A distribution's object, which holds what follows from its parameters."""
+
+    __slots__ = ("distribution",)
+
+    def __init__(self, distribution: str) -> None:
+        super().__init__(REAL, f"{distribution}_dist")
+        self.distribution = distribution
+
+
 class Op(Expr):
     __slots__ = ("name",)
 
@@ -179,6 +189,23 @@ def make(name: str, type: Type, *args: Expr) -> Expr:
 
 def call(function: str, type: Type, *args: Expr) -> Expr:
     return Op(f"call {function}", type, *args)
+
+
+def special(header: str, function: str, *args: Expr) -> Expr:
+    """Call a function from <cladist/math/special/>."""
+    return Op(f"special {header} {function}", REAL, *args)
+
+
+def distribution(name: str, method: str, *args: Expr) -> Expr:
+    """The arguments are the point, if the method takes one, and the parameters or a `Prepared`."""
+    return Op(f"distribution {name} {method}", REAL, *args)
+
+
+AT_A_POINT = frozenset("pdf logpdf pmf logpmf cdf sf logcdf logsf ppf isf".split())  # noqa: SIM905
+
+
+def is_draw(expr: Expr) -> bool:
+    return isinstance(expr, Op) and (expr.name.startswith("draw ") or expr.name.endswith(" rvs"))
 
 
 def meaning(expr: Expr) -> Expr:

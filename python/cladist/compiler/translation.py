@@ -17,8 +17,10 @@ from cladist.compiler import ir, library  # noqa: F401
 from cladist.compiler.emit.expressions import c_type
 from cladist.compiler.emit.function import Function, goal_name
 from cladist.compiler.emit.groups import wants_group
+from cladist.compiler.emit.headers import includes
 from cladist.compiler.emit.memory import Memory, buffers_of, stored_as
 from cladist.compiler.emit.overflow import drop_needless_checks
+from cladist.compiler.emit.preparation import prepare_before_loops
 from cladist.compiler.emit.tidy import tidy
 from cladist.compiler.infer import calls, moves, storage
 from cladist.compiler.infer.context import Unit
@@ -138,10 +140,12 @@ def _translate(
     unit, memory = Unit(limits, calls.invoke, storage.hold), Memory()
     objective, *operators = entries
     passes = [entry.lower(unit) for entry in entries]
-    for last in passes:
-        drop_needless_checks(last.code.body)
-        tidy(last.code.body)
-    body, faults = passes[0].code.body, list[ir.Cause]()
+    bodies = [last.code.body for last in passes]
+    for body in bodies:
+        drop_needless_checks(body)
+        tidy(body)
+        prepare_before_loops(body)
+    body, faults = bodies[0], list[ir.Cause]()
 
     by_group = on_gpu and wants_group(body)
     main = Function(body, memory, faults, returns=True, by_group=by_group, in_lanes=not on_gpu)
@@ -165,10 +169,10 @@ def _translate(
         return objective.function(*args, **keywords)
 
     return Translation(
-        source=with_support(functions),
+        source=includes(bodies) + with_support(functions),
         scoring="group" if by_group else "lanes" if main.lanes else "item",
         goals=[goal_name(goal) for goal in range(1, objective.goals)],
-        data=memory.data() | _tensors(unit, [last.code.body for last in passes]),
+        data=memory.data() | _tensors(unit, bodies),
         scratch=memory.scratch,
         operators=handovers,
         faults=faults,

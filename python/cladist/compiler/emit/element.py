@@ -31,8 +31,8 @@ class ElementFunction(Function):
     ) -> None:
         super().__init__(body, memory, faults, returns=True, by_group=False, in_lanes=False)
         self._give_up = "return 0;"
-        # The kernel around it may hold doubles, and then a plain literal is one.
-        self._printer.real_suffix = "f" * is_single
+        # The kernel around it may hold doubles, and then a plain literal or name means those.
+        self._printer.is_suffixed = is_single
 
     def _Return(self, statement: ir.Return, tail: Blocks) -> None:
         for at, value in enumerate(statement.values):
@@ -63,6 +63,7 @@ class Sources:
         is_single: bool,
         is_random: bool,
         is_keyed: bool,
+        includes: str,
     ) -> None:
         parameters = [f"{type} {name}" for name, type in inputs.items()]
         stream = ["cld_rng *rng"] * is_random
@@ -79,7 +80,8 @@ class Sources:
         self._words = precision(is_single)
         digest = hashlib.sha256(f"{shared}{self._parameters}{is_single}".encode()).hexdigest()
         self._prefix = f"py_{digest[:24]}_"
-        self._shared = RNG_HEADER * is_random + _guarded(self._prefix, self._spelled(shared))
+        self._shared = RNG_HEADER * is_random + includes
+        self._shared += _guarded(self._prefix, self._spelled(shared))
 
     def _spelled(self, text: str) -> str:
         """No name of the user's has one of these forms."""

@@ -67,12 +67,18 @@ class Printer:
         self._name_of = name_of
         self._lanes = lanes
         self._by_group = by_group
-        self.real_suffix = ""
+        # For float32 in a program that may also hold doubles.
+        self.is_suffixed = False
 
     def varies(self, expr: Expr) -> bool:
         return self._lanes is not None and self._lanes.varies(expr)
 
+    def _from_header(self, name: str) -> str:
+        return f"cld_{name}" + "_f32" * self.is_suffixed
+
     def type_of(self, target: ir.Var | ir.Buffer) -> str:
+        if isinstance(target, ir.Prepared):
+            return self._from_header(f"{target.distribution}_dist")
         is_wide = self._lanes is not None and target in self._lanes.varying
         return lane_type(target.type) if is_wide else c_type(target.type)
 
@@ -87,7 +93,7 @@ class Printer:
 
     def print(self, expr: Expr) -> Text:
         if isinstance(expr, ir.Const):
-            return _constant(expr, self.real_suffix)
+            return _constant(expr, "f" * self.is_suffixed)
         if isinstance(expr, ir.Var):
             return Text(self._name_of(expr), ATOM, self.type_of(expr))
         if isinstance(expr, ir.Load):
@@ -142,6 +148,14 @@ class Printer:
             f"{left} {name} {args[1].within(least.get(name, precedence + 1))}", precedence, type
         )
 
+    def _distribution(self, op: ir.Op, args: list[Text]) -> Text:
+        _, name, method = op.name.split()
+        stream = ["env->rng"] * (method == "rvs")
+        if isinstance(op.args[-1], ir.Prepared):
+            function = self._from_header(f"{name}_dist_{method}")
+            return _call(function, "cld_real", f"&{args[-1].code}", *stream, *args[:-1])
+        return _call(self._from_header(f"{name}_{method}"), "cld_real", *stream, *args)
+
     def _operation(self, op: ir.Op) -> Text:
         name, type = op.name, c_type(op.type)
         args = [self.print(arg) for arg in op.args]
@@ -154,6 +168,10 @@ class Printer:
             )
         if family == "draw":
             return _call(f"cld_rng_{member}", "", "env->rng", *args).cast(_DRAWS[member])
+        if family == "distribution":
+            return self._distribution(op, args)
+        if family == "special":
+            return _call(self._from_header(member.split()[1]), type, *args)
         if family == "group":
             suffix = "" if op.kind is Kind.REAL else "_long"
             return _call(f"cld_group_{member}{suffix}", "long" if suffix else type, "env", *args)

@@ -37,7 +37,7 @@ class Lanes:
 
     def _allows(self, expr: Expr) -> bool:
         if not self.varies(expr):
-            return not any(isinstance(e, ir.Op) and e.name.startswith("draw") for e in expr.walk())
+            return not any(map(ir.is_draw, expr.walk()))
         if expr.kind is Kind.INT and not expr.type.is_narrow:
             return False
         if isinstance(expr, ir.Load):

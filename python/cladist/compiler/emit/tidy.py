@@ -23,7 +23,7 @@ def _substitute(expr: Expr, values: Mapping[ir.Var, Expr]) -> Expr:
     return ir.negate(args[0]) if expr.name == "!" else ir.Op(expr.name, expr.type, *args)
 
 
-def _rewrite(statement: Stmt, change: Callable[[Expr], Expr]) -> None:
+def rewrite(statement: Stmt, change: Callable[[Expr], Expr]) -> None:
     match statement:
         case ir.Assign():
             statement.value = change(statement.value)
@@ -47,7 +47,7 @@ def _widen(body: list[Stmt]) -> None:
             statement.value = ir.convert(statement.value, target.type.kind)
 
 
-def _drop_unused(body: list[Stmt]) -> None:
+def drop_unused(body: list[Stmt]) -> None:
     feeds: dict[object, list[Stmt]] = defaultdict(list)
     pending: list[Stmt] = []
     for statement in ir.walk(body):
@@ -176,7 +176,7 @@ class _Inliner:
         readers: dict[object, list[ir.Var]] = defaultdict(list)
         moved, written = set(), set[object]()
         for at, statement in enumerate(body):
-            _rewrite(statement, lambda expr: _substitute(expr, self._everywhere))
+            rewrite(statement, lambda expr: _substitute(expr, self._everywhere))
             room = _LARGEST_EXPRESSION - sum(map(_size, ir.operands(statement)))
             values = {}
             for var in ir.sources(*ir.operands(statement)):
@@ -187,7 +187,7 @@ class _Inliner:
                     room -= _size(found.value)
                     values[found.target] = found.value
                     moved.add(found)
-            _rewrite(statement, lambda expr: _substitute(expr, values))  # noqa: B023
+            rewrite(statement, lambda expr: _substitute(expr, values))  # noqa: B023
 
             changes = set[object]([ir.written(statement)]).union(
                 *map(self._body, ir.bodies(statement))
@@ -269,7 +269,7 @@ def _coalesce(body: list[Stmt]) -> None:
                 for m in group
             }
     for statement in statements:
-        _rewrite(statement, lambda expr: _substitute(expr, merged))
+        rewrite(statement, lambda expr: _substitute(expr, merged))
         if isinstance(statement, ir.Assign) and statement.target in merged:
             statement.target = _copied(ir.Assign(None, merged[statement.target]))
         if isinstance(statement, ir.Assign) and statement.target is _copied(statement) is not None:
@@ -280,10 +280,10 @@ def tidy(body: list[Stmt]) -> None:
     _widen(body)
     for round in range(_ROUNDS):
         for _ in range(2):
-            _drop_unused(body)
+            drop_unused(body)
             _restructure(body)
         _Inliner(body)
         if round == 1:
             _coalesce(body)
-    _drop_unused(body)
+    drop_unused(body)
     _restructure(body)

@@ -33,7 +33,7 @@ from cladist.compiler.where import ON_THE_HOST
 from cladist.errors import CompileError
 
 _DEEPEST_REENTRY = 6  # of one call within itself, as through a helper that takes a function
-_MOST_ALTERNATIVES = 256
+MOST_ALTERNATIVES = 256
 
 Keywords = Mapping[str, Value]
 
@@ -178,8 +178,8 @@ def _call_pick(cx: Context, chosen: Pick, args: list[Value], keywords: Keywords)
     ):
         receiver = host.apply(cx, getattr, [chosen, Host("__self__")], is_part=True)
         return cx.call(objects[0].__func__, receiver, *args, **keywords)
-    if len(objects) > _MOST_ALTERNATIVES:
-        cx.refuse(f"a call can choose among at most {_MOST_ALTERNATIVES} functions")
+    if len(objects) > MOST_ALTERNATIVES:
+        cx.refuse(f"a call can choose among at most {MOST_ALTERNATIVES} functions")
     return switch(
         cx,
         chosen.index,
@@ -244,6 +244,9 @@ def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords)
 
 def invoke(cx: Context, callee: Value, args: list[Value], keywords: Keywords) -> Value:
     callee = scalars.solid(cx, callee)
+    for claim in registry.claimants:
+        if isinstance(found := claim(cx, callee, args, keywords), Value):
+            return found
     match callee:
         case Closure():
             return _inline(cx, callee, args, keywords)

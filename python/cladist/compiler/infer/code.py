@@ -36,7 +36,7 @@ class Code:
         """Hold the present value of something that may change."""
         var = ir.Var(expr.type)
         self.add(ir.Assign(var, expr, is_pure))
-        if isinstance(expr, ir.Op) and expr.name.startswith("call "):
+        if isinstance(expr, ir.Op) and expr.name.startswith(("call ", "special ", "distribution ")):
             self.size += _CALL_SIZE
         return var
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cladist.compiler.infer.registry import as_special
 from cladist.compiler.where import ON_THE_HOST
 
 _BUILTINS = """abs all any bool dict divmod enumerate float frozenset getattr hasattr int len list
@@ -43,7 +44,7 @@ def _is_random(function: Any) -> bool:
 def is_pure(function: Any) -> bool:
     if isinstance(function, np.ufunc) or any(function is known for known in _PURE_BUILTINS):
         return True
-    if getattr(function, "__self__", None) is dict:
+    if getattr(function, "__self__", None) is dict or as_special(function):
         return True
     is_listed = _module(function).partition(".")[0] in _PURE_PACKAGES
     name = getattr(function, "__name__", "")

@@ -4,6 +4,7 @@ An intrinsic runs while compiling, on `Value`s. A recipe is plain Python in the 
 write, and is inlined like their helpers, but without checks on its indices and loops.
 """
 
+import sys
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,7 +17,15 @@ class Entry(NamedTuple):
     is_eager: bool  # It goes before the host, even if all arguments are there.
 
 
+class Special(NamedTuple):
+    """Stands for a function of `scipy.special`, which only the user imports."""
+
+    name: str
+
+
 _entries: dict[Hashable, Entry] = {}
+# Each sees a call first, as (cx, callee, args, keywords), and returns its value or None.
+claimants: list[Callable[..., Any]] = []
 
 
 def _register(
@@ -42,8 +51,21 @@ def recipe(*targets: Any, is_eager: bool = False) -> Callable[[Function], Functi
     return _register(targets, True, is_eager)
 
 
+def claimant(function: Function) -> Function:
+    """Offer every call to a function, for callees that cannot be listed beforehand."""
+    claimants.append(function)
+    return function
+
+
+def as_special(target: object) -> Special | None:
+    name = getattr(target, "__name__", None)
+    module = sys.modules.get("scipy.special")
+    is_special = module and isinstance(name, str) and vars(module).get(name) is target
+    return Special(str(name)) if is_special else None
+
+
 def find(target: object) -> Entry | None:
     try:
-        return _entries.get(target)
+        return _entries.get(as_special(target) or target)
     except TypeError:
         return None

@@ -1,4 +1,4 @@
-"""The functions of Python and NumPy that an objective may call. Importing a module registers it."""
+"""What an objective may call of Python, NumPy and SciPy. Importing a module registers it."""
 
 from cladist.compiler.library import (  # noqa: F401
     algebra,
@@ -6,8 +6,13 @@ from cladist.compiler.library import (  # noqa: F401
     collections,
     creation,
     elementary,
+    multivariate,
     ordering,
     random,
     reductions,
     shapes,
+    special,
+    stats,
+    variates,
+    vectors,
 )

@@ -10,7 +10,7 @@ import numpy as np
 from cladist.compiler import ir
 from cladist.compiler.infer import arrays, operators, scalars
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.registry import intrinsic, primitive, recipe
+from cladist.compiler.infer.registry import Special, intrinsic, primitive, recipe
 from cladist.compiler.infer.values import Value
 from cladist.compiler.ir import BOOL, REAL, Kind
 
@@ -53,13 +53,14 @@ def _rounded(cx: Context, value: Value, name: str, to_int: bool) -> Value:
     return scalars.cast(cx, result, Kind.INT, is_numpy=False) if to_int else result
 
 
-def _offer(function: Any, count: int, lower: Callable[..., Value]) -> None:
-    """Register a function of `count` numbers, which broadcasts if it is a ufunc."""
+def offer(function: Any, count: int, lower: Callable[..., Value]) -> None:
+    """Register a function of `count` numbers, which broadcasts if it is NumPy's or SciPy's."""
 
     def call(cx: Context, *args: Value) -> Value:
         if len(args) != count:
-            cx.refuse(f"{function.__name__}() takes {count} arguments here, not {len(args)}")
-        if not isinstance(function, np.ufunc):
+            name = function.name if isinstance(function, Special) else function.__name__
+            cx.refuse(f"{name}() takes {count} arguments here, not {len(args)}")
+        if not isinstance(function, np.ufunc | Special):
             return lower(cx, *args)
         return arrays.elementwise(cx, partial(lower, cx), *args)
 
@@ -75,12 +76,12 @@ def _offer_tables() -> None:
         count = 2 if name in ("atan2", "copysign", "hypot", "pow", "fmod") else 1
         for module, alias in (math, in_math), (np, in_numpy):
             if alias is not None:
-                _offer(getattr(module, alias), count, partial(_call, name=name))
+                offer(getattr(module, alias), count, partial(_call, name=name))
     for module in math, np:
         for name in "isnan", "isinf", "isfinite":
-            _offer(getattr(module, name), 1, partial(_call, name=name, type=BOOL))
+            offer(getattr(module, name), 1, partial(_call, name=name, type=BOOL))
         for name in "floor", "ceil", "trunc":
-            _offer(getattr(module, name), 1, partial(_rounded, name=name, to_int=module is math))
+            offer(getattr(module, name), 1, partial(_rounded, name=name, to_int=module is math))
     tables = (
         (_BINARY, operators.binary),
         (_UNARY, operators.unary),
@@ -88,20 +89,20 @@ def _offer_tables() -> None:
     )
     for table, lower in tables:
         for name, ufunc in table.items():
-            _offer(ufunc, ufunc.nin, partial(_operator, lower=lower, name=name))
+            offer(ufunc, ufunc.nin, partial(_operator, lower=lower, name=name))
     for name, ufunc in ("min", np.minimum), ("max", np.maximum):
-        _offer(ufunc, 2, lambda cx, a, b, name=name: scalars.extreme(cx, name, a, b, True))
+        offer(ufunc, 2, lambda cx, a, b, name=name: scalars.extreme(cx, name, a, b, True))
 
 
 _offer_tables()
 
 
-def _scalar_recipe(*functions: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def scalar_recipe(*functions: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Register a recipe on numbers as functions of `math` and as ufuncs."""
 
     def register(scalar: Callable[..., Any]) -> Callable[..., Any]:
         for function in functions:
-            _offer(function, scalar.__code__.co_argcount, lambda cx, *args: cx.call(scalar, *args))
+            offer(function, scalar.__code__.co_argcount, lambda cx, *args: cx.call(scalar, *args))
         return recipe()(scalar)
 
     return register
@@ -197,7 +198,7 @@ def _np_isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8) -> Any:
     )
 
 
-@_scalar_recipe(math.gcd, np.gcd)
+@scalar_recipe(math.gcd, np.gcd)
 def _gcd(a: Any, b: Any) -> Any:
     a, b = abs(a | 0), abs(b | 0)
     while b:
@@ -205,12 +206,12 @@ def _gcd(a: Any, b: Any) -> Any:
     return a
 
 
-@_scalar_recipe(math.lcm, np.lcm)
+@scalar_recipe(math.lcm, np.lcm)
 def _lcm(a: Any, b: Any) -> Any:
     return abs(a // _gcd(a, b) * b) if a else 0
 
 
-@_scalar_recipe(math.comb)
+@scalar_recipe(math.comb)
 def _comb(n: Any, k: Any) -> Any:
     if n < 0 or k < 0:
         raise ValueError("comb() takes no negative numbers")
@@ -230,12 +231,12 @@ def _perm(n: Any, k: Any = None, /) -> Any:
     return math.prod(range(n - k + 1, n + 1)) if k <= n else 0
 
 
-@_scalar_recipe(math.factorial)
+@scalar_recipe(math.factorial)
 def _factorial(n: Any) -> Any:
     return _perm(n)
 
 
-@_scalar_recipe(math.isqrt)
+@scalar_recipe(math.isqrt)
 def _isqrt(n: Any) -> Any:
     if n < 0:
         raise ValueError("isqrt() takes no negative number")
@@ -245,7 +246,7 @@ def _isqrt(n: Any) -> Any:
     return root
 
 
-@_scalar_recipe(math.remainder)
+@scalar_recipe(math.remainder)
 def _remainder(x: Any, y: Any) -> Any:
     rest, size = math.fmod(x, y), math.fabs(y)
     is_odd = math.fabs(math.fmod(x, 2 * size)) >= size
@@ -253,105 +254,105 @@ def _remainder(x: Any, y: Any) -> Any:
     return rest - math.copysign(size, rest) if is_over else rest
 
 
-@_scalar_recipe(math.ldexp, np.ldexp)
+@scalar_recipe(math.ldexp, np.ldexp)
 def _ldexp(x: Any, exponent: Any) -> Any:
     return float(x) * math.exp2(exponent // 2) * math.exp2(exponent - exponent // 2)
 
 
-@_scalar_recipe(math.modf)
+@scalar_recipe(math.modf)
 def _modf(x: Any) -> Any:
     whole = float(np.trunc(float(x)))
     return math.copysign(0.0 if math.isinf(x) else x - whole, x), whole
 
 
-@_scalar_recipe(float.is_integer)
+@scalar_recipe(float.is_integer)
 def _is_integer(x: Any) -> Any:
     return bool(x % 1 == 0)
 
 
-@_scalar_recipe(int.bit_count)
+@scalar_recipe(int.bit_count)
 def _bit_count(n: Any) -> Any:
     return sum(abs(n) >> bit & 1 for bit in range(63))
 
 
-@_scalar_recipe(int.bit_length)
+@scalar_recipe(int.bit_length)
 def _bit_length(n: Any) -> Any:
     return sum(abs(n) >> bit > 0 for bit in range(63))
 
 
-@_scalar_recipe(np.fmod)
+@scalar_recipe(np.fmod)
 def _fmod(a: Any, b: Any) -> Any:
     if _is_float(a) or _is_float(b):
         return math.fmod(a, b)
     return abs(a) % abs(b) * (-1 if a < 0 else 1)
 
 
-@_scalar_recipe(math.degrees, np.degrees, np.rad2deg)
+@scalar_recipe(math.degrees, np.degrees, np.rad2deg)
 def _degrees(x: Any) -> Any:
     return float(x) * (180 / math.pi)
 
 
-@_scalar_recipe(math.radians, np.radians, np.deg2rad)
+@scalar_recipe(math.radians, np.radians, np.deg2rad)
 def _radians(x: Any) -> Any:
     return float(x) * (math.pi / 180)
 
 
-@_scalar_recipe(np.square)
+@scalar_recipe(np.square)
 def _square(x: Any) -> Any:
     return x**2
 
 
-@_scalar_recipe(np.reciprocal)
+@scalar_recipe(np.reciprocal)
 def _reciprocal(x: Any) -> Any:
     return 1 / x if _is_float(x) else x * (abs(x) == 1)
 
 
-@_scalar_recipe(np.sign)
+@scalar_recipe(np.sign)
 def _sign(x: Any) -> Any:
     return 1 if x > 0 else -1 if x < 0 else abs(x)
 
 
-@_scalar_recipe(np.signbit)
+@scalar_recipe(np.signbit)
 def _signbit(x: Any) -> Any:
     return math.copysign(1.0, x) < 0
 
 
-@_scalar_recipe(np.heaviside)
+@scalar_recipe(np.heaviside)
 def _heaviside(x: Any, at_zero: Any) -> Any:
     return float(1 if x > 0 else 0 if x < 0 else at_zero if x == 0 else x)
 
 
-@_scalar_recipe(np.fmin)
+@scalar_recipe(np.fmin)
 def _fmin(a: Any, b: Any) -> Any:
     return b if b < a or a != a else a
 
 
-@_scalar_recipe(np.fmax)
+@scalar_recipe(np.fmax)
 def _fmax(a: Any, b: Any) -> Any:
     return b if b > a or a != a else a
 
 
-@_scalar_recipe(np.logaddexp)
+@scalar_recipe(np.logaddexp)
 def _logaddexp(a: Any, b: Any) -> Any:
     return a + math.log(2) if a == b else np.maximum(a, b) + math.log1p(math.exp(-abs(a - b)))
 
 
-@_scalar_recipe(np.logical_not)
+@scalar_recipe(np.logical_not)
 def _not(a: Any) -> Any:
     return not a
 
 
-@_scalar_recipe(np.logical_and)
+@scalar_recipe(np.logical_and)
 def _and(a: Any, b: Any) -> Any:
     return bool(a) & bool(b)
 
 
-@_scalar_recipe(np.logical_or)
+@scalar_recipe(np.logical_or)
 def _or(a: Any, b: Any) -> Any:
     return bool(a) | bool(b)
 
 
-@_scalar_recipe(np.logical_xor)
+@scalar_recipe(np.logical_xor)
 def _xor(a: Any, b: Any) -> Any:
     return bool(a) != bool(b)
 

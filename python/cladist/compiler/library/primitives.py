@@ -3,7 +3,7 @@
 import numpy as np
 
 from cladist.compiler import ir
-from cladist.compiler.infer import arrays, host, indexing, scalars, storage
+from cladist.compiler.infer import arrays, host, indexing, operators, scalars, storage
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.lazy import eager, lazy
 from cladist.compiler.infer.registry import primitive
@@ -34,6 +34,19 @@ def position(cx: Context, index: Value, items: Value) -> Value:
 @primitive
 def refuse(cx: Context, message: Value) -> None:
     cx.refuse(host.constant(cx, message, ""))
+
+
+@primitive
+def forbid(cx: Context, condition: Value, message: Value) -> None:
+    """Raise ValueError where the condition holds."""
+    is_fine = ir.negate(operators.truth(cx, condition))
+    cx.check(is_fine, ValueError, host.constant(cx, message, ""))
+
+
+@primitive
+def beforehand(cx: Context, function: Value, *args: Value) -> Value:
+    """Call a recipe, on the host if its arguments are there. It must use no primitive."""
+    return host.apply(cx, host.constant(cx, function, ""), args) or cx.call(function, *args)
 
 
 @primitive

@@ -19,7 +19,7 @@ def _draw(cx: Context, name: str, type: ir.Type, *args: ir.Expr) -> Value:
 
 
 @primitive
-def _unit(cx: Context) -> Value:
+def unit_draw(cx: Context) -> Value:
     """Draw strictly between 0 and 1."""
     return _draw(cx, "uniform", ir.REAL)
 
@@ -38,7 +38,7 @@ def _below(cx: Context, count: Value) -> Value:
     )
 
 
-def _spread(scale: Any) -> Any:
+def spread(scale: Any) -> Any:
     if scale < 0:
         raise ValueError("a scale is negative")
     return scale
@@ -46,12 +46,12 @@ def _spread(scale: Any) -> Any:
 
 @recipe(Generator.random)
 def _random(rng: Any, size: Any = None) -> Any:
-    return draws(size, _unit)
+    return draws(size, unit_draw)
 
 
 @recipe(Generator.uniform)
 def _uniform(rng: Any, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
-    return draws(size, lambda a, b: a + (b - a) * _unit(), low, high)
+    return draws(size, lambda a, b: a + (b - a) * unit_draw(), low, high)
 
 
 @recipe(Generator.standard_normal)
@@ -61,7 +61,7 @@ def _standard_normal(rng: Any, size: Any = None) -> Any:
 
 @recipe(Generator.normal)
 def _normal(rng: Any, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-    return draws(size, lambda mean, spread: mean + _spread(spread) * _gauss(), loc, scale)
+    return draws(size, lambda mean, width: mean + spread(width) * _gauss(), loc, scale)
 
 
 @recipe(Generator.lognormal)
@@ -71,7 +71,7 @@ def _lognormal(rng: Any, mean: Any = 0.0, sigma: Any = 1.0, size: Any = None) ->
 
 @recipe(Generator.exponential)
 def _exponential(rng: Any, scale: Any = 1.0, size: Any = None) -> Any:
-    return draws(size, lambda mean: -_spread(mean) * math.log(_unit()), scale)
+    return draws(size, lambda mean: -spread(mean) * math.log(unit_draw()), scale)
 
 
 @recipe(Generator.standard_exponential)
@@ -115,7 +115,7 @@ def _permutation(rng: Any, x: Any) -> Any:
 
 
 def _weighted(weights: Any) -> Any:
-    left, place = _unit() * weights.sum(), None
+    left, place = unit_draw() * weights.sum(), None
     for at, weight in enumerate(weights):
         if weight > 0 and left > 0:
             left, place = left - weight, at
