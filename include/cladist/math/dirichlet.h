@@ -88,16 +88,17 @@ CLD_INLINE CLD_DIRICHLET_DENSITY CLD_(dirichlet_add)(CLD_DIRICHLET_DENSITY densi
                                                      CLD_NUM alpha) {
     if (!(density.infinite >= 0))
         return density;
-    const CLD_NUM scaled = x * density.scale, gap = fma(x, density.scale, -alpha);
+    const CLD_NUM scaled = x * density.scale;
     CLD_NUM term;
-    if (fabs(gap) < alpha / 2) {
+    if (alpha > CLD_STIRLING_FROM && fabs(scaled - alpha) < alpha / 2) {
+        const CLD_NUM gap = fma(x, density.scale, -alpha);
         term = -CLD_(deviance)(alpha, scaled, gap) - log1p(gap / alpha);
     } else {
         const CLD_NUM ratio = scaled / alpha;
         const CLD_NUM logarithm = CLD_(is_in_range)(scaled) && CLD_(is_in_range)(ratio)
                                       ? log(ratio)
                                       : log(x) + (log(density.scale) - log(alpha));
-        term = CLD_(times)(alpha - 1, logarithm) - gap;
+        term = CLD_(times)(alpha - 1, logarithm) - (scaled - alpha);
     }
     if (isfinite(density.finite.high + term))
         density.finite = CLD_(long_sum_plus)(density.finite, term);
