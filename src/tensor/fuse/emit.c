@@ -21,7 +21,8 @@ static const char *const templates[] = {
     [CLD_CODE_POSITION] = "const $T $n = CLD_CONVERT(long, $i)",
     [CLD_CODE_INSIDE] = "const $T $n = CLD_FLAG($i >= 0 && $i < $p)",
     [CLD_CODE_UNIFORM] = "const $T $n = cld_uniform_$S($0.s0, $1.s0, $i)",
-    [CLD_CODE_NORMAL] = "const $T $n = cld_normal_$S($0.s0, $1.s0, $i)",
+    [CLD_CODE_NORMAL] =
+        "const $T $n = cld_normal_$S($0.s0, $1.s0, $i, $i_runs && $i_first % 4 == 0)",
     [CLD_CODE_STORE] = "CLD_STORE($S, out$d, $i, $0)",
     [CLD_CODE_FOLD] = "CLD_TAKE($d, $S, $M, $0)",
     [CLD_CODE_INNER] = "CLD_INNER($n, first, (cld_index)p->extent.length)",

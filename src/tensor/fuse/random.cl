@@ -56,7 +56,43 @@ CLD_INLINE CLD_WIDE(float) cld_uniform_float(ulong seed, ulong draw, cld_indices
 
 /* Box and Muller's pair: the cosine at an even position, and the sine at the next. The radius takes
  * all 32 bits, and so reaches 6.66. */
-CLD_INLINE CLD_WIDE(float) cld_normal_float(ulong seed, ulong draw, cld_indices position) {
+#ifdef __NV_CL_C_VERSION
+
+/* NVIDIA's native functions err by 2^-22, which is too much only for a logarithm near 0. */
+CLD_INLINE float2 cld_normal_pair(uint size, uint turn) {
+    const float unit = (float)(size | 1U) * 0x1p-32F, lack = 1 - unit;
+    const float radius =
+        native_sqrt(lack < 0x1p-6F ? lack * fma(lack, fma(lack, 2.0F / 3, 1.0F), 2.0F)
+                                   : native_log2(unit) * (-2 * M_LN2_F));
+    const float angle = fma((float)(turn >> 8 | 1U), 0x1p-23F * M_PI_F, -M_PI_F);
+    return -radius * (float2)(native_cos(angle), native_sin(angle));
+}
+
+CLD_INLINE float4 cld_normal_block(ulong seed, ulong draw, cld_index number) {
+    const cld_rng stream = cld_stream(seed, draw, number);
+    const cld_philox_block block = cld_rng_block(&stream, 0);
+    return (float4)(cld_normal_pair(block.word[0], block.word[1]),
+                    cld_normal_pair(block.word[2], block.word[3]));
+}
+
+/* `is_block` says that the positions are the four of one block. */
+CLD_INLINE float4 cld_normal_float(ulong seed, ulong draw, cld_indices position, bool is_block) {
+    if (is_block)
+        return cld_normal_block(seed, draw, position.s0 >> 2);
+    cld_u32_lanes word[4];
+    cld_blocks(word, seed, draw, position >> 2);
+    const int4 is_second = CLD_HAS_BIT(position, 2);
+    const uint4 size = is_second ? word[2] : word[0], turn = is_second ? word[3] : word[1];
+    const float8 pairs =
+        (float8)(cld_normal_pair(size.s0, turn.s0), cld_normal_pair(size.s1, turn.s1),
+                 cld_normal_pair(size.s2, turn.s2), cld_normal_pair(size.s3, turn.s3));
+    return CLD_HAS_BIT(position, 1) ? pairs.odd : pairs.even;
+}
+
+#else
+
+CLD_INLINE CLD_WIDE(float)
+    cld_normal_float(ulong seed, ulong draw, cld_indices position, bool is_block) {
     cld_u32_lanes word[4];
     cld_blocks(word, seed, draw, position >> 2);
     const CLD_WIDE(int) is_second = CLD_HAS_BIT(position, 2);
@@ -66,6 +102,8 @@ CLD_INLINE CLD_WIDE(float) cld_normal_float(ulong seed, ulong draw, cld_indices 
     return sqrt(-2.0F * log(unit)) *
            cospi(2.0F * turns - 0.5F * CLD_CONVERT(float, CLD_CONVERT(int, position & 1)));
 }
+
+#endif
 
 #if CLD_HAS_FLOAT64
 
@@ -81,7 +119,8 @@ CLD_INLINE CLD_WIDE(double) cld_uniform_double(ulong seed, ulong draw, cld_indic
     return cld_units_double(is_odd ? word[2] : word[0], is_odd ? word[3] : word[1]);
 }
 
-CLD_INLINE CLD_WIDE(double) cld_normal_double(ulong seed, ulong draw, cld_indices position) {
+CLD_INLINE CLD_WIDE(double)
+    cld_normal_double(ulong seed, ulong draw, cld_indices position, bool is_block) {
     cld_u32_lanes word[4];
     cld_blocks(word, seed, draw, position >> 1);
     typedef CLD_WIDE(double) reals;

@@ -1,0 +1,256 @@
+"""Time the distributions: on a device beside CuPy, PyTorch and JAX, or on the host beside SciPy."""
+
+import argparse
+import importlib.util
+import math
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import scipy.stats
+from tensors import attempt
+
+import cladist as cd
+import cladist.array as xp
+
+DRAWS = 2**26  # in float32
+POINTS = 2**24  # in float64
+HOST_POINTS = 10**5
+CHECKED = 2**14
+TIMING_SECONDS = 0.05
+
+Function = Callable[..., Any]
+
+# A distribution, its shapes, its function, and the speed wanted against the fastest peer.
+CASES = {
+    "normal draws": ("norm", (), "rvs", 1),
+    "gamma draws": ("gamma", (2.5,), "rvs", 2),
+    "beta draws": ("beta", (2, 5), "rvs", 2),
+    "Poisson draws": ("poisson", (50,), "rvs", 4),
+    "normal quantile": ("norm", (), "ppf", 1),
+    "gamma cdf": ("gamma", (2.5,), "cdf", 1),
+    "beta cdf": ("beta", (2, 5), "cdf", 1),
+    "gamma quantile": ("gamma", (2.5,), "ppf", 3),
+    "beta quantile": ("beta", (2, 5), "ppf", 3),
+}
+
+HOST_SHAPES = {
+    **dict.fromkeys(["norm", "halfnorm", "expon", "uniform", "cauchy", "laplace"], ()),
+    **dict.fromkeys(["logistic", "gumbel_r", "rayleigh", "maxwell", "levy"], ()),
+    **dict.fromkeys(["gamma", "invgamma", "weibull_min", "pareto", "fisk", "nakagami"], (2.5,)),
+    **dict.fromkeys(["chi", "chi2", "t", "vonmises"], (5,)),
+    **dict.fromkeys(["lognorm", "genpareto", "genextreme", "triang", "invgauss"], (0.3,)),
+    **dict.fromkeys(["beta", "betaprime", "f", "johnsonsu", "ncx2", "skellam"], (2, 5)),
+    **dict.fromkeys(["bernoulli", "geom"], (0.3,)),
+    **dict.fromkeys(["binom", "nbinom"], (40, 0.3)),
+    "truncnorm": (-1, 2),
+    "poisson": (50,),
+    "randint": (0, 100),
+    "zipf": (3.5,),
+    "hypergeom": (200, 70, 50),
+    "betabinom": (40, 2, 5),
+}
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    calls: dict[str, Function]  # by case; those of a point take it
+    put: Function
+    get: Function
+    wait: Function
+
+
+def load_cladist(device: cd.Device, draws: int) -> Library:
+    rng = xp.random.default_rng(1, device=device)
+
+    def queued(function: Function, *points: Any) -> Any:
+        result = function(*points)
+        xp.evaluate(result)
+        return result
+
+    calls: dict[str, Function] = {}
+    for case, (name, shapes, method, _) in CASES.items():
+        function = getattr(getattr(cd.stats, name)(*shapes), method)
+        if method == "rvs":
+            function = partial(function, size=draws, random_state=rng, dtype=xp.float32)
+        calls[case] = partial(queued, function)
+    put = partial(xp.asarray, device=device)
+    return Library("cladist", calls, put, np.asarray, lambda _: xp.synchronize(device))
+
+
+def load_cupy(draws: int) -> list[Library]:
+    import cupy
+    from cupyx.scipy import special
+
+    def drawing(source: Any, poisson: dict[str, Any]) -> dict[str, Function]:
+        single = {"size": draws, "dtype": cupy.float32}
+        return {
+            "normal draws": partial(source.standard_normal, **single),
+            "gamma draws": partial(source.standard_gamma, 2.5, **single),
+            "beta draws": partial(source.beta, 2, 5, **single),
+            "Poisson draws": partial(source.poisson, 50, size=draws, **poisson),
+        }
+
+    functions = {
+        "normal quantile": special.ndtri,
+        "gamma cdf": partial(special.gammainc, 2.5),
+        "beta cdf": partial(special.betainc, 2.0, 5.0),
+        "gamma quantile": partial(special.gammaincinv, 2.5),
+        "beta quantile": partial(special.betaincinv, 2.0, 5.0),
+    }
+    rest = cupy.asarray, cupy.asnumpy, lambda _: cupy.cuda.runtime.deviceSynchronize()
+    return [
+        Library("cupy", drawing(cupy.random.default_rng(1), {}) | functions, *rest),
+        Library("cupy.random", drawing(cupy.random, {"dtype": cupy.int32}), *rest),
+    ]
+
+
+def load_torch(draws: int) -> list[Library]:
+    import torch
+
+    def full(value: float) -> Any:
+        return torch.tensor(value, device="cuda").expand(draws)
+
+    shape = torch.tensor(2.5, device="cuda", dtype=torch.float64)
+    calls = {
+        "normal draws": partial(torch.randn, draws, device="cuda"),
+        "gamma draws": partial(torch._standard_gamma, full(2.5)),
+        "beta draws": torch.distributions.Beta(full(2.0), full(5.0)).sample,
+        "Poisson draws": partial(torch.poisson, full(50.0)),
+        "normal quantile": torch.special.ndtri,
+        "gamma cdf": partial(torch.special.gammainc, shape),
+    }
+    rest = lambda x: torch.from_numpy(x).cuda(), lambda x: x.cpu().numpy()
+    return [Library("torch", calls, *rest, lambda _: torch.cuda.synchronize())]
+
+
+def load_jax(draws: int) -> list[Library]:
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    import jax
+    from jax.scipy import special
+
+    jax.config.update("jax_enable_x64", True)
+
+    def drawing(sampler: Function, *shapes: float, dtype: Any = np.float32) -> Function:
+        draw = jax.jit(lambda key: sampler(key, *shapes, shape=(draws,), dtype=dtype))
+        return partial(draw, jax.random.key(1))
+
+    calls = {
+        "normal draws": drawing(jax.random.normal),
+        "gamma draws": drawing(jax.random.gamma, 2.5),
+        "beta draws": drawing(jax.random.beta, 2.0, 5.0),
+        "Poisson draws": drawing(jax.random.poisson, 50.0, dtype=np.int32),
+        "normal quantile": jax.jit(special.ndtri),
+        "gamma cdf": jax.jit(partial(special.gammainc, 2.5)),
+        "beta cdf": jax.jit(partial(special.betainc, 2.0, 5.0)),
+    }
+    return [Library("jax", calls, jax.numpy.asarray, np.asarray, jax.block_until_ready)]
+
+
+PEERS = {"cupy": load_cupy, "torch": load_torch, "jax": load_jax}
+
+
+def seconds(call: Function, wait: Function = id, timings: int = 5) -> float:
+    def batch(calls: int) -> float:
+        began = time.perf_counter()
+        for _ in range(calls):
+            result = call()
+        wait(result)
+        return (time.perf_counter() - began) / calls
+
+    calls = math.ceil(TIMING_SECONDS / batch(1))
+    return statistics.median(batch(calls) for _ in range(timings))
+
+
+def time_case(library: Library, case: str, points: Any) -> float:
+    """Time a call, after checking some of its results against SciPy."""
+    name, shapes, method, _ = CASES[case]
+    oracle = getattr(scipy.stats, name)(*shapes)
+    call = partial(library.calls[case], *([] if method == "rvs" else [library.put(points)]))
+    some = library.get(call()[:CHECKED])
+    if method == "rvs":
+        error = max(abs(some.mean() - oracle.mean()), abs(some.std() - oracle.std()))
+        np.testing.assert_array_less(error, 5 * oracle.std() / math.sqrt(CHECKED))
+    else:
+        np.testing.assert_allclose(some, getattr(oracle, method)(points[:CHECKED]), rtol=1e-9)
+    return seconds(call, library.wait)
+
+
+def compare_on_device(options: argparse.Namespace) -> bool:
+    device = xp.zeros(0, device=options.device).device
+    shrink = 1 if device.is_gpu else 16
+    if options.peers is None:
+        options.peers = [name for name in PEERS if device.is_gpu and importlib.util.find_spec(name)]
+    libraries = [load_cladist(device, DRAWS // shrink)]
+    for name in options.peers:
+        libraries += attempt(name, PEERS[name], DRAWS // shrink) or []
+    print(f"On {device.name}, in µs for {DRAWS // shrink} draws or {POINTS // shrink} points\n")
+    print("| Case | " + " | ".join(each.name for each in libraries) + " | Speed ratio | Goal |")
+    print("|---" * (len(libraries) + 3) + "|")
+    rng = np.random.default_rng(1)
+    has_failed = False
+    for case, (name, shapes, method, goal) in CASES.items():
+        source = getattr(cd.stats, name)(*shapes) if method == "cdf" else cd.stats.uniform()
+        points = None if method == "rvs" else source.rvs(POINTS // shrink, random_state=rng)
+        ours, *others = times = [
+            case in each.calls and attempt(f"{case} in {each.name}", time_case, each, case, points)
+            for each in libraries
+        ]
+        has_failed |= ours is None
+        ratio = f"{min(filter(None, others)) / ours:.2f}" if ours and any(others) else "-"
+        cells = " | ".join(f"{each * 1e6:.0f}" if each else "-" for each in times)
+        print(f"| {case} | {cells} | {ratio} | {goal} |", flush=True)
+    return has_failed
+
+
+def compare_on_host(names: list[str]) -> None:
+    methods = ["pdf", "logpdf", "cdf", "logsf", "ppf", "rvs"]
+    cores = len(os.sched_getaffinity(0))
+    print(f"SciPy's time over ours on {cores} cores, with our ns a value, for {HOST_POINTS} values\n")
+    print("| Distribution | " + " | ".join(methods) + " |\n" + "|---" * (len(methods) + 1) + "|")
+    rng = np.random.default_rng(1)
+    ratios = []
+    for name in names:
+        pair = [getattr(module, name)(*HOST_SHAPES[name]) for module in (cd.stats, scipy.stats)]
+        points, shares = pair[0].rvs(HOST_POINTS, random_state=rng), rng.random(HOST_POINTS)
+        cells = []
+        for method in methods:
+            given = shares if method == "ppf" else points.astype(float)
+
+            def call(frozen: Any, count: int, method: str = method, given: Any = given) -> Any:
+                if method == "rvs":
+                    return frozen.rvs(count, random_state=rng)
+                function = method if hasattr(frozen, "pdf") else method.replace("pdf", "pmf")
+                return getattr(frozen, function)(given[:count])
+
+            # Where SciPy loops in Python, fewer values tell as much.
+            began = time.perf_counter()
+            call(pair[1], 100)
+            count = HOST_POINTS if time.perf_counter() - began < 1e-3 else 200
+            ours = seconds(partial(call, pair[0], HOST_POINTS), timings=3) / HOST_POINTS
+            ratios.append(seconds(partial(call, pair[1], count), timings=3) / count / ours)
+            cells.append(f"{ratios[-1]:.2f} ({ours * 1e9:.0f})")
+        print(f"| {name} | " + " | ".join(cells) + " |", flush=True)
+    print(f"\nLeast {min(ratios):.2f} (the goal is 1), median {statistics.median(ratios):.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--host", nargs="*", choices=HOST_SHAPES, help="by default all")
+    parser.add_argument("--peers", nargs="*", choices=PEERS, help="by default those installed")
+    parser.add_argument("--device")
+    options = parser.parse_args()
+    if options.host is None:
+        sys.exit(compare_on_device(options))
+    compare_on_host(options.host or sorted(HOST_SHAPES))
+
+
+if __name__ == "__main__":
+    main()
