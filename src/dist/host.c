@@ -75,7 +75,7 @@ static double element(const job *work, const cld_column *column, int64_t i) {
 }
 
 static double summary(const cld_family *family, cld_quantity quantity, const cld_any_dist *object) {
-    const cld_placement *placement = &object->placement;
+    const cld_dist_placement *placement = &object->placement;
     if (placement->invalid)
         return NAN;
     if (quantity >= CLD_SUPPORT_LOW)

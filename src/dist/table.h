@@ -7,7 +7,7 @@
 
 /* Room for any distribution's object, which starts with its placement. */
 typedef union cld_any_dist {
-    cld_placement placement;
+    cld_dist_placement placement;
     double room[24];
 } cld_any_dist;
 

@@ -4,7 +4,7 @@ import itertools
 
 import mpmath as mp
 
-mp.mp.dps = 50
+mp.mp.dps = 60
 HALF = mp.mpf(1) / 2
 
 

@@ -11,7 +11,7 @@
 #elif defined(CLD_NUM)
 
 #define CLD_OWN(name) CLD_(betabinom_##name)
-#define CLD_SHAPES(X) X(n, CLD_IS_COUNT(n)) X(a, CLD_IS_POSITIVE(a)) X(b, CLD_IS_POSITIVE(b))
+#define CLD_SHAPES(X) X(n, CLD_IS_EXACT_COUNT(n)) X(a, CLD_IS_POSITIVE(a)) X(b, CLD_IS_POSITIVE(b))
 
 typedef struct CLD_SELF {
     CLD_PLACEMENT placement;

@@ -13,7 +13,7 @@
 #define CLD_SHAPES(X)                                                                              \
     X(total, CLD_IS_COUNT(total) && total > 0)                                                     \
     X(marked, CLD_IS_COUNT(marked) && marked <= total)                                             \
-        X(drawn, CLD_IS_COUNT(drawn) && drawn <= total)
+        X(drawn, CLD_IS_EXACT_COUNT(drawn) && drawn <= total)
 
 typedef struct CLD_SELF {
     CLD_PLACEMENT placement;

@@ -19,7 +19,7 @@
 #include <cladist/math/special/elementary.h>
 
 #define CLD_SELF CLD_OWN(dist)
-#define CLD_PLACEMENT CLD_(placement)
+#define CLD_PLACEMENT CLD_(dist_placement)
 #define CLD_SPOT CLD_(spot)
 #define CLD_MOMENTS CLD_(moments)
 
@@ -31,6 +31,8 @@
 #define CLD_IS_NONNEGATIVE(x) ((x) >= 0 && isfinite(x))
 #define CLD_IS_WHOLE(x) ((x) == floor(x) && isfinite(x))
 #define CLD_IS_COUNT(x) ((x) >= 0 && CLD_IS_WHOLE(x))
+/* Where counting up by 1 still moves. */
+#define CLD_IS_EXACT_COUNT(x) (CLD_IS_COUNT(x) && (x) <= 1 / CLD_ROUNDING)
 #define CLD_IS_PROBABILITY(x) ((x) >= 0 && (x) <= 1)
 
 #define CLD_GENERIC "cladist/math/parts/form.h"

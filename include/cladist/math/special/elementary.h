@@ -25,6 +25,7 @@
 #define CLD_LOG_NEGLIGIBLE CLD_BY_PRECISION(40, 19)
 
 #define CLD_LENGTH(table) ((int)(sizeof(table) / sizeof((table)[0])))
+#define CLD_MOST_POLYNOMIAL_TERMS 24
 #define CLD_POLYNOMIAL(x, terms) CLD_(polynomial)(x, terms, CLD_LENGTH(terms))
 
 #define CLD_SCALED CLD_(scaled)
@@ -44,7 +45,9 @@ CLD_INLINE CLD_NUM CLD_(polynomial)(CLD_NUM x, const CLD_NUM *terms, int count) 
         CLD_NUM a = terms[count - 4], b = terms[count - 3];
         CLD_NUM c = terms[count - 2], d = terms[count - 1];
         CLD_UNROLLED
-        for (int i = count - 8; i > 0; i -= 4) {
+        for (int i = CLD_MOST_POLYNOMIAL_TERMS - 8; i > 0; i -= 4) {
+            if (i > count - 8)
+                continue;
             a = CLD_MAD(a, fourth, terms[i]);
             b = CLD_MAD(b, fourth, terms[i + 1]);
             c = CLD_MAD(c, fourth, terms[i + 2]);

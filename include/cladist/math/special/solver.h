@@ -59,7 +59,7 @@ CLD_INLINE bool CLD_(solver_step)(CLD_SOLVER *solver, CLD_TAIL tail, CLD_SCALED 
     if (!(fabs(step) < solver->tolerance ||
           (from + step > solver->low && from + step < solver->high))) {
         const CLD_NUM middle = (solver->low + solver->high) / 2;
-        step = isfinite(middle) ? middle - from : (is_left ? 1 : -1) * (1 + fabs(from) / 2);
+        step = isfinite(middle) ? middle - from : copysign(1 + fabs(from) / 2, (CLD_NUM)(is_left ? 1 : -1));
     }
     const CLD_NUM moved = fabs(step) < 1 ? solver->x.value + solver->x.value * expm1(step) : 0;
     solver->x = CLD_(is_in_range)(solver->x.value) && moved > 0 ? CLD_(logged_of)(moved)
