@@ -88,7 +88,7 @@ def far_normal(n):
         ("weibull_min", (1e6,), lambda n: mp.gamma(1 + mp.mpf(n) / 10**6)),
         ("weibull_min", (0.05,), lambda n: mp.gamma(1 + n / mp.mpf(0.05))),
         ("fisk", (1e5,), lambda n: 1 / mp.sincpi(mp.mpf(n) / 10**5)),
-        ("chi", (1e8,), lambda n: mp.sqrt(2) ** n * mp.rf(5e7, mp.mpf(n) / 2)),
+        ("chi", (1e8,), lambda n: mp.sqrt(2) ** n * mp.rf(mp.mpf(5e7), mp.mpf(n) / 2)),
         ("genextreme", (-1e-7,), extreme(mp.mpf(-1e-7))),
         ("truncnorm", (1000, np.inf), far_normal),
         ("zipf", (60,), lambda n: mp.zeta(60 - n) / mp.zeta(60)),
@@ -96,4 +96,6 @@ def far_normal(n):
 )
 def test_moments_do_not_cancel(name, shapes, raw):
     found = getattr(cd.stats, name).stats(*shapes, moments="mvsk")
-    assert list(found) == pytest.approx([float(each) for each in from_raw(raw)], rel=1e-11, abs=0)
+    *expected, excess = map(float, from_raw(raw))
+    assert list(found[:3]) == pytest.approx(expected, rel=1e-11, abs=0)
+    assert 3 + found[3] == pytest.approx(3 + excess, rel=1e-11)

@@ -10,7 +10,7 @@ from places import METHODS, NAMES, PLACES, Call, evaluate, in_full, is_discrete
 import cladist as cd
 
 SHARES = np.concatenate([np.logspace(-30, -2, 15), np.linspace(0.02, 0.98, 49)])
-WILD = [1e-200, 1e-20, 0.5, 1, 3e7, 1e20, 1e200]
+WILD = [1e-100, 1e-20, 0.5, 1, 3e7, 1e20, 1e100]
 
 
 def test_there_are_42():

@@ -9,7 +9,7 @@ from places import PLACES, Call, evaluate
 import cladist as cd
 import cladist.array as xp
 
-SHARES = np.array([0.001, 0.004, *np.arange(1, 25) / 25, 0.996, 0.999])
+SHARES = np.array([0.001, 0.004, 0.5, *np.arange(1, 25) / 25, 0.996, 0.999])
 EXTREMES = [
     ("beta", (1e-4, 1e-4)),
     ("gamma", (1e-3,)),
@@ -41,9 +41,9 @@ def chance_of(name, shapes, draws, dtype):
         edges = edges[abs(edges) < 0.1 / limits.eps]
     else:
         edges = edges[(abs(edges) > limits.tiny * 100) & (abs(edges) < limits.max / 100)]
-        blur = abs(edges) * limits.eps * 2
+        blur = abs(edges) * limits.eps / 2
         edges = edges[frozen.cdf(edges + blur) - frozen.cdf(edges - blur) < 5e-4]
-    edges = edges[frozen.sf(edges) > 5e-4] if len(edges) else np.array([0.5])
+    edges = edges[frozen.sf(edges) > 5e-4]
     expected = np.diff([0, *frozen.cdf(edges), 1]) * len(draws)
     counts = np.bincount(np.searchsorted(edges, draws), minlength=len(expected))
     return scipy.stats.chisquare(counts, expected).pvalue
@@ -52,6 +52,7 @@ def chance_of(name, shapes, draws, dtype):
 def misfits(place, count, seed=1):
     dtype = np.float32 if place == "float32" else np.float64
     cases = all_cases() + EXTREMES + ([] if place == "float32" else WIDE_EXTREMES)
+    cases = [(name, tuple(float(dtype(each)) for each in shapes)) for name, shapes in cases]
     calls = [Call(name, "rvs", shapes, np.zeros(count)) for name, shapes in cases]
     for (name, shapes), draws in zip(cases, evaluate(place, calls, seed), strict=True):
         low, high = map(dtype, getattr(cd.stats, name).support(*shapes))

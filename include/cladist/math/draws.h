@@ -50,7 +50,7 @@ CLD_INLINE CLD_NUM CLD_(draw_exponential)(cld_rng *rng) {
 /* For |v| <= 1/2. */
 CLD_INLINE CLD_NUM CLD_(sine_of_half_turns)(CLD_NUM v) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(SINE)};
-    return v * CLD_POLYNOMIAL(v * v, terms);
+    return v * CLD_POLYNOMIAL_AT(v * v, terms);
 }
 
 CLD_INLINE CLD_NUM CLD_(draw_cauchy)(cld_rng *rng) {
@@ -59,16 +59,16 @@ CLD_INLINE CLD_NUM CLD_(draw_cauchy)(cld_rng *rng) {
 }
 
 /* Independent normal numbers, each with a uniform one to accept it by. */
-typedef struct CLD_(trials) {
+typedef struct CLD_(normal_trials) {
     CLD_NUM normal[CLD_TRIALS], unit[CLD_TRIALS];
-} CLD_(trials);
+} CLD_(normal_trials);
 
 /* Box and Muller's method, on a block of its own. */
-CLD_INLINE CLD_(trials) CLD_(draw_trials)(cld_rng *rng) {
+CLD_INLINE CLD_(normal_trials) CLD_(draw_trials)(cld_rng *rng) {
     const cld_philox_block bits = cld_rng_block(rng, rng->counter.word[0]++);
     const CLD_NUM unit = CLD_(unit_of_words)(bits.word[0], bits.word[1]);
     const CLD_NUM radius = CLD_QUICK(sqrt)(fabs(2 * CLD_QUICK(log)(unit)));
-    CLD_(trials) trials;
+    CLD_(normal_trials) trials;
 #if CLD_TRIALS == 1
     const cld_i64 angle = (cld_i64)((cld_u64)bits.word[2] << 11 | (bits.word[1] & 0x7FFU));
     trials.normal[0] = radius * CLD_(sine_of_half_turns)(((CLD_NUM)angle + 0.5) * 0x1p-43 - 0.5);
@@ -109,7 +109,7 @@ CLD_INLINE CLD_GAMMA_SAMPLER CLD_(gamma_sampler_make)(CLD_NUM a) {
 CLD_INLINE CLD_NUM CLD_(draw_gamma_from_1)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
     const CLD_NUM centre = sampler->centre;
     for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
-        const CLD_(trials) trials = CLD_(draw_trials)(rng);
+        const CLD_(normal_trials) trials = CLD_(draw_trials)(rng);
         CLD_UNROLLED
         for (int i = 0; i < CLD_TRIALS; i++) {
             const CLD_NUM w = sampler->slope * trials.normal[i], root = 1 + w, square = w * w;

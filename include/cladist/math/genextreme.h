@@ -42,7 +42,7 @@ CLD_INLINE CLD_NUM CLD_OWN(std_quantile)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q
 /* It is (1 - E^c) / c, for an exponential variable E. */
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM c = d->c;
-    if (fabs(c) < CLD_ROUNDING)
+    if (fabs(c) < CLD_ROUNDOFF)
         return CLD_(gumbel_moments)();
     const CLD_DIFFERENCES differences = CLD_(exponential_differences)(c);
     const CLD_MOMENTS power = CLD_(moments_of_differences)(differences);

@@ -13,7 +13,7 @@
 #define CLD_SHAPES(X)                                                                              \
     X(total, CLD_IS_COUNT(total) && total > 0)                                                     \
     X(marked, CLD_IS_COUNT(marked) && marked <= total)                                             \
-        X(drawn, CLD_IS_EXACT_COUNT(drawn) && drawn <= total)
+    X(drawn, CLD_IS_EXACT_COUNT(drawn) && drawn <= total)
 
 typedef struct CLD_SELF {
     CLD_PLACEMENT placement;
@@ -63,7 +63,7 @@ CLD_INLINE CLD_NUM CLD_OWN(std_draw)(const CLD_SELF *d, cld_rng *rng) {
     if (mean < 20) {
         CLD_NUM rest = CLD_(draw_unit)(rng),
                 term = CLD_(scaled_value)(CLD_(tables_mass)(tables, 0)), k = 0;
-        for (int i = 0; i < 200 && rest > term && k < last && (k < mean || term > CLD_ROUNDING);
+        for (int i = 0; i < 200 && rest > term && k < last && (k < mean || term > CLD_ROUNDOFF);
              i++) {
             rest -= term;
             term *= CLD_(tables_ratio)(tables, k);

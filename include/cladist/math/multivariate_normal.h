@@ -80,7 +80,7 @@ CLD_INLINE CLD_NUM CLD_(multivariate_normal_invert)(CLD_WRITE_RESULT table, int 
             row[k] -= weight * factor[k];
         spread += fabs(weight) * sqrt(cov[j * dimension + j]);
     }
-    return 4 * CLD_ROUNDING * spread * spread;
+    return 4 * CLD_ROUNDOFF * spread * spread;
 }
 
 /* Fills CLD_MULTIVARIATE_NORMAL_LENGTH(dimension) reals. Returns 0, or the place of a number at

@@ -28,7 +28,7 @@ CLD_INLINE CLD_NUM CLD_OWN(span)(CLD_NUM from, CLD_NUM width) {
                (fall < CLD_LOG_NEGLIGIBLE ? exp(-fall) * CLD_(mills)(from + width) : 0);
     /* Taylor's series, from the integrand's differential equation. */
     CLD_NUM before = 0, term = 1, sum = 1;
-    for (int n = 1; n < 40 && fabs(term) + fabs(before) > CLD_ROUNDING; n++) {
+    for (int n = 1; n < 40 && fabs(term) + fabs(before) > CLD_ROUNDOFF; n++) {
         const CLD_NUM next = -width * (from * term + width * before) / (CLD_NUM)n;
         before = term;
         term = next;
@@ -84,7 +84,7 @@ CLD_INLINE CLD_NUM CLD_OWN(guess)(const CLD_SELF *d, CLD_NUM low, CLD_NUM high, 
     /* Near the end, or beyond a far end, the density is an exponential. */
     const CLD_NUM plain = exp(log_mass + (low - mode) * (low / 2 + mode / 2));
     if (plain * fmax(-low, (CLD_NUM)1) < CLD_C(0.01))
-        return low + (fabs(plain * low) < CLD_ROUNDING ? plain : log1p(-plain * low) / -low);
+        return low + (fabs(plain * low) < CLD_ROUNDOFF ? plain : log1p(-plain * low) / -low);
     if (high < -100)
         return high - log(p + q * exp((high - low) * high)) / high;
     /* The normal distribution's tail there is a mixture of those at the ends. */

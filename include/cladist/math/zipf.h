@@ -68,7 +68,7 @@ CLD_INLINE CLD_NUM CLD_OWN(std_draw)(const CLD_SELF *d, cld_rng *rng) {
     for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
         const CLD_NUM k = floor(exp(CLD_(draw_exponential)(rng) / power));
         if (k == 1 || CLD_(draw_unit)(rng) *
-                              (k < 1 / CLD_ROUNDING ? -k * expm1(-power * log1p(1 / k)) : power) <=
+                              (k < 1 / CLD_ROUNDOFF ? -k * expm1(-power * log1p(1 / k)) : power) <=
                           first)
             return k;
     }

@@ -16,9 +16,11 @@ CLD_INLINE CLD_SCALED CLD_OWN(dist_density)(const CLD_SELF *d, CLD_NUM x) {
     const CLD_SPOT at = CLD_(spot_make)(&d->placement, x);
     if (d->placement.invalid || isnan(x))
         return CLD_(scaled_make)(CLD_NAN, 0);
+    if (isinf(at.z))
+        return CLD_(scaled_make)(0, 0);
 #ifndef CLD_IS_PERIODIC
     /* By the rounded point, so that an end of the support as users compute it lies inside. */
-    if (isinf(at.z) || at.z < d->placement.low || at.z > d->placement.high)
+    if (at.z < d->placement.low || at.z > d->placement.high)
         return CLD_(scaled_make)(0, 0);
 #endif
     return CLD_(scaled_over)(CLD_OWN(std_density)(d, at), d->placement.scale);

@@ -49,12 +49,10 @@ CLD_INLINE CLD_POISSON_SAMPLER CLD_(poisson_sampler_make)(CLD_NUM mean) {
  * that the rounded terms do not reach is drawn again. */
 CLD_INLINE CLD_NUM CLD_(draw_by_counting)(CLD_NUM first, CLD_NUM start, CLD_NUM slope,
                                           cld_rng *rng) {
-    enum {
-        MOST_COUNTED = 100
-    };
+    const int most_counted = 100;
     for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
         CLD_NUM rest = 1 - CLD_(draw_unit)(rng), term = first, k = 0;
-        for (int i = 0; i < MOST_COUNTED && term > CLD_ROUNDING / 256; i++) {
+        for (int i = 0; i < most_counted && term > CLD_ROUNDOFF / 256; i++) {
             if (rest <= term)
                 return k;
             rest -= term;

@@ -42,7 +42,7 @@ CLD_INLINE CLD_NUM CLD_OWN(dist_quantile)(const CLD_SELF *d, CLD_NUM probability
     if (p == 0 || q == 0)
         return d->placement.loc + (p == 0 ? low - 1 : high);
     /* An exact tie, as at the median of a fair coin, must not depend on the last digits. */
-    const CLD_NUM slack = 64 * CLD_ROUNDING * fmin(p, q);
+    const CLD_NUM slack = 64 * CLD_ROUNDOFF * fmin(p, q);
     CLD_(gallop) search = CLD_(gallop_start)(CLD_OWN(std_guess)(d, p, q), low, high);
     while (search.goes_on) {
         const CLD_NUM value = CLD_(tail_value)(CLD_OWN(std_tail)(d, search.k), is_upper);

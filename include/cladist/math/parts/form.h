@@ -20,7 +20,7 @@
 
 #define CLD_SELF CLD_OWN(dist)
 #define CLD_PLACEMENT CLD_(dist_placement)
-#define CLD_SPOT CLD_(spot)
+#define CLD_SPOT CLD_(standard_spot)
 #define CLD_MOMENTS CLD_(moments)
 
 #define CLD_SHAPE_IN(name, rule) CLD_NUM name,
@@ -32,7 +32,7 @@
 #define CLD_IS_WHOLE(x) ((x) == floor(x) && isfinite(x))
 #define CLD_IS_COUNT(x) ((x) >= 0 && CLD_IS_WHOLE(x))
 /* Where counting up by 1 still moves. */
-#define CLD_IS_EXACT_COUNT(x) (CLD_IS_COUNT(x) && (x) <= 1 / CLD_ROUNDING)
+#define CLD_IS_EXACT_COUNT(x) (CLD_IS_COUNT(x) && (x) <= 1 / CLD_ROUNDOFF)
 #define CLD_IS_PROBABILITY(x) ((x) >= 0 && (x) <= 1)
 
 #define CLD_GENERIC "cladist/math/parts/form.h"
@@ -91,7 +91,7 @@ CLD_INLINE CLD_NUM CLD_(spot_below)(CLD_SPOT at, CLD_NUM high) {
 /* log(1 + c z) / c, and its limit at c = 0. */
 CLD_INLINE CLD_NUM CLD_(log1p_over)(CLD_NUM c, CLD_SPOT at) {
     const CLD_NUM product = c * at.z;
-    if (fabs(product) < CLD_ROUNDING)
+    if (fabs(product) < CLD_ROUNDOFF)
         return at.z;
     if (product < -CLD_C(0.5))
         return log(fmax(fma(c, at.z, (CLD_NUM)1) + c * at.error, (CLD_NUM)0)) / c;

@@ -21,15 +21,13 @@ CLD_INLINE CLD_(gallop) CLD_(gallop_start)(CLD_NUM guess, CLD_NUM low, CLD_NUM h
     const CLD_NUM largest = CLD_BY_PRECISION(0x1p1023, 0x1p127F);
     const CLD_NUM k = fmax(fmin(fmin(ceil(guess), high - 1), largest), fmax(low, -largest));
     const CLD_(gallop) search = {
-        k, low, high, fmax(floor(fabs(k) * 2 * CLD_ROUNDING), (CLD_NUM)1), 0, 0, low < high};
+        k, low, high, fmax(floor(fabs(k) * 2 * CLD_ROUNDOFF), (CLD_NUM)1), 0, 0, low < high};
     return search;
 }
 
 CLD_INLINE void CLD_(gallop_step)(CLD_(gallop) * search, bool passes) {
     /* Enough to cross the range of a double by doubling, and to halve the way back. */
-    enum {
-        MOST_STEPS = 2200
-    };
+    const int most_steps = 2200;
     const int verdict = passes ? 1 : -1;
     const CLD_NUM tested = search->k;
     if (passes)
@@ -44,7 +42,7 @@ CLD_INLINE void CLD_(gallop_step)(CLD_(gallop) * search, bool passes) {
     search->stride *= search->steps > 0 ? 2 : 1;
     /* Past the exact integers, the halves run out before the bounds meet. */
     search->goes_on = search->low < search->high && search->k != tested &&
-                      search->k < search->high && ++search->steps < MOST_STEPS;
+                      search->k < search->high && ++search->steps < most_steps;
 }
 
 /* Cornish and Fisher's expansion, to the skewness. Far out, that term must not turn the guess

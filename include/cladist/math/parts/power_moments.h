@@ -41,7 +41,7 @@ CLD_INLINE CLD_DIFFERENCES CLD_(gamma_differences)(CLD_NUM a, CLD_NUM t) {
         d.of[1] += two * term;
         d.of[2] += three * term;
         d.of[3] += four * term;
-        if (n > 4 && fabs(four * term) < CLD_ROUNDING * fabs(d.of[3]))
+        if (n > 4 && fabs(four * term) < CLD_ROUNDOFF * fabs(d.of[3]))
             break;
     }
     return d;

@@ -7,7 +7,7 @@
 #include <cladist/math/special/log_gamma.h>
 #include <cladist/math/special/quadrature.h>
 
-#define CLD_TABLES CLD_(tables)
+#define CLD_TABLES CLD_(two_by_two)
 
 #define CLD_GENERIC "cladist/math/parts/two_by_two.h"
 #include <cladist/math/generic.h>
@@ -109,23 +109,20 @@ CLD_INLINE void CLD_(tables_leap)(const CLD_TABLES *tables, CLD_(table_walk) * w
 /* The terms from k to the end that `direction` points at. They are added one by one near the ends
  * and where they change quickly, and elsewhere integrated, so the work is bounded at any size. */
 CLD_INLINE CLD_SCALED CLD_(tables_sum)(const CLD_TABLES *tables, CLD_NUM k, CLD_NUM direction) {
-    enum {
-        MOST_STEPS = 6000,
-        MARGIN = 200,
-        LEAST_LEAP = 400
-    };
+    const int most_steps = 6000;
+    const CLD_NUM margin = 200, least_leap = 400;
     const bool may_rise_again = !tables->is_urn && tables->a < 1 && tables->b < 1;
     CLD_(table_walk) walk = {k, direction, 1, 0, CLD_(tables_term)(tables, k, tables->last - k)};
     CLD_NUM before = 0;
-    for (int i = 0; i < MOST_STEPS; i++) {
+    for (int i = 0; i < most_steps; i++) {
         const CLD_NUM ahead = direction > 0 ? tables->last - walk.k : walk.k,
                       behind = tables->last - ahead;
         const CLD_NUM ratio = ahead > 0 ? CLD_(tables_next)(tables, walk.k, direction) : 0;
         /* At most a few lengths of the slope, of the curvature, and of the way to either end. */
         CLD_NUM count = 0;
         if (fabs(ratio - 1) < CLD_C(0.03) && fabs(ratio - before) < CLD_C(0.0001) &&
-            behind > MARGIN && ahead > LEAST_LEAP + MARGIN) {
-            const CLD_NUM reach = fmin(fmin(3 * behind, CLD_C(0.75) * ahead), ahead - MARGIN);
+            behind > margin && ahead > least_leap + margin) {
+            const CLD_NUM reach = fmin(fmin(3 * behind, CLD_C(0.75) * ahead), ahead - margin);
             const CLD_NUM bend = fabs(
                 log(CLD_(tables_next)(tables, walk.k + direction * floor(reach / 8), direction) /
                     ratio));
@@ -133,7 +130,7 @@ CLD_INLINE CLD_SCALED CLD_(tables_sum)(const CLD_TABLES *tables, CLD_NUM k, CLD_
                                            sqrt(CLD_LOG_NEGLIGIBLE * reach / 8 / bend))));
         }
         before = ratio;
-        if (count >= LEAST_LEAP) {
+        if (count >= least_leap) {
             CLD_(tables_leap)(tables, &walk, count);
         } else {
             walk.sum += walk.term;
@@ -142,7 +139,7 @@ CLD_INLINE CLD_SCALED CLD_(tables_sum)(const CLD_TABLES *tables, CLD_NUM k, CLD_
         }
         const CLD_NUM left = tables->is_urn ? fmin(ahead, 1 / (1 - ratio)) : ahead;
         if (ahead <= 0 ||
-            (ratio < 1 && !may_rise_again && walk.term * left < CLD_ROUNDING * walk.sum))
+            (ratio < 1 && !may_rise_again && walk.term * left < CLD_ROUNDOFF * walk.sum))
             break;
     }
     return CLD_(scaled_times)(walk.first, walk.sum);

@@ -29,7 +29,7 @@ CLD_INLINE CLD_NUM CLD_(saddle_size)(CLD_NUM order, CLD_NUM mean, CLD_NUM y) {
 }
 
 CLD_INLINE CLD_SADDLE CLD_(saddle_make)(CLD_NUM order, CLD_NUM size, CLD_NUM mean, CLD_NUM y) {
-    const CLD_NUM upper = (size + order) / 2, lower = mean * (y / upper);
+    const CLD_NUM upper = size / 2 + order / 2, lower = mean * (y / upper);
     const CLD_NUM total = order + mean, lack = (total - y) + CLD_(sum_error)(order, mean, total);
     const CLD_NUM excess = lack / (y + lower);
     const CLD_NUM exponent = -CLD_(deviance)(lower, mean, lack * (lower / (y + lower))) -
@@ -65,7 +65,7 @@ CLD_INLINE CLD_SCALED CLD_(marcum_density)(CLD_NUM v, CLD_NUM mean, CLD_LOGGED y
     const CLD_NUM size = CLD_(saddle_size)(v - 1, mean, y.value), product = mean * y.value;
     if (size < CLD_CIRCLE_FROM || product < v || isinf(y.value)) {
         CLD_NUM term = 1, sum = 1;
-        for (int n = 1; n < CLD_MOST_TERMS && term > CLD_ROUNDING * sum && isfinite(product); n++) {
+        for (int n = 1; n < CLD_MOST_TERMS && term > CLD_ROUNDOFF * sum && isfinite(product); n++) {
             term *= product / ((CLD_NUM)n * (v + (CLD_NUM)(n - 1)));
             sum += term;
         }
@@ -78,7 +78,7 @@ CLD_INLINE CLD_SCALED CLD_(marcum_density)(CLD_NUM v, CLD_NUM mean, CLD_LOGGED y
     for (int k = 0; k < CLD_CIRCLE_NODES; k++) {
         const CLD_(circle_node) node = CLD_(saddle_node)(&saddle, k);
         sum += node.weight * cos(node.phase);
-        if (node.weight < CLD_ROUNDING * 8)
+        if (node.weight < CLD_ROUNDOFF * 8)
             break;
     }
     return CLD_(scaled_make)(sum * saddle.step / CLD_PI, saddle.exponent);
@@ -91,7 +91,7 @@ CLD_INLINE CLD_TAIL CLD_(marcum_series)(CLD_NUM v, CLD_NUM mean, CLD_LOGGED y) {
     const CLD_NUM product = mean * y.value;
     if (y.value < v + mean) {
         CLD_NUM joint = 1, term = 1, sum = 1;
-        for (int n = 1; n < CLD_MOST_TERMS && term > CLD_ROUNDING * sum; n++) {
+        for (int n = 1; n < CLD_MOST_TERMS && term > CLD_ROUNDOFF * sum; n++) {
             const CLD_NUM inverse = 1 / (v + (CLD_NUM)n);
             joint *= product * inverse / (CLD_NUM)n;
             term = term * y.value * inverse + joint;
@@ -105,7 +105,7 @@ CLD_INLINE CLD_TAIL CLD_(marcum_series)(CLD_NUM v, CLD_NUM mean, CLD_LOGGED y) {
     const CLD_SCALED upper =
         central.is_upper ? central.mass : CLD_(scaled_make)(CLD_(tail_value)(central, true), 0);
     CLD_NUM joint = mean * CLD_(scaled_ratio)(power, upper) / v, term = 1, sum = 1;
-    for (int n = 1; n < CLD_MOST_TERMS && term + joint > CLD_ROUNDING * sum; n++) {
+    for (int n = 1; n < CLD_MOST_TERMS && term + joint > CLD_ROUNDOFF * sum; n++) {
         term = (term * mean + joint) / (CLD_NUM)n;
         joint *= product / ((CLD_NUM)n * (v + (CLD_NUM)n));
         sum += term;
@@ -123,7 +123,7 @@ CLD_INLINE CLD_TAIL CLD_(marcum_tail)(CLD_NUM v, CLD_NUM mean, CLD_LOGGED y) {
     const CLD_SADDLE saddle = CLD_(saddle_make)(v, size, mean, y.value);
     const bool is_upper = saddle.radius_less_1 < 0;
     /* The radius or its inverse, whichever is below 1, and what that lacks of 1. */
-    const CLD_NUM near = is_upper ? (size + v) / 2 / y.value : y.value / ((size + v) / 2);
+    const CLD_NUM upper = size / 2 + v / 2, near = is_upper ? upper / y.value : y.value / upper;
     const CLD_NUM gap = is_upper            ? -saddle.radius_less_1
                         : near < CLD_C(0.5) ? 1 - near
                                             : saddle.radius_less_1 * near;
@@ -134,7 +134,7 @@ CLD_INLINE CLD_TAIL CLD_(marcum_tail)(CLD_NUM v, CLD_NUM mean, CLD_LOGGED y) {
         const CLD_NUM across = (is_upper ? near : -near) * node.sine;
         sum += node.weight * (along * cos(node.phase) + across * sin(node.phase)) /
                (gap * gap + 2 * near * node.versine);
-        if (node.weight < CLD_ROUNDING * 8)
+        if (node.weight < CLD_ROUNDOFF * 8)
             break;
     }
     sum *= saddle.step / CLD_PI;

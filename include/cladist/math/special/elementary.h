@@ -15,7 +15,7 @@
 #define CLD_NAN ((CLD_NUM)NAN)
 
 /* The largest relative error of one rounding. */
-#define CLD_ROUNDING CLD_BY_PRECISION(0x1p-53, 0x1p-24F)
+#define CLD_ROUNDOFF CLD_BY_PRECISION(0x1p-53, 0x1p-24F)
 
 /* Numbers from CLD_SMALL to its reciprocal keep all their digits, with room to spare. */
 #define CLD_SMALL CLD_BY_PRECISION(0x1p-1000, 0x1p-120F)
@@ -26,7 +26,7 @@
 
 #define CLD_LENGTH(table) ((int)(sizeof(table) / sizeof((table)[0])))
 #define CLD_MOST_POLYNOMIAL_TERMS 24
-#define CLD_POLYNOMIAL(x, terms) CLD_(polynomial)(x, terms, CLD_LENGTH(terms))
+#define CLD_POLYNOMIAL_AT(x, terms) CLD_(polynomial)(x, terms, CLD_LENGTH(terms))
 
 #define CLD_SCALED CLD_(scaled)
 #define CLD_LOGGED CLD_(logged)
@@ -98,7 +98,7 @@ CLD_INLINE CLD_NUM CLD_(expm1_over)(CLD_NUM c, CLD_NUM x) {
     const CLD_NUM power = CLD_(times)(c, x);
     if (power > CLD_LOG_LARGE)
         return copysign(exp(power - log(fabs(c))), c);
-    return fabs(power) < CLD_ROUNDING ? x : expm1(power) / c;
+    return fabs(power) < CLD_ROUNDOFF ? x : expm1(power) / c;
 }
 
 /* A positive number with its logarithm, which holds where the number has left the range. */
@@ -224,7 +224,7 @@ CLD_INLINE CLD_NUM CLD_(deviance)(CLD_NUM x, CLD_NUM mean, CLD_NUM gap) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(ATANH)};
     const CLD_NUM v = gap / 2 / (x + gap / 2);
     if (fabs(v) <= CLD_C(0.5))
-        return v * (gap - x * v * v * 2 * CLD_POLYNOMIAL(v * v, terms));
+        return v * (gap - x * v * v * 2 * CLD_POLYNOMIAL_AT(v * v, terms));
     if (x == 0 || isinf(mean))
         return mean;
     const CLD_NUM ratio = x / mean;

@@ -6,7 +6,7 @@
 #include <cladist/math/special/quadrature.h>
 
 #define CLD_IBETA CLD_(ibeta)
-#define CLD_SPLIT CLD_(split)
+#define CLD_SPLIT CLD_(unit_split)
 
 #define CLD_GENERIC "cladist/math/special/incomplete_beta.h"
 #include <cladist/math/generic.h>
@@ -67,6 +67,11 @@ CLD_INLINE CLD_NUM CLD_(ibeta_lack)(CLD_NUM a, CLD_NUM b, CLD_NUM x, CLD_NUM y) 
     return x <= y ? fma(-sum, x, a) - error * x : fma(sum, y, -b) + error * y;
 }
 
+/* a log((a + b) / a). */
+CLD_INLINE CLD_NUM CLD_(ibeta_entropy)(CLD_NUM a, CLD_NUM b) {
+    return a * (isinf(b / a) ? log(b) - log(a) : log1p(b / a));
+}
+
 /* x^(a - less_a) y^(b - less_b) / beta(a, b). With neither lessened, it is the density of log(x /
  * y). */
 CLD_INLINE CLD_SCALED CLD_(ibeta_power)(const CLD_IBETA *shape, CLD_SPLIT at, CLD_NUM less_a,
@@ -78,8 +83,7 @@ CLD_INLINE CLD_SCALED CLD_(ibeta_power)(const CLD_IBETA *shape, CLD_SPLIT at, CL
         if (CLD_(ibeta_is_small)(a, b))
             return CLD_(scaled_make)(1, exponent - shape->constant_part);
         return CLD_(scaled_make)(shape->constant_part,
-                                 exponent - a * CLD_(log_share)(a / (a + b), b / (a + b)) -
-                                     b * CLD_(log_share)(b / (a + b), a / (a + b)));
+                                 exponent + CLD_(ibeta_entropy)(a, b) + CLD_(ibeta_entropy)(b, a));
     }
     const CLD_NUM lack = CLD_(ibeta_lack)(a, b, at.x.value, at.y.value);
     return CLD_(scaled_make)(shape->constant_part,
@@ -91,7 +95,7 @@ CLD_INLINE CLD_SCALED CLD_(ibeta_power)(const CLD_IBETA *shape, CLD_SPLIT at, CL
 /* The power series, for a < 1, where the far side may be the small one. */
 CLD_INLINE CLD_TAIL CLD_(ibeta_series)(CLD_NUM a, CLD_NUM b, CLD_LOGGED x, CLD_NUM first) {
     CLD_NUM power = 1, sum = 0;
-    for (int n = 1; n < CLD_MOST_TERMS && fabs(power) > CLD_ROUNDING; n++) {
+    for (int n = 1; n < CLD_MOST_TERMS && fabs(power) > CLD_ROUNDOFF; n++) {
         power *= ((CLD_NUM)n - b) * x.value / (CLD_NUM)n;
         sum += power / (a + (CLD_NUM)n);
     }
@@ -116,7 +120,7 @@ CLD_INLINE CLD_NUM CLD_(ibeta_fraction)(CLD_NUM a, CLD_NUM b, CLD_NUM x, CLD_NUM
         change = (n == 1 ? numerator : -part * change) * ratio;
         sum += change;
         before = after;
-        if (!(fabs(change) > CLD_ROUNDING * sum))
+        if (!(fabs(change) > CLD_ROUNDOFF * sum))
             break;
     }
     return sum;

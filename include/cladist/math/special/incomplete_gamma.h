@@ -43,7 +43,7 @@ CLD_INLINE CLD_SCALED CLD_(igamma_power)(const CLD_IGAMMA *g, CLD_LOGGED x, CLD_
 /* For a < 1 and small x, where Q may be tiny though x lies left of the bulk of the series. */
 CLD_INLINE CLD_TAIL CLD_(igamma_small)(CLD_NUM a, CLD_LOGGED x) {
     CLD_NUM power = 1, sum = 0;
-    for (int n = 1; n < CLD_MOST_TERMS && fabs(power) > CLD_ROUNDING; n++) {
+    for (int n = 1; n < CLD_MOST_TERMS && fabs(power) > CLD_ROUNDOFF; n++) {
         power *= -x.value / (CLD_NUM)n;
         sum += power / (a + (CLD_NUM)n);
     }
@@ -57,7 +57,7 @@ CLD_INLINE CLD_TAIL CLD_(igamma_small)(CLD_NUM a, CLD_LOGGED x) {
 /* P over x^a exp(-x) / gamma(a + 1). */
 CLD_INLINE CLD_NUM CLD_(igamma_series)(CLD_NUM a, CLD_NUM x) {
     CLD_NUM term = 1, sum = 1;
-    for (int n = 1; n < CLD_MOST_TERMS && term > CLD_ROUNDING * sum; n++) {
+    for (int n = 1; n < CLD_MOST_TERMS && term > CLD_ROUNDOFF * sum; n++) {
         term *= x / (a + (CLD_NUM)n);
         sum += term;
     }
@@ -69,7 +69,7 @@ CLD_INLINE CLD_NUM CLD_(igamma_fraction)(CLD_NUM a, CLD_NUM x) {
     CLD_NUM sum = x - a + 1, denominator = sum + 2, ratio = 1 / denominator,
             change = (a - 1) * ratio;
     sum += change;
-    for (int n = 2; n < CLD_MOST_TERMS && fabs(change) > CLD_ROUNDING * sum; n++) {
+    for (int n = 2; n < CLD_MOST_TERMS && fabs(change) > CLD_ROUNDOFF * sum; n++) {
         const CLD_NUM part = (a - (CLD_NUM)n) * ratio * (CLD_NUM)n;
         denominator += 2;
         ratio = 1 / (denominator + part);

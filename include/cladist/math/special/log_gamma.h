@@ -14,13 +14,13 @@
 /* log gamma(a + 1) - log(sqrt(2 pi a) (a / e)^a), given 1 / a. */
 CLD_INLINE CLD_NUM CLD_(stirling_error)(CLD_NUM inverse) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(STIRLING)};
-    return inverse * CLD_POLYNOMIAL(inverse * inverse, terms);
+    return inverse * CLD_POLYNOMIAL_AT(inverse * inverse, terms);
 }
 
 /* Minus the derivative of that. */
 CLD_INLINE CLD_NUM CLD_(stirling_error_fall)(CLD_NUM inverse) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(DIGAMMA)};
-    return inverse * inverse * CLD_POLYNOMIAL(inverse * inverse, terms);
+    return inverse * inverse * CLD_POLYNOMIAL_AT(inverse * inverse, terms);
 }
 
 /* log gamma(1 + a) for a > -1, with full relative accuracy near its zeros. */
@@ -29,7 +29,7 @@ CLD_INLINE CLD_NUM CLD_(log_factorial)(CLD_NUM a) {
     if (a >= CLD_STIRLING_FROM)
         return a * (log(a) - 1) + log(CLD_ROOT_2PI * sqrt(a)) + CLD_(stirling_error)(1 / a);
     const CLD_NUM whole = rint(a), rest = a - whole;
-    const CLD_NUM near_two = rest * CLD_POLYNOMIAL(rest, terms);
+    const CLD_NUM near_two = rest * CLD_POLYNOMIAL_AT(rest, terms);
     if (whole < 1)
         return near_two - log1p(rest) - (whole < 0 ? log(rest) : 0);
     CLD_NUM product = 1;

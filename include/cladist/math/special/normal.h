@@ -11,10 +11,10 @@
 /* exp(x^2) erfc(x) for x >= 0. The change of variable is Shepherd and Laframboise's, 1981. */
 CLD_INLINE CLD_NUM CLD_(erfcx_positive)(CLD_NUM x) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(ERFCX)};
-    if (x > 1 / CLD_ROUNDING)
+    if (x > 1 / CLD_ROUNDOFF)
         return CLD_ROOT_2 / CLD_ROOT_2PI / x;
     const CLD_NUM share = x / (x + 4);
-    return CLD_MAD(share, CLD_POLYNOMIAL(2 * share - 1, terms), (CLD_NUM)1) / (1 + 2 * x);
+    return CLD_MAD(share, CLD_POLYNOMIAL_AT(2 * share - 1, terms), (CLD_NUM)1) / (1 + 2 * x);
 }
 
 CLD_INLINE CLD_NUM CLD_(erfcx)(CLD_NUM x) {
@@ -58,7 +58,7 @@ CLD_INLINE CLD_NUM CLD_(normal_quantile_of)(CLD_NUM p, CLD_NUM q, CLD_NUM differ
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(ERFINV)};
     const CLD_NUM log_product = log(4 * p * q);
     if (!(log_product < -CLD_C(6.25)))
-        return difference * CLD_POLYNOMIAL(-CLD_C(3.125) - log_product, terms);
+        return difference * CLD_POLYNOMIAL_AT(-CLD_C(3.125) - log_product, terms);
     return copysign(CLD_(normal_far_quantile)(log(fmin(p, q))), difference);
 }
 

@@ -49,7 +49,7 @@ CLD_INLINE bool CLD_(solver_step)(CLD_SOLVER *solver, CLD_TAIL tail, CLD_SCALED 
     const CLD_NUM steepness = fmax(CLD_(scaled_ratio)(density, mass), sqrt(CLD_SMALL));
     const CLD_NUM rate = solver->is_upper ? -steepness : steepness;
     const CLD_NUM newton = lack / rate, bend = fmax((slope - rate) * newton, -CLD_C(0.95));
-    CLD_NUM step = fabs(bend) < CLD_ROUNDING ? newton : newton * (log1p(bend) / bend);
+    CLD_NUM step = fabs(bend) < CLD_ROUNDOFF ? newton : newton * (log1p(bend) / bend);
     if (isinf(from) || lack == 0)
         return false;
 
@@ -59,7 +59,8 @@ CLD_INLINE bool CLD_(solver_step)(CLD_SOLVER *solver, CLD_TAIL tail, CLD_SCALED 
     if (!(fabs(step) < solver->tolerance ||
           (from + step > solver->low && from + step < solver->high))) {
         const CLD_NUM middle = (solver->low + solver->high) / 2;
-        step = isfinite(middle) ? middle - from : copysign(1 + fabs(from) / 2, (CLD_NUM)(is_left ? 1 : -1));
+        step = isfinite(middle) ? middle - from
+                                : copysign(1 + fabs(from) / 2, (CLD_NUM)(is_left ? 1 : -1));
     }
     const CLD_NUM moved = fabs(step) < 1 ? solver->x.value + solver->x.value * expm1(step) : 0;
     solver->x = CLD_(is_in_range)(solver->x.value) && moved > 0 ? CLD_(logged_of)(moved)
@@ -67,7 +68,7 @@ CLD_INLINE bool CLD_(solver_step)(CLD_SOLVER *solver, CLD_TAIL tail, CLD_SCALED 
 
     const bool is_close = fabs(lack) < solver->tolerance && fabs(step) < solver->tolerance;
     const bool is_noise =
-        fabs(lack) < 8 * CLD_ROUNDING * (1 - solver->log_target) || fabs(step) < 2 * CLD_ROUNDING;
+        fabs(lack) < 8 * CLD_ROUNDOFF * (1 - solver->log_target) || fabs(step) < 2 * CLD_ROUNDOFF;
     return !is_close && !is_noise && ++solver->steps < CLD_MOST_STEPS;
 }
 

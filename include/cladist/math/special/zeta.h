@@ -23,16 +23,14 @@ CLD_INLINE CLD_NUM CLD_(power_sum_edge)(CLD_NUM s, CLD_NUM k) {
 /* The sum of (j / first)^-s over `count` values j = first, first + 1..., for s > 1. `count` may be
  * infinite. */
 CLD_INLINE CLD_NUM CLD_(power_sum)(CLD_NUM s, CLD_NUM first, CLD_NUM count) {
-    enum {
-        MOST_SINGLE_TERMS = 100
-    };
+    const int most_single_terms = 100;
     CLD_NUM sum = 0, term = 1, done = 0;
     for (int i = 0;
-         i < MOST_SINGLE_TERMS && first + done < CLD_BY_PRECISION(9, 4) + CLD_C(1.25) * s; i++) {
+         i < most_single_terms && first + done < CLD_BY_PRECISION(9, 4) + CLD_C(1.25) * s; i++) {
         sum += term;
         done += 1;
         term = exp(-s * log1p(done / first));
-        if (done == count || term < CLD_ROUNDING / 8)
+        if (done == count || term < CLD_ROUNDOFF / 8)
             return sum;
     }
     const CLD_NUM from = first + done, span = log1p((count - done) / from);
