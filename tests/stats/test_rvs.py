@@ -45,6 +45,15 @@ def test_a_generator_advances(make):
     assert len(set(two_calls())) == 6
 
 
+def test_a_plain_call_of_an_objective_draws_from_its_rng():
+    def shortfall(stock, rng):
+        return max(poisson.rvs(20, random_state=rng) - stock, 0)
+
+    rng, k = np.random.default_rng(1), np.arange(21, 100)
+    mean = np.mean([shortfall(20, rng) for _ in range(2000)])
+    assert mean == pytest.approx((k - 20) @ scipy.stats.poisson.pmf(k, 20), abs=0.3)
+
+
 def test_types():
     assert norm.rvs(np.float32([1, 2])).dtype == norm.rvs(size=2, dtype="f4").dtype == "f4"
     assert norm.rvs(np.float32([1, 2]), dtype=float).dtype == "f8"

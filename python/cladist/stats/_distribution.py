@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, DTypeLike
 from cladist._arguments import numeric, suggestion
 from cladist._devices import DeviceChoice
 from cladist._native import Handle, c_string, check, ffi, lib
-from cladist._tensors import has_tensor
 from cladist.errors import ArgumentError, OperandError
 from cladist.stats import _draws, _host
 from cladist.stats._docstrings import describe
@@ -276,7 +275,7 @@ class Distribution:
         for name, value in given.items():
             if type(value) in _host.NUMBERS:
                 on_host[name] = value
-            elif not has_tensor([value]):
+            elif not _host.has_tensor([value]):
                 on_host[name] = numeric(value, name).copy()[()]
         given |= on_host
         _host.common_shape(self.parameters, list(given.values()))
@@ -296,7 +295,7 @@ class Distribution:
     def _compute(self, quantity: int, names: Sequence[str], values: Sequence[Any]) -> Any:
         if _host.are_doubles(values):
             return _host.compute_one(self._handle, quantity, values)
-        if not has_tensor(values):
+        if not _host.has_tensor(values):
             return _host.compute(self._handle, quantity, names, values)
         from cladist.stats import _device
 
@@ -348,7 +347,7 @@ def named(name: str) -> Distribution:
 
 def _tail(confidence: Any) -> Any:
     """Return the probability on each side of an interval."""
-    if has_tensor([confidence]):
+    if _host.has_tensor([confidence]):
         from cladist.array._operands import as_tensor
         from cladist.array._selection import where
 

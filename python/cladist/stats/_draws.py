@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike
 
-from cladist._tensors import has_tensor
 from cladist.errors import ArgumentError, OperandError
 from cladist.stats import _host
 
@@ -24,7 +23,7 @@ RandomState: TypeAlias = (
 )
 
 _INT64 = np.dtype(np.int64)
-_SEEDS = 2**64
+_GENERATORS = np.random.Generator, np.random.RandomState
 
 
 def _is_tensor_generator(state: object) -> bool:
@@ -33,16 +32,15 @@ def _is_tensor_generator(state: object) -> bool:
 
 def seed_from(state: object) -> int:
     """Take a seed from a `random_state` of the host. None is NumPy's global one, as in SciPy."""
-    if isinstance(state, np.random.Generator):
-        return int(state.integers(_SEEDS, dtype=np.uint64))
-    if state is None or isinstance(state, np.random.RandomState):
-        return int((state or np.random).randint(_SEEDS, dtype=np.uint64))
+    if state is None or isinstance(state, _GENERATORS):
+        uniform = (state or np.random).random  # Their calls for integers are far slower.
+        return int(uniform() * 2**32) << 32 | int(uniform() * 2**32)
     if not isinstance(state, int | np.integer):
         raise OperandError(
             "random_state must be None, an integer, NumPy's Generator or RandomState, or "
             f"cladist.array.random.default_rng(seed), not {state!r:.80}"
         )
-    if not 0 <= state < _SEEDS:
+    if not 0 <= state < 2**64:
         raise ArgumentError(f"random_state is {state}, but a seed is from 0 to 2**64 - 1")
     return int(state)
 
@@ -51,6 +49,8 @@ def shape_of(size: Any, natural: tuple[int, ...]) -> tuple[int, ...]:
     """Return the shape of the draws, for parameters of the shape `natural`."""
     if size is None:
         return natural
+    if type(size) is int and size >= 0 and not natural:
+        return (size,)
     several = isinstance(size, tuple | list) or getattr(size, "ndim", 0) > 0
     try:
         shape = tuple(map(operator.index, size if several else [size]))
@@ -93,7 +93,7 @@ def _check_for_integers(dist: Distribution, values: Sequence[Any]) -> None:
 def draw(
     dist: Distribution, values: Sequence[Any], size: Size, state: Any, dtype: DTypeLike | None
 ) -> Any:
-    on_host = _host.are_doubles(values) or not has_tensor(values)
+    on_host = not _host.has_tensor(values)
     wanted = None if dtype is None else _asked_type(dist, dtype, on_host)
     if wanted is None and dist.is_discrete and on_host:
         wanted = _INT64
@@ -105,10 +105,9 @@ def draw(
 def _draw_array(
     dist: Distribution, values: Sequence[Any], size: Size, state: Any, dtype: np.dtype[Any] | None
 ) -> Any:
-    if size is None and dtype is None and _host.are_doubles(values):
-        return _host.draw_one(dist._handle, seed_from(state), values)
     values = _host.converted(dist.parameters, values)
-    shape = shape_of(size, _host.common_shape(dist.parameters, values))
+    natural = () if _host.are_doubles(values) else _host.common_shape(dist.parameters, values)
+    shape = shape_of(size, natural)
     if dtype is None or dtype.kind == "f":
         real = _host.precision_of(values) if dtype is None else dtype
         draws = _host.draw(dist._handle, seed_from(state), values, shape, real)

@@ -1,12 +1,13 @@
 """Distributions over numbers and NumPy's arrays, with no device."""
 
-import math
+import functools
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cladist import _tensors
 from cladist._arguments import numeric
 from cladist._native import Handle, check, ffi, lib, text
 from cladist.errors import ArgumentError, NumberOverflowError
@@ -16,11 +17,14 @@ Array = NDArray[Any]
 FLOAT32, FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 NUMBERS = frozenset({float, int, bool})
 _DOUBLES = NUMBERS | {np.float64, np.int64}
+_PLAIN = _DOUBLES | {np.ndarray}
+
+_TOO_LARGE = "an integer is too large for a float64"
 
 # Arguments that no single step describes are gathered in pieces, long enough for several threads.
 _PIECE = 2**17
 
-_COLUMNS, _DOUBLE_ARRAY = ffi.typeof("cld_column[]"), ffi.typeof("double[]")
+_COLUMNS, _DOUBLE, _DOUBLE_ARRAY = map(ffi.typeof, ["cld_column[]", "double *", "double[]"])
 
 
 def are_doubles(values: Sequence[Any]) -> bool:
@@ -28,12 +32,16 @@ def are_doubles(values: Sequence[Any]) -> bool:
     return _DOUBLES.issuperset(map(type, values))
 
 
+def has_tensor(values: Sequence[Any]) -> bool:
+    return not _PLAIN.issuperset(map(type, values)) and _tensors.has_tensor(values)
+
+
 def _cells(values: Sequence[Any]) -> Any:
     """Return the numbers as doubles, and one more for a result."""
     try:
         return ffi.new(_DOUBLE_ARRAY, [*values, 0.0])
     except OverflowError:
-        raise NumberOverflowError("an integer is too large for a float64") from None
+        raise NumberOverflowError(_TOO_LARGE) from None
 
 
 def compute_one(handle: Handle, quantity: int, values: Sequence[Any]) -> np.float64:
@@ -44,24 +52,20 @@ def compute_one(handle: Handle, quantity: int, values: Sequence[Any]) -> np.floa
     return np.float64(cells[count])
 
 
-def draw_one(handle: Handle, seed: int, values: Sequence[Any]) -> np.float64:
-    cells, count = _cells(values), len(values)
-    columns = ffi.new(_COLUMNS, [(cells + i, 0) for i in range(count)])
-    check(lib.cld_distribution_draw(cells + count, handle, seed, lib.CLD_FLOAT64, 1, columns))
-    return np.float64(cells[count])
-
-
 def converted(names: Sequence[str], values: Sequence[Any]) -> list[Any]:
     """Make arrays of all but Python's numbers, which take the type of what they meet."""
-    return [
-        _cells([value])[0] if type(value) in NUMBERS else numeric(value, name)
-        for name, value in zip(names, values, strict=True)
-    ]
+    try:
+        return [
+            float(value) if type(value) in NUMBERS else numeric(value, name)
+            for name, value in zip(names, values, strict=True)
+        ]
+    except OverflowError:
+        raise NumberOverflowError(_TOO_LARGE) from None
 
 
 def precision(dtypes: Sequence[np.dtype[Any]], default: np.dtype[Any]) -> np.dtype[Any]:
     """Return float32 where NumPy would promote to that, or to less."""
-    promoted = np.result_type(*dtypes) if dtypes else default
+    promoted = np.result_type(*dtypes) if len(dtypes) > 1 else dtypes[0] if dtypes else default
     return FLOAT32 if promoted.kind == "f" and promoted.itemsize <= 4 else default
 
 
@@ -81,19 +85,28 @@ def common_shape(names: Sequence[str], values: Sequence[Any]) -> tuple[int, ...]
         raise ArgumentError(f"the shapes do not broadcast: {', '.join(listed)}") from None
 
 
-def _cast(value: Any, dtype: np.dtype[Any]) -> Array:
+def _cast(value: Any, dtype: np.dtype[Any]) -> Any:
+    """Return an aligned array. A double stays as it is, which is quicker."""
+    if type(value) is float and dtype is FLOAT64:
+        return value
     array = np.asarray(value, dtype)
     return array if array.flags.aligned else array.copy()
 
 
-def _column(array: Array) -> tuple[Any, int]:
+def _varies(array: Any) -> bool:
+    return type(array) is not float and array.size != 1
+
+
+def _column(array: Any) -> tuple[Any, int]:
     """Describe one value, or an array that is contiguous or has one axis."""
+    if type(array) is float:
+        return ffi.new(_DOUBLE, array), 0
     if array.flags.c_contiguous:
         return ffi.from_buffer(array), int(array.size != 1)
     return ffi.cast("void *", array.ctypes.data), array.strides[0] // array.itemsize
 
 
-def _fill(call: Any, results: Array, handle: Handle, how: int, arrays: Sequence[Array]) -> None:
+def _fill(call: Any, results: Array, handle: Handle, how: int, arrays: Sequence[Any]) -> None:
     code = lib.CLD_FLOAT32 if results.itemsize == 4 else lib.CLD_FLOAT64
     columns = [_column(array) for array in arrays]
     check(call(ffi.from_buffer(results), handle, how, code, results.size, columns))
@@ -104,7 +117,7 @@ def compute(handle: Handle, quantity: int, names: Sequence[str], values: Sequenc
     dtype, shape = precision_of(values), common_shape(names, values)
     arrays = [_cast(value, dtype) for value in values]
     results, call = np.empty(shape, dtype), lib.cld_distribution_compute
-    varying = [i for i, array in enumerate(arrays) if array.size != 1]
+    varying = [i for i, array in enumerate(arrays) if _varies(array)]
     if len(shape) < 2 or all(
         arrays[i].shape == shape and arrays[i].flags.c_contiguous for i in varying
     ):
@@ -126,7 +139,7 @@ def draw(
 ) -> Array:
     """Draw in one call, so that the layout of the parameters cannot change the draws."""
     arrays = [_cast(value, dtype) for value in values]
-    arrays = [a if a.size == 1 else np.broadcast_to(a, shape).reshape(-1) for a in arrays]
+    arrays = [np.broadcast_to(a, shape).reshape(-1) if _varies(a) else a for a in arrays]
     results = np.empty(shape, dtype)
     _fill(lib.cld_distribution_draw, results, handle, seed, arrays)
     return results
@@ -147,13 +160,18 @@ def validate(handle: Handle, names: Sequence[str], values: Sequence[Any]) -> Non
             raise ArgumentError(text(lib.cld_last_error()) + place)
 
 
+@functools.cache
+def _limits(dtype: np.dtype[Any]) -> tuple[int, int]:
+    return np.iinfo(dtype).min, np.iinfo(dtype).max
+
+
 def integers(draws: Array, dtype: np.dtype[Any], name: str) -> Array:
     """Convert whole draws, unless one would wrap."""
-    if draws.size:
-        limits = np.iinfo(dtype)
-        for end in float(draws.min()), float(draws.max()):
-            if not (math.isfinite(end) and limits.min <= end <= limits.max):
-                raise NumberOverflowError(
-                    f"a draw from {name} is {end:g}, which does not fit {dtype}: use dtype=float"
-                )
+    least, most = _limits(dtype)
+    ends = draws.flat if draws.size < 3 else (draws.min(), draws.max())
+    for end in map(float, ends):
+        if not least <= end <= most:
+            raise NumberOverflowError(
+                f"a draw from {name} is {end:g}, which does not fit {dtype}: use dtype=float"
+            )
     return draws.astype(dtype)
