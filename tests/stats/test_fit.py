@@ -53,6 +53,16 @@ def test_an_unbounded_likelihood_stops_short_of_the_pole():
     assert a == pytest.approx(0.5, abs=0.1)
 
 
+def test_rounded_data_keeps_a_pole_half_a_step_away():
+    data = scipy.stats.gamma.rvs(0.4, 10, 20, size=400, random_state=3).round()
+    assert gamma.fit(data)[1] == pytest.approx(9.5)
+
+
+def test_a_heavy_tail_does_not_shrink_onto_one_value():
+    data = scipy.stats.pareto.rvs(2, 5, 3, size=30, random_state=1)
+    assert cd.stats.pareto.fit(data) == pytest.approx(scipy.stats.pareto.fit(data), rel=1e-4)
+
+
 def test_an_end_without_a_pole_lies_on_the_data():
     least = SAMPLE.min()
     assert gamma.fit(SAMPLE, fa=1) == pytest.approx((1, least, SAMPLE.mean() - least), rel=1e-5)

@@ -22,6 +22,8 @@ from cladist.stats._fit.search import Climber
 # at that end makes the likelihood unbounded. The wide margin lets a regular maximum win, which
 # mostly lies about (shape - 1) spacings away; the narrow one applies if none does.
 _WIDE_MARGIN, _NARROW_MARGIN, _LAST_MARGIN = 0.1, 1e-3, 1e-30
+# Ties suggest rounded data, and each would gain from a pole. This is the edge of their interval.
+_TIED_MARGIN = 0.5
 
 
 def fit(
@@ -37,20 +39,29 @@ def fit(
         device = data.device
     # Candidates overflow and leave the support as a matter of course.
     with np.errstate(all="ignore"):
-        model = Model(dist, Sample.of(data), held, _WIDE_MARGIN)
-        rows = starts.find(model, guesses)
-        best = _maximum(model, rows, seed, device) if model.free else rows[0]
-        return estimate.parameters(model, best)
+        model = Model(dist, Sample.of(data), held)
+        return estimate.parameters(model, _maximum(model, guesses, seed, device))
 
 
-def _maximum(model: Model, rows: Floats, seed: int | None, device: DeviceChoice) -> Floats:
-    best = Climber(model, rows, seed, device).run()
-    if not model.is_at_margin(best):
-        return best
-    model.keep_clear(_NARROW_MARGIN)
-    best = Climber(model, best[None], seed, device).run()
-    if not (model.is_at_margin(best) and model.dist.name in families.PEAKED_AT_END):
-        return best
-    model.keep_clear(_LAST_MARGIN)
-    nearer = Climber(model, best[None], seed, device).run()
-    return best if model.is_at_margin(nearer) else nearer
+def _maximum(
+    model: Model, guesses: Mapping[str, float], seed: int | None, device: DeviceChoice
+) -> Floats:
+    """Return the best row, and leave the model with the margins for which it is that."""
+    is_tied = model.sample.weights[[0, -1]] > 1
+    wide = np.where(is_tied, _TIED_MARGIN, _WIDE_MARGIN)
+    model.keep_clear(*wide)
+    rows = starts.find(model, guesses)
+    if not model.free:
+        return rows[:1].ravel()
+    first = Climber(model, rows, seed, device).run()
+    if not model.sides_at_margin(first):
+        return first
+
+    near = _LAST_MARGIN if model.dist.name in families.PEAKED_AT_END else _NARROW_MARGIN
+    model.keep_clear(near, near)
+    second = Climber(model, first[None], seed, device).run()
+    sides = model.sides_at_margin(second)
+    if not sides or (near == _NARROW_MARGIN and not is_tied[sides].any()):
+        return second
+    model.keep_clear(*wide)
+    return first

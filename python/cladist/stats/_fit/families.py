@@ -47,6 +47,10 @@ CLOSED_ABOVE = "triang", "truncnorm", "uniform"
 # No pole, but a peak so near the lower end that a regular maximum can lie within the margins.
 PEAKED_AT_END = ("lognorm",)
 
+# Their tails can be so heavy that the likelihood grows without bound as the scale shrinks about one
+# value.
+HEAVY = "cauchy", "genpareto", "johnsonsu", "pareto", "t"
+
 PERIODIC = ("vonmises",)
 
 # For starting values: one shape of a discrete distribution, from the mean and the other shapes.

@@ -30,7 +30,7 @@ cld_real objective(cld_candidate c, cld_env env) {
 
     const cld_real pivot = v[PIVOT], anchor = env->anchor;
     const cld_real below = env->cover[0] - pivot, above = env->cover[1] - pivot;
-    cld_real least = 0;
+    cld_real least = env->narrowest;
     if (env->is_scale_free && low < anchor)
         least = fmax(least, below / (low - anchor));
     if (env->is_scale_free && high > anchor)

@@ -5,7 +5,7 @@ The data is shifted by `origin` and divided by `unit`. A row of coordinates is t
 - the shapes;
 - the pivot, which is where the standard distribution's point `anchor` lands. That is the lower end
   of the support if the shapes leave it in place, and otherwise 0, which makes the pivot loc;
-- the excess of the scale over the least that covers the data.
+- the excess of the scale over the least that covers the data, or that is allowed.
 
 So nearly every row is feasible, and an optimum on the edge of what is feasible lies on a bound.
 """
@@ -25,12 +25,12 @@ PIVOT, EXCESS = -2, -1
 
 # A truncation this many standard deviations below the mean is a poor anchor.
 _FAR_END = -8
+# The least scale of a heavy-tailed distribution, as a share of the data's least spacing.
+_NARROWEST = 1e-3
 
 
 class Model(Task):
-    def __init__(
-        self, dist: Distribution, data: Sample, held: Mapping[str, float], margin: float
-    ) -> None:
+    def __init__(self, dist: Distribution, data: Sample, held: Mapping[str, float]) -> None:
         super().__init__(dist, data, held)
         low = self.ends[LOWER]
         self.is_anchored = self.is_loc_free and low is not None and low > _FAR_END
@@ -44,7 +44,9 @@ class Model(Task):
         self.sample = Sample(shifted.values / self.unit, shifted.weights)
         self.spread = width / self.unit
         self.spacings = [spacing or self.spread for spacing in self.sample.spacings()]
-        self.keep_clear(margin)
+        self.keep_clear(0, 0)
+        is_limited = self.is_scale_free and dist.name in families.HEAVY
+        self.narrowest = _NARROWEST * self.sample.least_spacing() * is_limited
 
         self.fixed = self._fixed_coordinates()
         self.free = [i for i, value in enumerate(self.fixed) if math.isnan(value)]
@@ -82,24 +84,22 @@ class Model(Task):
             row[EXCESS] = 0
         return row
 
-    def keep_clear(self, share: float) -> None:
+    def keep_clear(self, lower: float, upper: float) -> None:
         """Keep each end that may have a pole this share of the spacing from the data."""
-        # Each tie gains from a pole alike, and together they may gain no more than one value.
-        ties = self.sample.weights[[0, -1]]
         self.margins = [
-            float(self.spacings[side] * share ** (1 / ties[side])) * self.may_have_pole(side)
-            for side in (LOWER, UPPER)
+            share * self.spacings[side] * self.may_have_pole(side)
+            for side, share in enumerate((lower, upper))
         ]
         self.cover = self.sample.low - self.margins[LOWER], self.sample.high + self.margins[UPPER]
 
-    def is_at_margin(self, row: Floats) -> bool:
+    def sides_at_margin(self, row: Floats) -> list[int]:
         shapes, pivot, scale = self.place(row[None])
         low, high = (pivot + (end - self.anchor) * scale for end in self.support(shapes))
         gaps = np.concatenate([self.sample.low - low, high - self.sample.high])
-        return bool((np.abs(gaps) < 1.5 * np.array(self.margins)).any())
+        return [side for side in (LOWER, UPPER) if abs(gaps[side]) < 1.5 * self.margins[side]]
 
     def least_scale(self, shapes: Floats, pivot: Floats) -> Floats:
-        least = np.zeros_like(pivot)
+        least = np.full_like(pivot, self.narrowest)
         if self.is_scale_free:
             for end, reach, sign in zip(self.support(shapes), self.cover, (-1, 1), strict=True):
                 room = end - self.anchor

@@ -59,6 +59,11 @@ class Sample:
         below, above = self.values[gaps] - self.low, self.high - self.values[-1 - gaps]
         return float(below) / max(gaps, 1), float(above) / max(gaps, 1)
 
+    def least_spacing(self) -> float:
+        """That distance where the values lie densest."""
+        gaps = min(_NEIGHBOURS, len(self.values) - 1)
+        return float((self.values[gaps:] - self.values[:-gaps]).min()) / gaps if gaps else 0.0
+
     def thinned(self, size: int, is_whole: bool) -> Self:
         """Merge neighbours until `size` are left, but keep the ends, which decide the support."""
         length, kept = len(self.values), size // 8

@@ -103,6 +103,7 @@ class Climber:
             "weights": sample.weights,
             "count": sample.count,
             "anchor": model.anchor,
+            "narrowest": model.narrowest,
             "cover": model.cover,
             "is_scale_free": model.is_scale_free,
             "is_end": [*model.is_end, False],
