@@ -101,6 +101,20 @@ TABLES: list[tuple[str, str, Terms, int, int]] = [
     ),
     ("stirling", "a times Stirling's error in 1 / a^2, from 8", fit(stirling, 0, 1 / 64), 8, 4),
     (
+        "stirling_factor",
+        "sqrt(a) (a / e)^a / gamma(a + 1) in 1 / a, from 8",
+        fit(lambda u: mp.exp(-u * stirling(u * u)) / mp.sqrt(2 * mp.pi), 0, 1 / 8),
+        12,
+        4,
+    ),
+    (
+        "whole_factor",
+        "(a / e)^a / a! for a = 0, 1...",
+        lambda count: [(a / mp.e) ** a / mp.factorial(a) for a in range(count)],
+        8,
+        8,
+    ),
+    (
         "digamma",
         "a^2 (log a - 1 / 2a - digamma(a)) in 1 / a^2, from 8",
         fit(digamma, 0, 1 / 64),

@@ -25,6 +25,10 @@ set_target_properties(cladist_objects PROPERTIES
 target_include_directories(cladist_objects PUBLIC ${root}/include ${root}/src)
 target_link_libraries(cladist_objects PUBLIC OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS} m)
 
+# The table holds every distribution. -O3 would treble its time to compile and gain nothing.
+set_source_files_properties(dist/table.c PROPERTIES COMPILE_OPTIONS
+    "-fno-math-errno;$<$<CONFIG:Release>:-O2>;$<$<BOOL:${CLADIST_SANITIZE}>:-O1;-g1>")
+
 # BLAS libraries are loaded at the first product that needs them.
 include(${root}/cmake/optional.cmake)
 cladist_load_on_demand(cladist_objects CLBLAST clblast_c.h CLBlastSgemmWithTempBuffer clblast)

@@ -115,37 +115,47 @@ static double compute(const cld_family *family, cld_quantity quantity, const cld
     }
 }
 
+/* Reads the parameters of element `first`, and returns the end of the run that shares them. */
+static int64_t read_run(double *parameters, const job *work, int64_t first, int64_t end) {
+    for (int j = 0; j < work->family->about.parameter_count; j++) {
+        const cld_column *column = &work->parameters[j];
+        parameters[j] = element(work, column, first);
+        for (int64_t i = first + 1; column->step != 0 && i < end; i++)
+            end = element(work, column, i) == parameters[j] ? end : i;
+    }
+    return end;
+}
+
+/* A continuous draw must not round up to the end of its range. */
+static void narrow(const job *work, const cld_any_dist *object, const double *values, int64_t first,
+                   int64_t end) {
+    const bool is_open = work->draws && !work->family->about.is_discrete;
+    const double high = cld_placed(&object->placement, object->placement.high);
+    for (int64_t i = first; i < end; i++) {
+        const float value = (float)values[i - first];
+        ((float *)work->results)[i] =
+            is_open && value >= high && isfinite(high) ? nextafterf(value, -INFINITY) : value;
+    }
+}
+
 static void run_chunk(const job *work, int64_t chunk) {
     const cld_family *family = work->family;
-    const int64_t first = chunk * CHUNK, end = cld_min(first + CHUNK, work->count);
-    bool varies = false;
-    for (int j = 0; j < family->about.parameter_count; j++)
-        varies |= work->parameters[j].step != 0;
-    cld_rng rng = cld_rng_start(work->seed, (uint32_t)chunk, (uint32_t)(chunk >> 32), 0);
-    cld_any_dist object;
-    double parameters[CLD_MAX_PARAMETERS] = {0};
-    for (int64_t i = first; i < end; i++) {
-        bool is_new = i == first;
-        for (int j = 0; (varies || i == first) && j < family->about.parameter_count; j++) {
-            const double value = element(work, &work->parameters[j], i);
-            is_new |= value != parameters[j];
-            parameters[j] = value;
-        }
-        if (is_new)
-            family->prepare(&object, parameters);
-        const double x = work->point != NULL ? element(work, work->point, i) : 0;
-        const double result =
-            work->draws ? family->draw(&object, &rng) : compute(family, work->quantity, &object, x);
-        if (!work->is_narrow) {
-            ((double *)work->results)[i] = result;
-            continue;
-        }
-        /* A uniform draw must not round up to the end of its range. */
-        const float narrow = (float)result;
-        const bool has_left = work->draws && !family->about.is_discrete && narrow > result &&
-                              narrow >= cld_placed(&object.placement, object.placement.high);
-        ((float *)work->results)[i] =
-            has_left && isfinite(narrow) ? nextafterf(narrow, -INFINITY) : narrow;
+    const int64_t last = cld_min((chunk + 1) * CHUNK, work->count);
+    cld_host_stream stream;
+    cld_host_stream_start(&stream, work->seed, (uint64_t)chunk);
+    for (int64_t first = chunk * CHUNK, end; first < last; first = end) {
+        cld_any_dist object;
+        double parameters[CLD_MAX_PARAMETERS], wide[CHUNK];
+        double *values = work->is_narrow ? wide : (double *)work->results + first;
+        end = read_run(parameters, work, first, last);
+        family->prepare(&object, parameters);
+        if (work->draws)
+            family->draw(&object, &stream, end - first, values);
+        for (int64_t i = first; !work->draws && i < end; i++)
+            values[i - first] = compute(family, work->quantity, &object,
+                                        work->point != NULL ? element(work, work->point, i) : 0);
+        if (work->is_narrow)
+            narrow(work, &object, values, first, end);
     }
 }
 

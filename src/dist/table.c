@@ -42,8 +42,11 @@
     static cld_moments name##_moments(const void *object) {                                        \
         return cld_##name##_std_moments(object);                                                   \
     }                                                                                              \
-    static double name##_draw(const void *object, cld_rng *rng) {                                  \
-        return cld_##name##_dist_rvs(object, rng);                                                 \
+    static void name##_draw(const void *object, cld_host_stream *stream, int64_t count,            \
+                            double *draws) {                                                       \
+        const cld_##name##_dist d = *(const cld_##name##_dist *)object;                            \
+        for (int64_t i = 0; i < count; i++)                                                        \
+            draws[i] = cld_##name##_dist_rvs(&d, &stream->rng);                                    \
     }
 #include "dist/families.h"
 #undef FAMILY

@@ -2,6 +2,8 @@
 #ifndef CLD_DIST_TABLE_H
 #define CLD_DIST_TABLE_H
 
+#include "dist/stream.h"
+
 #include <cladist/distribution.h>
 #include <cladist/math/parts/form.h>
 
@@ -20,7 +22,7 @@ typedef struct cld_family {
     cld_tail (*tail)(const void *object, double x);
     double (*quantile)(const void *object, double probability, bool is_upper);
     cld_moments (*moments)(const void *object);
-    double (*draw)(const void *object, cld_rng *rng);
+    void (*draw)(const void *object, cld_host_stream *stream, int64_t count, double *draws);
 } cld_family;
 
 /* Checks that the pointer is one of the table's. */

@@ -16,12 +16,14 @@
 typedef struct CLD_SELF {
     CLD_PLACEMENT placement;
     CLD_NUM n, p, factor;
+    CLD_SPLIT split;
 } CLD_SELF;
 
 CLD_INLINE void CLD_OWN(std_prepare)(CLD_NUM n, CLD_NUM p, CLD_SELF *d) {
     d->placement.high = n;
     d->n = n;
     d->p = p;
+    d->split = CLD_(split_make)(p, 1 - p);
     d->factor = CLD_(stirling_factor)(n);
 }
 
@@ -31,7 +33,7 @@ CLD_INLINE CLD_SCALED CLD_OWN(std_mass)(const CLD_SELF *d, CLD_NUM k) {
 
 CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_NUM k) {
     const CLD_IBETA shape = CLD_(ibeta_make)(k + 1, d->n - k);
-    return CLD_(tail_mirrored)(CLD_(ibeta_tail)(&shape, CLD_(split_make)(d->p, 1 - d->p)));
+    return CLD_(tail_mirrored)(CLD_(ibeta_tail)(&shape, d->split));
 }
 
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {

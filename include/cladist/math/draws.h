@@ -65,7 +65,7 @@ typedef struct CLD_(normal_trials) {
 
 /* Box and Muller's method, on a block of its own. */
 CLD_INLINE CLD_(normal_trials) CLD_(draw_trials)(cld_rng *rng) {
-    const cld_philox_block bits = cld_rng_block(rng, rng->counter.word[0]++);
+    const cld_philox_block bits = CLD_RNG_NEXT_BLOCK(rng);
     const CLD_NUM unit = CLD_(unit_of_words)(bits.word[0], bits.word[1]);
     const CLD_NUM radius = CLD_QUICK(sqrt)(fabs(2 * CLD_QUICK(log)(unit)));
     CLD_(normal_trials) trials;

@@ -19,6 +19,8 @@ typedef struct CLD_SELF {
     CLD_PLACEMENT placement;
     CLD_NUM total, marked, drawn;
     CLD_TABLES tables;
+    CLD_NUM start; /* where a draw starts: at 0 if it counts up, and else at the mode */
+    CLD_SCALED start_term;
 } CLD_SELF;
 
 CLD_INLINE void CLD_OWN(std_prepare)(CLD_NUM total, CLD_NUM marked, CLD_NUM drawn, CLD_SELF *d) {
@@ -31,6 +33,9 @@ CLD_INLINE void CLD_OWN(std_prepare)(CLD_NUM total, CLD_NUM marked, CLD_NUM draw
     /* The table is turned so that its first cell is the one that starts from 0. */
     const CLD_NUM longer = low > 0 ? total - high : fmax(marked, drawn);
     d->tables = CLD_(tables_make)(high - low, longer, total - (high - low) - longer, true);
+    const CLD_NUM mode = floor((high - low + 1) * ((longer + 1) / (total + 2)));
+    d->start = mode < 20 ? 0 : mode;
+    d->start_term = CLD_(tables_mass)(&d->tables, d->start);
 }
 
 CLD_INLINE CLD_SCALED CLD_OWN(std_mass)(const CLD_SELF *d, CLD_NUM k) {
@@ -60,9 +65,8 @@ CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {
 CLD_INLINE CLD_NUM CLD_OWN(std_draw)(const CLD_SELF *d, cld_rng *rng) {
     const CLD_TABLES *tables = &d->tables;
     const CLD_NUM last = tables->last, mean = last * (tables->a / d->total);
-    if (mean < 20) {
-        CLD_NUM rest = CLD_(draw_unit)(rng),
-                term = CLD_(scaled_value)(CLD_(tables_mass)(tables, 0)), k = 0;
+    if (d->start == 0) {
+        CLD_NUM rest = CLD_(draw_unit)(rng), term = CLD_(scaled_value)(d->start_term), k = 0;
         for (int i = 0; i < 200 && rest > term && k < last && (k < mean || term > CLD_ROUNDOFF);
              i++) {
             rest -= term;
@@ -74,16 +78,15 @@ CLD_INLINE CLD_NUM CLD_OWN(std_draw)(const CLD_SELF *d, cld_rng *rng) {
     const CLD_NUM width =
         CLD_C(1.7155277699214135) * sqrt(CLD_OWN(std_moments)(d).variance + CLD_C(0.5)) +
         CLD_C(0.8989161620588988);
-    const CLD_NUM mode = floor((last + 1) * ((tables->a + 1) / (d->total + 2)));
-    const CLD_SCALED peak = CLD_(tables_term)(tables, mode, last - mode);
+
     for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
         const CLD_NUM u = CLD_(draw_unit)(rng),
                       k = floor(mean + CLD_C(0.5) + width * CLD_(draw_centred)(rng) / u);
         if (k >= 0 && k <= last &&
-            u * u <= CLD_(scaled_ratio)(CLD_(tables_term)(tables, k, last - k), peak))
+            u * u <= CLD_(scaled_ratio)(CLD_(tables_mass)(tables, k), d->start_term))
             return d->placement.low + k;
     }
-    return d->placement.low + mode;
+    return d->placement.low + d->start;
 }
 
 #include <cladist/math/parts/discrete.h>

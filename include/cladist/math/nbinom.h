@@ -17,12 +17,14 @@
 typedef struct CLD_SELF {
     CLD_PLACEMENT placement;
     CLD_NUM n, p;
+    CLD_SPLIT split;
     CLD_GAMMA_SAMPLER sampler;
 } CLD_SELF;
 
 CLD_INLINE void CLD_OWN(std_prepare)(CLD_NUM n, CLD_NUM p, CLD_SELF *d) {
     d->n = n;
     d->p = p;
+    d->split = CLD_(split_make)(p, 1 - p);
     d->sampler = CLD_(gamma_sampler_make)(n);
 }
 
@@ -34,7 +36,7 @@ CLD_INLINE CLD_SCALED CLD_OWN(std_mass)(const CLD_SELF *d, CLD_NUM k) {
 
 CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_NUM k) {
     const CLD_IBETA shape = CLD_(ibeta_make)(d->n, k + 1);
-    return CLD_(ibeta_tail)(&shape, CLD_(split_make)(d->p, 1 - d->p));
+    return CLD_(ibeta_tail)(&shape, d->split);
 }
 
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {

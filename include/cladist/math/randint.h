@@ -43,15 +43,19 @@ CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {
     return p < q ? d->placement.low - 1 + p * d->count : d->placement.high - q * d->count;
 }
 
-/* The high word of 96 random bits times a count of up to 2^32 has no bias that 2^64 draws could
- * show. A wider range takes the most that a float can tell apart. */
+/* Lemire's multiply-and-reject method. A range past 32 bits is as even as a float can tell. */
 CLD_INLINE CLD_NUM CLD_OWN(std_draw)(const CLD_SELF *d, cld_rng *rng) {
     const CLD_NUM wide = CLD_C(4294967296.0);
     if (d->count >= wide)
         return d->placement.low + floor(CLD_(draw_unit)(rng) * d->count);
-    const cld_u64 count = (cld_u64)d->count, low = cld_rng_u32(rng) * count;
-    const cld_u64 middle = cld_rng_u32(rng) * count + (low >> 32);
-    return d->placement.low + (CLD_NUM)((cld_rng_u32(rng) * count + (middle >> 32)) >> 32);
+    const cld_u32 count = (cld_u32)d->count;
+    cld_u64 product = 0;
+    for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
+        product = (cld_u64)cld_rng_u32(rng) * count;
+        if ((cld_u32)product >= count || (cld_u32)product >= (0U - count) % count)
+            break;
+    }
+    return d->placement.low + (CLD_NUM)(cld_u32)(product >> 32);
 }
 
 #include <cladist/math/parts/discrete.h>

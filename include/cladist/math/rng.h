@@ -25,9 +25,14 @@ CLD_INLINE cld_philox_block cld_rng_block(const cld_rng *rng, cld_u32 index) {
     return cld_philox(counter, rng->seed);
 }
 
+/* The next whole block. A program that computes blocks ahead of time names its own source. */
+#ifndef CLD_RNG_NEXT_BLOCK
+#define CLD_RNG_NEXT_BLOCK(rng) cld_rng_block(rng, (rng)->counter.word[0]++)
+#endif
+
 CLD_INLINE cld_u32 cld_rng_u32(cld_rng *rng) {
     if (rng->unused_count == 0) {
-        rng->unused = cld_rng_block(rng, rng->counter.word[0]++);
+        rng->unused = CLD_RNG_NEXT_BLOCK(rng);
         rng->unused_count = 4;
     }
     /* Shifting the words, where indexing would do, keeps them in a GPU's registers. */

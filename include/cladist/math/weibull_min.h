@@ -26,7 +26,9 @@ CLD_INLINE CLD_SCALED CLD_OWN(std_density)(const CLD_SELF *d, CLD_SPOT at) {
 }
 
 CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_SPOT at) {
-    return CLD_(tail_of_hazard)(CLD_(logged_make)(pow(at.z, d->c), d->c * log(at.z)));
+    const CLD_NUM hazard = pow(at.z, d->c);
+    return CLD_(tail_of_hazard)(
+        CLD_(logged_make)(hazard, hazard > CLD_SMALL ? 0 : d->c * log(at.z)));
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_quantile)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

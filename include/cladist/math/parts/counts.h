@@ -103,6 +103,26 @@ CLD_INLINE CLD_NUM CLD_(draw_poisson_once)(CLD_NUM mean, cld_rng *rng) {
     return CLD_(draw_poisson)(&sampler, rng);
 }
 
+/* The binomial probability of whole + offset over that of the mode, where n p = whole + fraction.
+ */
+CLD_INLINE CLD_NUM CLD_(binomial_over_mode)(CLD_NUM n, CLD_NUM p, CLD_NUM whole, CLD_NUM fraction,
+                                            CLD_NUM offset) {
+    const int most_multiplied = 16;
+    const CLD_NUM to_mode = floor(fraction + p), mode = whole + to_mode, k = whole + offset;
+    const CLD_NUM apart = fabs(offset - to_mode);
+    if (apart > (CLD_NUM)most_multiplied) {
+        const CLD_NUM total = CLD_(stirling_factor)(n);
+        return CLD_(scaled_ratio)(
+            CLD_(binomial_term)(k, n - k, p, fraction - offset, total),
+            CLD_(binomial_term)(mode, n - mode, p, fraction - to_mode, total));
+    }
+    const CLD_NUM least = offset < to_mode ? k : mode, odds = p / (1 - p);
+    CLD_NUM rise = 1;
+    for (int i = 0; i < most_multiplied && (CLD_NUM)i < apart; i++)
+        rise *= (n - least - (CLD_NUM)i) * odds / (least + (CLD_NUM)(i + 1));
+    return offset < to_mode ? 1 / rise : rise;
+}
+
 /* For p <= 1/2. Hoermann, "The generation of binomial random variates", 1993. */
 CLD_INLINE CLD_NUM CLD_(draw_binomial_rare)(CLD_NUM n, CLD_NUM p, cld_rng *rng) {
     const CLD_NUM mean = n * p, q = 1 - p;
@@ -120,12 +140,8 @@ CLD_INLINE CLD_NUM CLD_(draw_binomial_rare)(CLD_NUM n, CLD_NUM p, cld_rng *rng) 
             continue;
         if (room >= CLD_C(0.07) && v <= CLD_C(0.92) - CLD_C(4.2) / b)
             return k;
-        const CLD_NUM to_mode = floor(fraction + p), mode = whole + to_mode;
         const CLD_NUM level = v * (CLD_C(2.83) + CLD_C(5.1) / b) * spread / (a / (room * room) + b);
-        const CLD_NUM total = CLD_(stirling_factor)(n);
-        if (level <=
-            CLD_(scaled_ratio)(CLD_(binomial_term)(k, n - k, p, fraction - offset, total),
-                               CLD_(binomial_term)(mode, n - mode, p, fraction - to_mode, total)))
+        if (level <= CLD_(binomial_over_mode)(n, p, whole, fraction, offset))
             return k;
     }
     return whole;

@@ -32,6 +32,13 @@ CLD_INLINE CLD_LOGGED CLD_(ibeta_guess)(CLD_NUM a, CLD_NUM b, CLD_NUM log_beta, 
 /* p + q = 1, neither is 0, and the smaller of them is exact. */
 CLD_INLINE CLD_LOGGED CLD_(ibeta_odds)(const CLD_IBETA *shape, CLD_NUM p, CLD_NUM q) {
     const CLD_NUM a = shape->a, b = shape->b;
+    if (a == 1 || b == 1) { /* One of the tails is a power. */
+        const CLD_NUM exponent = b == 1 ? CLD_(log_share)(p, q) / a : CLD_(log_share)(q, p) / b;
+        const CLD_NUM rest = -expm1(exponent);
+        const CLD_LOGGED odds = CLD_(logged_make)(exp(exponent) / rest, exponent - log(rest));
+        if (rest > CLD_SMALL)
+            return b == 1 ? odds : CLD_(logged_inverse)(odds);
+    }
     const CLD_NUM log_beta = CLD_(ibeta_is_small)(a, b) ? shape->constant_part : CLD_(betaln)(a, b);
     const CLD_LOGGED guess =
         CLD_(ibeta_guess)(p <= q ? a : b, p <= q ? b : a, log_beta, fmin(p, q), fmax(p, q));

@@ -44,11 +44,16 @@ CLD_INLINE CLD_NUM CLD_(log_gamma)(CLD_NUM x) {
     return CLD_(log_factorial)(is_small ? x : x - 1) - (is_small ? log(x) : 0);
 }
 
+CLD_FILE_TABLE CLD_NUM CLD_(whole_factors)[] = {CLD_TERMS(WHOLE_FACTOR)};
+
 /* (a / e)^a / gamma(a + 1) for a >= 0: what exp(-deviance) lacks of a Poisson probability. */
 CLD_INLINE CLD_NUM CLD_(stirling_factor)(CLD_NUM a) {
+    CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(STIRLING_FACTOR)};
     if (a >= CLD_STIRLING_FROM)
-        return exp(-CLD_(stirling_error)(1 / a)) / (CLD_ROOT_2PI * sqrt(a));
-    return a == 0 ? 1 : exp(a * (log(a) - 1) - CLD_(log_factorial)(a));
+        return sqrt(1 / a) * CLD_POLYNOMIAL_AT(1 / a, terms);
+    if (a >= 0 && (CLD_NUM)(int)a == a)
+        return CLD_(whole_factors)[(int)a];
+    return exp(a * (log(a) - 1) - CLD_(log_factorial)(a));
 }
 
 /* log(gamma(b + a) / gamma(b)) for a >= 0, with full relative accuracy as `a` goes to 0. */
