@@ -68,6 +68,26 @@ def legendre(count: int) -> list[Any]:
     return rule
 
 
+def ziggurat(density: Callable[[Any], Any], inverse: Callable[[Any], Any]) -> Terms:
+    """The widths of layers of equal area under a density. The lowest includes the tail."""
+
+    def widths(edge: Any, count: int) -> list[Any]:
+        area = edge * density(edge) + mp.quad(density, [edge, edge + 5, mp.inf])
+        found = [area / density(edge), edge]
+        while len(found) <= count and (height := density(found[-1]) + area / found[-1]) < 1:
+            found.append(inverse(height))
+        return found
+
+    def terms(count: int) -> list[Any]:
+        low, high = mp.mpf(1), mp.mpf(10)
+        for _ in range(80 if count else 0):
+            edge = (low + high) / 2
+            low, high = (low, edge) if len(widths(edge, count)) > count else (edge, high)
+        return [*widths(low, count), 0] if count else []
+
+    return terms
+
+
 # A name, what it holds, its terms, and their number in float64 and in float32.
 TABLES: list[tuple[str, str, Terms, int, int]] = [
     ("atanh", "(atanh(v) - v) / v^3 in v^2, up to 1/4", fit(atanh_rest, 0, 0.25), 16, 8),
@@ -130,6 +150,20 @@ TABLES: list[tuple[str, str, Terms, int, int]] = [
         5,
     ),
     ("legendre", "Gauss-Legendre nodes on 0..1, each with its weight", legendre, 28, 14),
+    (
+        "normal_layer",
+        "The widths of the normal ziggurat's layers",
+        ziggurat(lambda x: mp.exp(-x * x / 2), lambda y: mp.sqrt(-2 * mp.log(y))),
+        256,
+        0,
+    ),
+    (
+        "exponential_layer",
+        "The same for the exponential distribution",
+        ziggurat(lambda x: mp.exp(-x), lambda y: -mp.log(y)),
+        256,
+        0,
+    ),
 ]
 
 
@@ -144,7 +178,8 @@ def main() -> None:
         doubles = ", ".join(repr(float(term)) for term in terms(wide))
         floats = ", ".join(f"{np.float32(term)!s}F" for term in terms(narrow))
         macro = f"#define CLD_{name.upper()}_TERMS"
-        lines += ["", f"/* {meaning} */", f"{macro}_64 {doubles}", f"{macro}_32 {floats}"]
+        lines += ["", f"/* {meaning} */", f"{macro}_64 {doubles}"]
+        lines += [f"{macro}_32 {floats}"] if floats else []
     HEADER.write_text("\n".join([*lines, "", "#endif", ""]), encoding="utf-8")
     subprocess.run(["clang-format", "-i", HEADER], check=True)
 

@@ -2,11 +2,8 @@
 #ifndef CLADIST_MATH_DRAWS_H
 #define CLADIST_MATH_DRAWS_H
 
-#include <cladist/math/rng.h>
+#include <cladist/math/parts/ziggurat.h>
 #include <cladist/math/special/elementary.h>
-
-/* A rejection loop gives up after this many rounds. None fails so often once in 2^200 draws. */
-#define CLD_MOST_ROUNDS 400
 
 /* A function whose last bits no test of a sample could see. NVIDIA's have errors near 2^-22, and
  * OpenCL promises nothing of others'. */
@@ -18,7 +15,7 @@
 #define CLD_QUICK_DIVIDE(a, b) ((a) / (b))
 #endif
 
-/* The candidates that one block of random bits holds. */
+/* The candidates that are drawn at once. */
 #define CLD_TRIALS CLD_BY_PRECISION(1, 2)
 #define CLD_GAMMA_SAMPLER CLD_(gamma_sampler)
 
@@ -26,16 +23,14 @@
 #include <cladist/math/generic.h>
 #elif defined(CLD_NUM)
 
-/* Strictly between 0 and 1. A float32 takes all 32 bits, so that it comes as near to 0 as 2^-33. */
-CLD_INLINE CLD_NUM CLD_(unit_of_words)(cld_u32 high, cld_u32 low) {
-    (void)low;
-    return CLD_BY_PRECISION((CLD_NUM)(cld_i64)((cld_u64)high << 21 | low >> 11 | 1U) * 0x1p-53,
-                            fmin(CLD_MAD((CLD_NUM)high, 0x1p-32F, 0x1p-33F), 1 - 0x1p-24F));
+/* A float32 from all 32 bits, so that it comes as near to 0 as 2^-33. */
+CLD_INLINE CLD_NUM CLD_(unit_of_word)(cld_u32 bits) {
+    return fmin(CLD_MAD((CLD_NUM)bits, CLD_C(0x1p-32), CLD_C(0x1p-33)), 1 - CLD_ROUNDOFF);
 }
 
+/* Strictly between 0 and 1. */
 CLD_INLINE CLD_NUM CLD_(draw_unit)(cld_rng *rng) {
-    const cld_u32 high = cld_rng_u32(rng);
-    return CLD_(unit_of_words)(high, CLD_BY_PRECISION(cld_rng_u32(rng), 0));
+    return CLD_BY_PRECISION(cld_rng_uniform_f64(rng), CLD_(unit_of_word)(cld_rng_u32(rng)));
 }
 
 /* Uniform between -1/2 and 1/2, symmetric, and never 0. */
@@ -44,7 +39,7 @@ CLD_INLINE CLD_NUM CLD_(draw_centred)(cld_rng *rng) {
 }
 
 CLD_INLINE CLD_NUM CLD_(draw_exponential)(cld_rng *rng) {
-    return -log(CLD_(draw_unit)(rng));
+    return CLD_BY_PRECISION(cld_ziggurat_exponential(rng), -log(CLD_(draw_unit)(rng)));
 }
 
 /* For |v| <= 1/2. */
@@ -63,17 +58,17 @@ typedef struct CLD_(normal_trials) {
     CLD_NUM normal[CLD_TRIALS], unit[CLD_TRIALS];
 } CLD_(normal_trials);
 
-/* Box and Muller's method, on a block of its own. */
+/* In float32 it is Box and Muller's pair from one block, which reads no table and never branches.
+ */
 CLD_INLINE CLD_(normal_trials) CLD_(draw_trials)(cld_rng *rng) {
-    const cld_philox_block bits = CLD_RNG_NEXT_BLOCK(rng);
-    const CLD_NUM unit = CLD_(unit_of_words)(bits.word[0], bits.word[1]);
-    const CLD_NUM radius = CLD_QUICK(sqrt)(fabs(2 * CLD_QUICK(log)(unit)));
     CLD_(normal_trials) trials;
 #if CLD_TRIALS == 1
-    const cld_i64 angle = (cld_i64)((cld_u64)bits.word[2] << 11 | (bits.word[1] & 0x7FFU));
-    trials.normal[0] = radius * CLD_(sine_of_half_turns)(((CLD_NUM)angle + 0.5) * 0x1p-43 - 0.5);
-    trials.unit[0] = ((CLD_NUM)bits.word[3] + 0.5) * 0x1p-32;
+    trials.normal[0] = cld_ziggurat_normal(rng);
+    trials.unit[0] = ((CLD_NUM)cld_rng_u32(rng) + 0.5) * 0x1p-32;
 #else
+    const cld_philox_block bits = CLD_RNG_NEXT_BLOCK(rng);
+    const CLD_NUM radius =
+        CLD_QUICK(sqrt)(fabs(2 * CLD_QUICK(log)(CLD_(unit_of_word)(bits.word[0]))));
     const CLD_NUM turns = cld_unit_f32(bits.word[1]) - 0.5F;
 #ifdef __NV_CL_C_VERSION
     const CLD_NUM sine = native_sin(CLD_PI * turns), cosine = native_cos(CLD_PI * turns);
@@ -90,7 +85,7 @@ CLD_INLINE CLD_(normal_trials) CLD_(draw_trials)(cld_rng *rng) {
 }
 
 CLD_INLINE CLD_NUM CLD_(draw_normal)(cld_rng *rng) {
-    return CLD_(draw_trials)(rng).normal[0];
+    return CLD_BY_PRECISION(cld_ziggurat_normal(rng), CLD_(draw_trials)(rng).normal[0]);
 }
 
 /* Marsaglia and Tsang, "A simple method for generating gamma variables", 2000. A shape below 1 is

@@ -91,10 +91,10 @@ CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
 /* Michael, Schucany and Haas, "Generating random variates using transformations with multiple
  * roots", 1976. */
 CLD_INLINE CLD_NUM CLD_OWN(std_draw)(const CLD_SELF *d, cld_rng *rng) {
-    const CLD_(normal_trials) trial = CLD_(draw_trials)(rng);
-    const CLD_NUM y = d->mu * CLD_(squared)(trial.normal[0]) / 2,
+
+    const CLD_NUM y = d->mu * CLD_(squared)(CLD_(draw_normal)(rng)) / 2,
                   ratio = 1 + y + sqrt(y) * sqrt(y + 2);
-    return trial.unit[0] * (1 + ratio) < 1 ? d->mu * ratio : d->mu / ratio;
+    return CLD_(draw_unit)(rng) * (1 + ratio) < 1 ? d->mu * ratio : d->mu / ratio;
 }
 
 #include <cladist/math/parts/continuous.h>

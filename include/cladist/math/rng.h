@@ -88,7 +88,7 @@ CLD_INLINE float cld_rng_normal_f32(cld_rng *rng) {
 #if CLD_HAS_FLOAT64
 
 CLD_INLINE double cld_rng_uniform_f64(cld_rng *rng) {
-    return (double)(cld_rng_u64(rng) >> 11 | 1U) * 0x1p-53;
+    return (double)(cld_i64)(cld_rng_u64(rng) >> 11 | 1U) * 0x1p-53;
 }
 
 CLD_INLINE double cld_rng_normal_f64(cld_rng *rng) {

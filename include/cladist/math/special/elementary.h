@@ -196,7 +196,7 @@ CLD_INLINE CLD_NUM CLD_(tail_log)(CLD_TAIL tail, bool is_upper) {
 
 /* The tail whose upper side is exp(-hazard). */
 CLD_INLINE CLD_TAIL CLD_(tail_of_hazard)(CLD_LOGGED hazard) {
-    if (hazard.value > CLD_LOG_2)
+    if (hazard.value > CLD_C(0.25))
         return CLD_(tail_make)(CLD_(scaled_make)(1, -hazard.value), true);
     return hazard.value > CLD_SMALL
                ? CLD_(tail_plain)(-expm1(-hazard.value), false)
