@@ -213,7 +213,9 @@ def compare_on_device(options: argparse.Namespace) -> bool:
 def compare_on_host(names: list[str]) -> None:
     methods = ["pdf", "logpdf", "cdf", "logsf", "ppf", "rvs"]
     cores = len(os.sched_getaffinity(0))
-    print(f"SciPy's time over ours on {cores} cores, with our ns a value, for {HOST_POINTS} values\n")
+    print(
+        f"SciPy's time over ours on {cores} cores, with our ns a value, for {HOST_POINTS} values\n"
+    )
     print("| Distribution | " + " | ".join(methods) + " |\n" + "|---" * (len(methods) + 1) + "|")
     rng = np.random.default_rng(1)
     ratios = []

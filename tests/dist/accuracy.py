@@ -1,13 +1,18 @@
-"""Measures errors against mpmath, in units of the condition number where that is above 1."""
+"""Measures errors against mpmath, in units of the condition number where that is above 1.
+
+As a program, it prints each distribution's worst error on the host and on the default device.
+"""
 
 from typing import NamedTuple
 
 import exact
 import mpmath as mp
 import numpy as np
-from places import METHODS, Call, evaluate, is_discrete
+from cases import all_cases
+from places import METHODS, NAMES, Call, evaluate, is_discrete
 
 import cladist as cd
+import cladist.array as xp
 
 
 class Expected(NamedTuple):
@@ -60,7 +65,9 @@ def expectations(cases, shares, dtype):
         with np.errstate(over="ignore"):
             points = np.unique(dtype([*frozen.ppf(shares), *frozen.isf(shares)]))
         for x in map(float, points):
-            is_inside = low <= x < high if is_discrete(name) else low < x < high and abs(x) > smallest
+            is_inside = (
+                low <= x < high if is_discrete(name) else low < x < high and abs(x) > smallest
+            )
             if is_inside and abs(x) < (2**23 if is_discrete(name) else 1 / smallest):
                 yield from at_point(name, shapes, x, smallest)
 
@@ -71,3 +78,21 @@ def errors(place, expected):
     with np.errstate(all="ignore"):
         scaled = np.where(found == values, 0, abs(found - values) / abs(values) / conditions)
     return np.nan_to_num(scaled, nan=np.inf, posinf=np.inf)
+
+
+def main():
+    print(f"On {xp.zeros(0).device.name}\n\n| Name | Host | Device | float32 |\n|---|---|---|---|")
+    wide = list(expectations(all_cases(), [1e-250, 1e-30, 1e-7, 0.02, 0.4], np.float64))
+    narrow = list(expectations(all_cases(), [1e-30, 1e-7, 0.02, 0.4], np.float32))
+    columns = [
+        (np.array([each.call.name for each in expected]), errors(place, expected))
+        for place, expected in (("host", wide), ("device", wide), ("float32", narrow))
+    ]
+    for name in NAMES:
+        cells = " | ".join(f"{found[names == name].max():.1e}" for names, found in columns)
+        print(f"| {name} | {cells} |")
+    print(f"\n{len(wide)} values in float64, and {len(narrow)} in float32")
+
+
+if __name__ == "__main__":
+    main()

@@ -48,6 +48,22 @@ def test_values_that_other_libraries_lose(place):
         assert found == pytest.approx(value, rel=tolerance, abs=0)
 
 
+@pytest.mark.parametrize("place", ["host", "device"])
+def test_tails_too_long_to_add_up(place):
+    """By symmetry, the tails beside the middle are half of what the middle leaves."""
+    middle = mp.binomial(10**12, 10**12 // 4) ** 2 / mp.binomial(2 * 10**12, 10**12 // 2)
+    calls, expected = zip(
+        (Call("hypergeom", "sf", (2e12, 1e12, 5e11), 2.5e11), (1 - middle) / 2),
+        (Call("betabinom", "cdf", (1e12 + 1, 0.3, 0.3), 5e11), 0.5),
+        (Call("betabinom", "cdf", (1e12 - 1, 1, 1), 1e11 - 1), 0.1),
+        (Call("binom", "sf", (1e15 + 1, 0.5), 5e14), 0.5),
+        (Call("skellam", "sf", (1e12, 1e12), 0), (1 - mp.besseli(0, 2e12) * mp.exp(-2e12)) / 2),
+        strict=True,
+    )
+    found = np.concatenate(evaluate(place, calls))
+    assert list(found) == pytest.approx(list(map(float, expected)), rel=1e-13)
+
+
 @pytest.mark.parametrize("place", PLACES)
 def test_moments_agree_with_scipy(place):
     calls, expected = [], []

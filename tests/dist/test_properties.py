@@ -48,7 +48,9 @@ def test_the_cdf_rises_and_the_quantile_inverts_it(place):
     limits, cases = np.finfo(dtype), all_cases()
 
     def each(method, points):
-        calls = [Call(name, method, shapes, x) for (name, shapes), x in zip(cases, points, strict=True)]
+        calls = [
+            Call(name, method, shapes, x) for (name, shapes), x in zip(cases, points, strict=True)
+        ]
         return evaluate(place, calls)
 
     points = each("ppf", [SHARES] * len(cases))

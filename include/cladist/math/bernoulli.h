@@ -34,7 +34,7 @@ CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_NUM k) {
 
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM variance = d->p * (1 - d->p);
-    return CLD_(moments_make)(d->p, variance, (1 - 2 * d->p) / sqrt(variance), 1 / variance - 6);
+    return CLD_(count_moments)(d->p, variance, (1 - 2 * d->p) / sqrt(variance), 1 / variance - 6);
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

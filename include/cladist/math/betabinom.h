@@ -42,8 +42,8 @@ CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM fourth = (s * (s - 1) + 6 * n * (s + n) -
                             6 * x * y * (s * s + n * (s + n) * (5 * s + 6) / (s + 1))) /
                            ((s + 2) * (s + 3));
-    return CLD_(moments_make)(n * x, variance, lean * ((s + 2 * n) / (s + 2)) / sqrt(variance),
-                              fourth / variance);
+    return CLD_(count_moments)(n * x, variance, lean * ((s + 2 * n) / (s + 2)) / sqrt(variance),
+                               fourth / variance);
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

@@ -38,8 +38,8 @@ CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_NUM k) {
 
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM variance = d->n * d->p * (1 - d->p);
-    return CLD_(moments_make)(d->n * d->p, variance, (1 - 2 * d->p) / sqrt(variance),
-                              (1 - 6 * d->p * (1 - d->p)) / variance);
+    return CLD_(count_moments)(d->n * d->p, variance, (1 - 2 * d->p) / sqrt(variance),
+                               (1 - 6 * d->p * (1 - d->p)) / variance);
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

@@ -33,7 +33,7 @@ CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_NUM k) {
 
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM p = d->p, q = 1 - p;
-    return CLD_(moments_make)(1 / p, q / p / p, (1 + q) / sqrt(q), 6 + p * p / q);
+    return CLD_(count_moments)(1 / p, q / p / p, (1 + q) / sqrt(q), 6 + p * p / q);
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

@@ -51,9 +51,9 @@ CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM marked = x * ((m - d->marked) / m), drawn = y * ((m - d->drawn) / m);
     const CLD_NUM variance = m > 1 ? m * marked * drawn * (m / (m - 1)) : 0;
     const CLD_NUM fourth = (1 + 1 / m - 6 * (marked + drawn)) / variance + 6 * (5 - 6 / m) / m;
-    return CLD_(moments_make)(d->drawn * x, variance,
-                              (1 - 2 * x) * (1 - 2 * y) * (m / (m - 2)) / sqrt(variance),
-                              fourth * (m / (m - 2)) * (m / (m - 3)));
+    return CLD_(count_moments)(d->drawn * x, variance,
+                               (1 - 2 * x) * (1 - 2 * y) * (m / (m - 2)) / sqrt(variance),
+                               fourth * (m / (m - 2)) * (m / (m - 3)));
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

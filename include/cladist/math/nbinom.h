@@ -41,8 +41,8 @@ CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_NUM k) {
 
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM p = d->p, failures = d->n * (1 - p);
-    return CLD_(moments_make)(failures / p, failures / p / p, (2 - p) / sqrt(failures),
-                              6 / d->n + p * p / failures);
+    return CLD_(count_moments)(failures / p, failures / p / p, (2 - p) / sqrt(failures),
+                               6 / d->n + p * p / failures);
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

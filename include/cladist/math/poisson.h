@@ -35,7 +35,7 @@ CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_NUM k) {
 
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM mu = d->mu.value;
-    return CLD_(moments_make)(mu, mu, 1 / sqrt(mu), 1 / mu);
+    return CLD_(count_moments)(mu, mu, 1 / sqrt(mu), 1 / mu);
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

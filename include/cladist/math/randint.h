@@ -34,9 +34,8 @@ CLD_INLINE CLD_TAIL CLD_OWN(std_tail)(const CLD_SELF *d, CLD_NUM k) {
 
 CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     const CLD_NUM square = d->count * d->count;
-    return CLD_(moments_make)(d->placement.low / 2 + d->placement.high / 2, (square - 1) / 12,
-                              square > 1 ? 0 : CLD_NAN,
-                              square > 1 ? -CLD_C(1.2) - CLD_C(2.4) / (square - 1) : CLD_NAN);
+    return CLD_(count_moments)(d->placement.low / 2 + d->placement.high / 2, (square - 1) / 12, 0,
+                               -CLD_C(1.2) - CLD_C(2.4) / (square - 1));
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

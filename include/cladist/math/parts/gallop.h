@@ -45,6 +45,13 @@ CLD_INLINE void CLD_(gallop_step)(CLD_(gallop) * search, bool passes) {
                       search->k < search->high && ++search->steps < most_steps;
 }
 
+/* A constant has no shape. */
+CLD_INLINE CLD_MOMENTS CLD_(count_moments)(CLD_NUM mean, CLD_NUM variance, CLD_NUM skewness,
+                                           CLD_NUM kurtosis) {
+    return CLD_(moments_make)(mean, variance, variance > 0 ? skewness : CLD_NAN,
+                              variance > 0 ? kurtosis : CLD_NAN);
+}
+
 /* Cornish and Fisher's expansion, to the skewness. Far out, that term must not turn the guess
  * round. */
 CLD_INLINE CLD_NUM CLD_(skewed_guess)(CLD_MOMENTS moments, CLD_NUM p, CLD_NUM q) {

@@ -36,13 +36,17 @@ CLD_INLINE CLD_TABLES CLD_(tables_make)(CLD_NUM last, CLD_NUM a, CLD_NUM b, bool
     return tables;
 }
 
-/* k need not be whole. `rest` is last - k. */
-CLD_INLINE CLD_SCALED CLD_(tables_term)(const CLD_TABLES *tables, CLD_NUM k, CLD_NUM rest) {
-    const CLD_NUM c = tables->is_urn ? (tables->a - tables->last) + rest : tables->a;
-    const CLD_NUM d = tables->is_urn ? tables->b + k : tables->b;
-    const CLD_NUM top = tables->last, bottom = c + d, left = k + c, right = rest + d,
+/* At `whole` + `moved`, whose sum need not be whole, and may have lost digits that count. */
+CLD_INLINE CLD_SCALED CLD_(tables_term)(const CLD_TABLES *tables, CLD_NUM whole, CLD_NUM moved) {
+    const CLD_NUM whole_rest = tables->last - whole, k = whole + moved, rest = whole_rest - moved;
+    const CLD_NUM whole_c = tables->a - (tables->is_urn ? whole : 0),
+                  whole_d = tables->b + (tables->is_urn ? whole : 0);
+    const CLD_NUM c = whole_c - (tables->is_urn ? moved : 0),
+                  d = whole_d + (tables->is_urn ? moved : 0);
+    const CLD_NUM top = tables->last, bottom = whole_c + whole_d, left = k + c, right = rest + d,
                   total = top + bottom;
-    const CLD_NUM gap = CLD_(cross)(rest, c, k, d) / total;
+    const CLD_NUM gap = CLD_(cross)(whole_rest, whole_c, whole, whole_d) / total -
+                        moved * (tables->is_urn ? 1 : bottom / total);
     const CLD_NUM exponent = -CLD_(deviance)(k, top * (left / total), gap) -
                              CLD_(deviance)(rest, top * (right / total), -gap) -
                              CLD_(deviance)(c, bottom * (left / total), -gap) -
@@ -55,7 +59,7 @@ CLD_INLINE CLD_SCALED CLD_(tables_term)(const CLD_TABLES *tables, CLD_NUM k, CLD
 }
 
 CLD_INLINE CLD_SCALED CLD_(tables_mass)(const CLD_TABLES *tables, CLD_NUM k) {
-    return CLD_(tables_term)(tables, k, tables->last - k);
+    return CLD_(tables_term)(tables, k, 0);
 }
 
 /* Term k + 1 over term k. */
@@ -92,14 +96,13 @@ CLD_INLINE CLD_NUM CLD_(tables_edge)(const CLD_TABLES *tables, const CLD_(table_
 /* Adds `count` smooth terms at once. */
 CLD_INLINE void CLD_(tables_leap)(const CLD_TABLES *tables, CLD_(table_walk) * walk,
                                   CLD_NUM count) {
-    const CLD_NUM from = walk->k, rest = tables->last - from;
+    const CLD_NUM from = walk->k;
     walk->sum += CLD_(tables_edge)(tables, walk);
     /* The last round finds the term at the far end. */
     for (int i = 0; i <= CLD_NODES; i++) {
         const CLD_NUM moved =
             walk->direction * (i < CLD_NODES ? count * CLD_NODE(i) - CLD_C(0.5) : count);
-        walk->term =
-            CLD_(scaled_ratio)(CLD_(tables_term)(tables, from + moved, rest - moved), walk->first);
+        walk->term = CLD_(scaled_ratio)(CLD_(tables_term)(tables, from, moved), walk->first);
         walk->sum += i < CLD_NODES ? count * CLD_WEIGHT(i) * walk->term : 0;
     }
     walk->k = from + walk->direction * count;
@@ -112,7 +115,7 @@ CLD_INLINE CLD_SCALED CLD_(tables_sum)(const CLD_TABLES *tables, CLD_NUM k, CLD_
     const int most_steps = 6000;
     const CLD_NUM margin = 200, least_leap = 400;
     const bool may_rise_again = !tables->is_urn && tables->a < 1 && tables->b < 1;
-    CLD_(table_walk) walk = {k, direction, 1, 0, CLD_(tables_term)(tables, k, tables->last - k)};
+    CLD_(table_walk) walk = {k, direction, 1, 0, CLD_(tables_mass)(tables, k)};
     CLD_NUM before = 0;
     for (int i = 0; i < most_steps; i++) {
         const CLD_NUM ahead = direction > 0 ? tables->last - walk.k : walk.k,
