@@ -23,7 +23,7 @@
 #include <cladist/math/generic.h>
 #elif defined(CLD_NUM)
 
-/* A float32 from all 32 bits, so that it comes as near to 0 as 2^-33. */
+/* From all 32 bits, so that even a float32 comes as near to 0 as 2^-33. */
 CLD_INLINE CLD_NUM CLD_(unit_of_word)(cld_u32 bits) {
     return fmin(CLD_MAD((CLD_NUM)bits, CLD_C(0x1p-32), CLD_C(0x1p-33)), 1 - CLD_ROUNDOFF);
 }
@@ -36,6 +36,14 @@ CLD_INLINE CLD_NUM CLD_(draw_unit)(cld_rng *rng) {
 /* Uniform between -1/2 and 1/2, symmetric, and never 0. */
 CLD_INLINE CLD_NUM CLD_(draw_centred)(cld_rng *rng) {
     return CLD_BY_PRECISION(cld_rng_uniform_f64, cld_rng_uniform_f32)(rng) - CLD_C(0.5);
+}
+
+/* The same from given bits. Only a float64 needs the low ones. */
+CLD_INLINE CLD_NUM CLD_(centred_of_words)(cld_u32 high, cld_u32 low) {
+    (void)low;
+    return CLD_BY_PRECISION((CLD_NUM)high * 0x1p-32 + (CLD_NUM)(low >> 11 | 1U) * 0x1p-53,
+                            cld_unit_f32(high)) -
+           CLD_C(0.5);
 }
 
 CLD_INLINE CLD_NUM CLD_(draw_exponential)(cld_rng *rng) {

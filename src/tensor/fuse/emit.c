@@ -85,13 +85,12 @@ static cld_dtype working_type(const cld_listing *listing, const cld_line *line) 
 static void print_call(FILE *out, const cld_listing *listing, int number) {
     const cld_line *line = &listing->lines[number];
     const bool random = line->index != CLD_NONE;
-    expand(out, "$T $n;\n    for (int lane = 0; lane < CLD_LANES; lane++) {\n", listing, number,
+    expand(out, "$T $n = 0;\n    for (int lane = 0; lane < CLD_LANES; lane++) {\n", listing, number,
            line->dtype);
     if (random)
-        expand(out,
-               "        cld_rng rng = cld_stream($0.s0, $1.s0, CLD_LANE(cld_index, $i, lane));\n",
+        expand(out, "        cld_rng rng = cld_stream($0.s0, $1.s0, CLD_PICK($i, lane));\n",
                listing, number, line->dtype);
-    expand(out, "        ((private $S *)&$n)[lane] = cld_call_$d(", listing, number, line->dtype);
+    expand(out, "        CLD_PLACE($S, $n, lane, cld_call_$d(", listing, number, line->dtype);
     /* The lines of a stream's position may lie between the arguments and their call. */
     int first = number;
     while (first > 0 && listing->lines[first - 1].code != CLD_CODE_CALL)
@@ -99,11 +98,11 @@ static void print_call(FILE *out, const cld_listing *listing, int number) {
     for (int i = first; i < number; i++) {
         const cld_line *before = &listing->lines[i];
         if (before->code == CLD_CODE_OPERAND)
-            expand(out, "CLD_LANE($S, $0, lane), ", listing, i, before->dtype);
+            expand(out, "CLD_PICK($0, lane), ", listing, i, before->dtype);
         else if (before->code == CLD_CODE_TABLE)
             expand(out, "in$d, ", listing, i, before->dtype);
     }
-    fprintf(out, "%s);\n    }", random ? "&rng" : "0");
+    fprintf(out, "%s));\n    }", random ? "&rng" : "0");
 }
 
 static void print_line(FILE *out, const cld_listing *listing, int number) {

@@ -14,6 +14,17 @@ CLD_INLINE cld_rng cld_stream(ulong seed, ulong draw, ulong position) {
     return cld_rng_start(cld_key(seed, draw), position, position >> 32, draw);
 }
 
+/* A function is called lane by lane, in order. These keep its vectors in registers, and show the
+ * compiler an operand that is the same in all lanes, so that work on it leaves the loop. */
+#define CLD_PICK_OF_4(v, lane) (lane & 2 ? (lane & 1 ? v.s3 : v.s2) : (lane & 1 ? v.s1 : v.s0))
+#if CLD_LANES == 4
+#define CLD_PICK CLD_PICK_OF_4
+#define CLD_PLACE(type, v, lane, value) v = (CLD_WIDE(type))(v.s1, v.s2, v.s3, (type)(value))
+#else
+#define CLD_PICK(v, lane) (lane & 4 ? CLD_PICK_OF_4(v.hi, lane) : CLD_PICK_OF_4(v.lo, lane))
+#define CLD_PLACE(type, v, lane, value) ((private type *)&v)[lane] = value
+#endif
+
 /* For each lane, the first block of the stream with that number. */
 CLD_INLINE __attribute__((always_inline)) void cld_blocks(private cld_u32_lanes *word, ulong seed,
                                                           ulong draw, cld_indices number) {

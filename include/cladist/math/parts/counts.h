@@ -71,8 +71,14 @@ CLD_INLINE bool CLD_(is_under_poisson)(CLD_NUM level, CLD_NUM k, CLD_NUM mean, C
             factorial *= (CLD_NUM)i <= k ? (CLD_NUM)i : 1;
         return CLD_QUICK(log)(level * factorial) <= k * CLD_QUICK(log)(mean) - mean;
     }
-    return CLD_QUICK(log)(level * CLD_ROOT_2PI * CLD_QUICK(sqrt)(k)) <=
-           -CLD_(deviance)(k, mean, gap) - CLD_(stirling_error)(CLD_QUICK_DIVIDE((CLD_NUM)1, k));
+    /* As cld_deviance(), without its care for the ends of the range. */
+    CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(ATANH)};
+    const CLD_NUM v = CLD_QUICK_DIVIDE(gap, k + mean), inverse = CLD_QUICK_DIVIDE((CLD_NUM)1, k);
+    const CLD_NUM deviance = fabs(v) <= CLD_C(0.5)
+                                 ? v * CLD_MAD(-2 * k * v * v, CLD_POLYNOMIAL_AT(v * v, terms), gap)
+                                 : gap - k * CLD_QUICK(log)(mean * inverse);
+    return CLD_QUICK(log)(level * k * level * (2 * CLD_PI)) / 2 <=
+           -deviance - CLD_(stirling_error)(inverse);
 }
 
 CLD_INLINE CLD_NUM CLD_(draw_poisson)(const CLD_POISSON_SAMPLER *sampler, cld_rng *rng) {
@@ -81,19 +87,25 @@ CLD_INLINE CLD_NUM CLD_(draw_poisson)(const CLD_POISSON_SAMPLER *sampler, cld_rn
         return CLD_(draw_by_counting)(sampler->height, mean, 0, rng);
     /* Offsets from the whole part keep their digits at any mean. */
     const CLD_NUM whole = floor(mean), fraction = mean - whole;
-    for (int round = 0; round < CLD_MOST_ROUNDS && isfinite(mean); round++) {
-        const CLD_NUM u = CLD_(draw_centred)(rng), v = CLD_(draw_unit)(rng),
-                      room = CLD_C(0.5) - fabs(u);
-        const CLD_NUM inverse = CLD_QUICK_DIVIDE((CLD_NUM)1, room), spread = sampler->a * inverse;
-        const CLD_NUM offset = floor(CLD_MAD(2 * spread + sampler->b, u, fraction + CLD_C(0.43))),
-                      k = whole + offset;
-        if (room >= CLD_C(0.07) && v <= sampler->sure)
-            return k;
-        const CLD_NUM level =
-            CLD_QUICK_DIVIDE(v * sampler->height, CLD_MAD(spread, inverse, sampler->b));
-        if (k >= 0 && (room >= CLD_C(0.013) || v <= room) &&
-            CLD_(is_under_poisson)(level, k, mean, fraction - offset))
-            return k;
+    for (int round = 0; round < CLD_MOST_ROUNDS && mean < 1 / CLD_SMALL; round++) {
+        const cld_philox_block bits = CLD_RNG_NEXT_BLOCK(rng);
+        CLD_UNROLLED
+        for (int i = 0; i < 2 * CLD_TRIALS; i += 2) {
+            const CLD_NUM u = CLD_(centred_of_words)(bits.word[i], bits.word[2]),
+                          v = CLD_(unit_of_word)(bits.word[i + 1]), room = CLD_C(0.5) - fabs(u);
+            const CLD_NUM inverse = CLD_QUICK_DIVIDE((CLD_NUM)1, room),
+                          spread = sampler->a * inverse;
+            const CLD_NUM offset =
+                              floor(CLD_MAD(2 * spread + sampler->b, u, fraction + CLD_C(0.43))),
+                          k = whole + offset;
+            if (room >= CLD_C(0.07) && v <= sampler->sure)
+                return k;
+            const CLD_NUM level =
+                CLD_QUICK_DIVIDE(v * sampler->height, CLD_MAD(spread, inverse, sampler->b));
+            if (k >= 0 && (room >= CLD_C(0.013) || v <= room) &&
+                CLD_(is_under_poisson)(level, k, mean, fraction - offset))
+                return k;
+        }
     }
     return whole;
 }
