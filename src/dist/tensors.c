@@ -22,9 +22,9 @@ static const char *function_name(const cld_distribution *about, cld_quantity qua
 
 /* A function of the header takes its stream first and a node's takes it last, so a draw is wrapped.
  * Two nodes in a kernel may share a wrapper, which is why it is a macro. */
-static cld_status apply(cld_tensor **result, const cld_distribution *about, const char *function,
-                        cld_dtype dtype, int count, cld_tensor *const *arguments,
-                        cld_generator *generator) {
+static cld_status apply(cld_tensor **result, cld_context *context, const cld_distribution *about,
+                        const char *function, cld_dtype dtype, int count,
+                        cld_tensor *const *arguments, cld_generator *generator) {
     const char *suffix = dtype == CLD_FLOAT32 ? "_f32" : "";
     char name[MAX_NAME];
     snprintf(name, sizeof name, "cld_%s_%s%s%s", about->name, function, suffix,
@@ -49,7 +49,7 @@ static cld_status apply(cld_tensor **result, const cld_distribution *about, cons
     for (int i = 0; i < count; i++)
         spec.types[i] = dtype;
     cld_function *made;
-    cld_status status = cld_function_create(&made, arguments[0]->context, &spec);
+    cld_status status = cld_function_create(&made, context, &spec);
     if (status == CLD_OK)
         status = cld_tensor_map(result, made, count, arguments, generator);
     cld_function_release(made);
@@ -76,8 +76,8 @@ cld_status cld_tensor_distribution(cld_tensor **result, const cld_distribution *
     CLD_TRY(cld_family_of(&family, distribution));
     CLD_TRY(cld_family_count_arguments(&count, family, quantity));
     CLD_TRY(check(&dtype, distribution, count, arguments));
-    return apply(result, distribution, function_name(distribution, quantity), dtype, count,
-                 arguments, NULL);
+    return apply(result, arguments[0]->context, distribution, function_name(distribution, quantity),
+                 dtype, count, arguments, NULL);
 }
 
 /* Normal tensors share each block of random bits among neighbours, where a stream takes one each.
@@ -109,9 +109,9 @@ cld_status cld_tensor_draw(cld_tensor **result, const cld_distribution *distribu
     for (int i = 0; i < count; i++)
         spread[i] = CLD_MAKE(&scope, cld_tensor_broadcast, cld_cast(&scope, parameters[i], dtype),
                              rank, shape);
-    cld_tensor *draws =
-        strcmp(distribution->name, "norm") == 0
-            ? draw_normal(&scope, generator, dtype, rank, shape, parameters)
-            : CLD_MAKE(&scope, apply, distribution, "rvs", dtype, count, spread, generator);
+    cld_tensor *draws = strcmp(distribution->name, "norm") == 0
+                            ? draw_normal(&scope, generator, dtype, rank, shape, parameters)
+                            : CLD_MAKE(&scope, apply, scope.context, distribution, "rvs", dtype,
+                                       count, spread, generator);
     return cld_scope_end(result, &scope, draws);
 }
