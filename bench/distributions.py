@@ -1,4 +1,4 @@
-"""Time the distributions: on a device beside CuPy, PyTorch and JAX, or on the host beside SciPy."""
+"""Time the distributions on a device, beside CuPy, PyTorch and JAX."""
 
 import argparse
 import importlib.util
@@ -21,7 +21,6 @@ import cladist.array as xp
 
 DRAWS = 2**26  # in float32
 POINTS = 2**24  # in float64
-HOST_POINTS = 10**5
 CHECKED = 2**14
 TIMING_SECONDS = 0.05
 
@@ -38,23 +37,6 @@ CASES = {
     "beta cdf": ("beta", (2, 5), "cdf", 1),
     "gamma quantile": ("gamma", (2.5,), "ppf", 3),
     "beta quantile": ("beta", (2, 5), "ppf", 3),
-}
-
-HOST_SHAPES = {
-    **dict.fromkeys(["norm", "halfnorm", "expon", "uniform", "cauchy", "laplace"], ()),
-    **dict.fromkeys(["logistic", "gumbel_r", "rayleigh", "maxwell", "levy"], ()),
-    **dict.fromkeys(["gamma", "invgamma", "weibull_min", "pareto", "fisk", "nakagami"], (2.5,)),
-    **dict.fromkeys(["chi", "chi2", "t", "vonmises"], (5,)),
-    **dict.fromkeys(["lognorm", "genpareto", "genextreme", "triang", "invgauss"], (0.3,)),
-    **dict.fromkeys(["beta", "betaprime", "f", "johnsonsu", "ncx2", "skellam"], (2, 5)),
-    **dict.fromkeys(["bernoulli", "geom"], (0.3,)),
-    **dict.fromkeys(["binom", "nbinom"], (40, 0.3)),
-    "truncnorm": (-1, 2),
-    "poisson": (50,),
-    "randint": (0, 100),
-    "zipf": (3.5,),
-    "hypergeom": (200, 70, 50),
-    "betabinom": (40, 2, 5),
 }
 
 
@@ -210,48 +192,11 @@ def compare_on_device(options: argparse.Namespace) -> bool:
     return has_failed
 
 
-def compare_on_host(names: list[str]) -> None:
-    methods = ["pdf", "logpdf", "cdf", "logsf", "ppf", "rvs"]
-    cores = len(os.sched_getaffinity(0))
-    print(
-        f"SciPy's time over ours on {cores} cores, with our ns a value, for {HOST_POINTS} values\n"
-    )
-    print("| Distribution | " + " | ".join(methods) + " |\n" + "|---" * (len(methods) + 1) + "|")
-    rng = np.random.default_rng(1)
-    ratios = []
-    for name in names:
-        pair = [getattr(module, name)(*HOST_SHAPES[name]) for module in (cd.stats, scipy.stats)]
-        points, shares = pair[0].rvs(HOST_POINTS, random_state=rng), rng.random(HOST_POINTS)
-        cells = []
-        for method in methods:
-            given = shares if method == "ppf" else points.astype(float)
-
-            def call(frozen: Any, count: int, method: str = method, given: Any = given) -> Any:
-                if method == "rvs":
-                    return frozen.rvs(count, random_state=rng)
-                function = method if hasattr(frozen, "pdf") else method.replace("pdf", "pmf")
-                return getattr(frozen, function)(given[:count])
-
-            # Where SciPy loops in Python, fewer values tell as much.
-            began = time.perf_counter()
-            call(pair[1], 100)
-            count = HOST_POINTS if time.perf_counter() - began < 1e-3 else 200
-            ours = seconds(partial(call, pair[0], HOST_POINTS), timings=3) / HOST_POINTS
-            ratios.append(seconds(partial(call, pair[1], count), timings=3) / count / ours)
-            cells.append(f"{ratios[-1]:.2f} ({ours * 1e9:.0f})")
-        print(f"| {name} | " + " | ".join(cells) + " |", flush=True)
-    print(f"\nLeast {min(ratios):.2f} (the goal is 1), median {statistics.median(ratios):.2f}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--host", nargs="*", choices=HOST_SHAPES, help="by default all")
     parser.add_argument("--peers", nargs="*", choices=PEERS, help="by default those installed")
     parser.add_argument("--device")
-    options = parser.parse_args()
-    if options.host is None:
-        sys.exit(compare_on_device(options))
-    compare_on_host(options.host or sorted(HOST_SHAPES))
+    sys.exit(compare_on_device(parser.parse_args()))
 
 
 if __name__ == "__main__":

@@ -29,6 +29,10 @@ target_link_libraries(cladist_objects PUBLIC OpenCL::OpenCL Threads::Threads ${C
 set_source_files_properties(dist/table.c PROPERTIES COMPILE_OPTIONS
     "-fno-math-errno;$<$<CONFIG:Release>:-O2>;$<$<BOOL:${CLADIST_SANITIZE}>:-O1;-g1>")
 
+# A loop that chooses between results is vectorised only if it may compute both.
+set_source_files_properties(dist/multivariate/dirichlet_blocks.c dist/multivariate/lane_draws.c
+    PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+
 # BLAS libraries are loaded at the first product that needs them.
 include(${root}/cmake/optional.cmake)
 cladist_load_on_demand(cladist_objects CLBLAST clblast_c.h CLBlastSgemmWithTempBuffer clblast)

@@ -1,4 +1,5 @@
 /* Distributions over arrays on the host. */
+#include "dist/chunks.h"
 #include "dist/table.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
@@ -6,17 +7,6 @@
 #include <cladist/tensor.h>
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
-
-enum {
-    /* The elements that a thread takes at a time, and that draw from one stream. */
-    CHUNK = 1024,
-    /* Fewer chunks than this do not repay the start of a thread. */
-    CHUNKS_PER_THREAD = 16,
-    MOST_THREADS = 64
-};
 
 static cld_status check_dtype(cld_dtype dtype) {
     CLD_CHECK(dtype == CLD_FLOAT32 || dtype == CLD_FLOAT64, CLD_ERROR_TYPE,
@@ -66,7 +56,6 @@ typedef struct job {
     int64_t count;
     const cld_column *point, *parameters; /* `point` may be NULL */
     void *results;
-    atomic_llong next_chunk;
 } job;
 
 static double element(const job *work, const cld_column *column, int64_t i) {
@@ -138,14 +127,15 @@ static void narrow(const job *work, const cld_any_dist *object, const double *va
     }
 }
 
-static void run_chunk(const job *work, int64_t chunk) {
+static void run_chunk(void *given, int64_t chunk) {
+    const job *work = given;
     const cld_family *family = work->family;
-    const int64_t last = cld_min((chunk + 1) * CHUNK, work->count);
+    const int64_t last = cld_min((chunk + 1) * CLD_CHUNK, work->count);
     cld_host_stream stream;
     cld_host_stream_start(&stream, work->seed, (uint64_t)chunk);
-    for (int64_t first = chunk * CHUNK, end; first < last; first = end) {
+    for (int64_t first = chunk * CLD_CHUNK, end; first < last; first = end) {
         cld_any_dist object;
-        double parameters[CLD_MAX_PARAMETERS], wide[CHUNK];
+        double parameters[CLD_MAX_PARAMETERS], wide[CLD_CHUNK];
         double *values = work->is_narrow ? wide : (double *)work->results + first;
         end = read_run(parameters, work, first, last);
         family->prepare(&object, parameters);
@@ -159,15 +149,6 @@ static void run_chunk(const job *work, int64_t chunk) {
     }
 }
 
-static void *run_chunks(void *given) {
-    job *work = given;
-    for (int64_t chunk;
-         (chunk = atomic_fetch_add(&work->next_chunk, 1)) < cld_divide_up(work->count, CHUNK);)
-        run_chunk(work, chunk);
-    return NULL;
-}
-
-/* The results do not depend on the number of threads, so one that fails to start is no error. */
 static cld_status run(job *work, cld_dtype dtype, const cld_column *columns, int column_count) {
     CLD_TRY(check_dtype(dtype));
     CLD_CHECK(work->count >= 0, CLD_ERROR_ARGUMENT, "the count is %" PRId64, work->count);
@@ -181,18 +162,7 @@ static cld_status run(job *work, cld_dtype dtype, const cld_column *columns, int
     work->is_narrow = dtype == CLD_FLOAT32;
     work->parameters = columns + column_count - work->family->about.parameter_count;
     work->point = work->parameters > columns ? columns : NULL;
-
-    int64_t wanted = cld_min(work->count / CHUNK / CHUNKS_PER_THREAD, MOST_THREADS);
-    cpu_set_t cores;
-    if (wanted > 1 && sched_getaffinity(0, sizeof cores, &cores) == 0)
-        wanted = cld_min(wanted, CPU_COUNT(&cores));
-    pthread_t helpers[MOST_THREADS];
-    int started = 0;
-    while (started < wanted - 1 && pthread_create(&helpers[started], NULL, run_chunks, work) == 0)
-        started++;
-    run_chunks(work);
-    for (int i = 0; i < started; i++)
-        pthread_join(helpers[i], NULL);
+    cld_run_chunks(run_chunk, work, cld_divide_up(work->count, CLD_CHUNK));
     return CLD_OK;
 }
 

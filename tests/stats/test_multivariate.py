@@ -2,6 +2,7 @@
 
 import doctest
 import math
+import os
 import pickle
 import re
 from pathlib import Path
@@ -306,6 +307,41 @@ def test_random_states(family):
         assert not np.array_equal(frozen.rvs(50, state), frozen.rvs(50, state))
     seeded = family(ALPHA, seed=7)
     assert not np.array_equal(seeded.rvs(50), seeded.rvs(50))
+
+
+@pytest.mark.parametrize(
+    "frozen", [categorical(WEIGHTS), multivariate_normal(MEAN, COV), dirichlet(ALPHA)], ids=repr
+)
+def test_host_draws_depend_on_neither_cores_nor_count(frozen):
+    shared = frozen.rvs(50_001, 1)
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        assert_array_equal(frozen.rvs(50_001, 1), shared)
+    finally:
+        os.sched_setaffinity(0, cores)
+    assert_array_equal(frozen.rvs(37, 1), shared[:37])
+    assert_array_equal(frozen.rvs(37, 1, np.float32), shared[:37].astype(np.float32))
+
+
+@pytest.mark.parametrize("dimension", [1, 4, 7, 70])
+def test_host_blocks_of_any_dimension(dimension):
+    rng = np.random.default_rng(5)
+    mean, root = rng.normal(size=dimension), rng.normal(size=(dimension, 3 * dimension))
+    normal = multivariate_normal(mean, root @ root.T)
+    x = normal.rvs(2001, 1).reshape(-1, dimension)
+    assert_normal_fits(x, mean, normal.cov)
+    assert_allclose(
+        normal.logpdf(x), scipy.stats.multivariate_normal.logpdf(x, mean, normal.cov), 1e-13
+    )
+
+    alpha = 10 ** rng.uniform(-1, 4, dimension + 1)
+    x = dirichlet.rvs(alpha, 19, 1)
+    x[7] = np.eye(dimension + 1)[alpha.argmin()]  # An edge must not disturb its neighbours.
+    got = dirichlet.logpdf(x.T, alpha)
+    assert got[7] == -np.inf
+    wanted = [exact_dirichlet(point, alpha) for point in np.delete(x, 7, 0)]
+    assert_allclose(np.delete(got, 7), wanted, 1e-13, 1e-13)
 
 
 def test_a_batch_of_weights():

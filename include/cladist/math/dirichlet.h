@@ -111,12 +111,16 @@ CLD_INLINE CLD_DIRICHLET_DENSITY CLD_(dirichlet_add)(CLD_DIRICHLET_DENSITY densi
  * underflow. A variate is then its logarithm times the largest concentration, which is finite for
  * that one however small it is. */
 
-CLD_INLINE CLD_NUM CLD_(dirichlet_variate)(cld_rng *rng, CLD_NUM alpha, CLD_NUM largest) {
-    const CLD_GAMMA_SAMPLER sampler = CLD_(gamma_sampler_make)(alpha);
-    const CLD_(gamma_parts) parts = CLD_(draw_gamma_parts)(&sampler, rng);
+CLD_INLINE CLD_NUM CLD_(dirichlet_variate_of)(CLD_(gamma_parts) parts, CLD_NUM alpha,
+                                              CLD_NUM largest) {
     if (largest < 1)
         return largest * log(parts.factor) - parts.exponential * (largest / alpha);
     return alpha < 1 ? parts.factor * exp(-parts.exponential / alpha) : parts.factor;
+}
+
+CLD_INLINE CLD_NUM CLD_(dirichlet_variate)(cld_rng *rng, CLD_NUM alpha, CLD_NUM largest) {
+    const CLD_GAMMA_SAMPLER sampler = CLD_(gamma_sampler_make)(alpha);
+    return CLD_(dirichlet_variate_of)(CLD_(draw_gamma_parts)(&sampler, rng), alpha, largest);
 }
 
 CLD_INLINE CLD_NUM CLD_(dirichlet_top)(CLD_READ_RESULT variates, int dimension) {

@@ -86,9 +86,12 @@ class FrozenDirichlet(Tabled):
             last = 1 - xp.sum(points, axis=-1, keepdims=True)
             last = xp.where(last < -_SLACK, last, xp.maximum(last, 0))
             points = xp.concat([points, last], axis=-1)
+        results = self._table.at(quantity, points, float_types(x))
         if not is_tensor(points):
-            _check_on_simplex(points)
-        return self._table.squeezed(self._table.at(quantity, points, float_types(x)))
+            # Only a point without density can be off the simplex.
+            nothing = 0 if quantity == lib.CLD_PDF else -np.inf
+            _check_on_simplex(points if is_tensor(results) else points[~(results > nothing)])
+        return self._table.squeezed(results)
 
 
 class Dirichlet:

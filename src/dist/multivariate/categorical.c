@@ -16,8 +16,17 @@ static cld_status prepare(double *table, int count, const double *p, const doubl
     return CLD_OK;
 }
 
-static void draw(double *point, const double *table, cld_rng *rng) {
-    *point = cld_categorical_dist_rvs(table, rng);
+/* As cld_categorical_dist_rvs(), but with no branch, which a processor could not foresee. */
+static void draw(double *points, const cld_block *block, cld_host_stream *stream) {
+    const uint64_t count = (uint64_t)cld_table_dimension(block->table);
+    for (int i = 0; i < block->count; i++) {
+        const cld_philox_block bits = cld_host_stream_next(&stream->rng);
+        const uint64_t choice = (bits.word[0] * count + (bits.word[1] * count >> 32)) >> 32;
+        const double *row = block->table + CLD_CATEGORICAL_ROW(choice);
+        const bool is_rarer =
+            bits.word[2] * 0x1p-32 + bits.word[3] * 0x1p-64 < row[CLD_CATEGORICAL_CHANCE];
+        points[i] = row[is_rarer ? CLD_CATEGORICAL_RARER : CLD_CATEGORICAL_COMMONER];
+    }
 }
 
 static cld_tensor *draw_tensor(cld_scope *scope, const cld_table_call *call) {

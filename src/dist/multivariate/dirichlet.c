@@ -60,12 +60,12 @@ const cld_table_family cld_dirichlet_family = {
     .check_float32 = check_float32,
     .functions =
         {
-            [CLD_PDF] = {"pdf", .of_vector = cld_dirichlet_dist_pdf},
-            [CLD_LOGPDF] = {"logpdf", .of_vector = cld_dirichlet_dist_logpdf},
+            [CLD_PDF] = {"pdf", .of_vectors = cld_dirichlet_block_logpdf},
+            [CLD_LOGPDF] = {"logpdf", .of_vectors = cld_dirichlet_block_logpdf},
             [CLD_MEAN] = {"mean", .of_index = cld_dirichlet_dist_mean},
             [CLD_VARIANCE] = {"var", .of_index = cld_dirichlet_dist_var},
         },
     .covariance = cld_dirichlet_dist_cov,
-    .draw = cld_dirichlet_dist_rvs,
+    .draw = cld_dirichlet_block_draw,
     .draw_tensor = draw_tensor,
 };

@@ -2,9 +2,9 @@
 #ifndef CLD_DIST_MULTIVARIATE_FAMILY_H
 #define CLD_DIST_MULTIVARIATE_FAMILY_H
 
+#include "dist/multivariate/blocks.h"
 #include "tensor/scope.h"
 
-#include <cladist/math/rng.h>
 #include <cladist/multivariate.h>
 
 enum {
@@ -15,7 +15,8 @@ enum {
 typedef struct cld_table_function {
     const char *name; /* after cld_FAMILY_dist_; NULL if the family lacks the quantity */
     double (*of_number)(const double *table, double x);
-    double (*of_vector)(const double *table, const double *x);
+    /* Gives log densities, of which CLD_PDF is the exponential. */
+    void (*of_vectors)(double *results, const cld_block *block, const double *points);
     double (*of_index)(const double *table, int i);
     double (*of_table)(const double *table);
 } cld_table_function;
@@ -35,7 +36,8 @@ typedef struct cld_table_family {
     cld_table_function functions[CLD_QUANTITY_COUNT];
     /* NULL if a point is one number. */
     double (*covariance)(const double *table, int i, int j);
-    void (*draw)(double *point, const double *table, cld_rng *rng);
+    void (*draw)(double *points, const cld_block *block, cld_host_stream *stream);
+    bool needs_room; /* in its blocks */
     /* `call` holds the tables, the generator and the shape of the result. */
     cld_tensor *(*draw_tensor)(cld_scope *scope, const cld_table_call *call);
 } cld_table_family;

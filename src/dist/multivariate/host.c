@@ -1,5 +1,5 @@
 /* Tables, and arrays of results from them, on the host. */
-#include "dist/multivariate/family.h"
+#include "dist/multivariate/arrays.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -85,17 +85,14 @@ cld_status cld_multivariate_compute(void *results, cld_multivariate family, cons
     }
 
     CLD_TRY(check_count(found, count, results != NULL && points != NULL));
-    double *point = cld_allocate(width, sizeof *point);
-    CLD_CHECK_ALLOCATED(point);
-    for (int64_t row = 0; row < count; row++) {
-        for (int i = 0; i < width; i++)
-            point[i] = cld_dtype_load(dtype, points, row * width + i);
-        cld_dtype_store(dtype, results, row,
-                        function->of_number != NULL ? function->of_number(table, *point)
-                                                    : function->of_vector(table, point));
-    }
-    free(point);
-    return CLD_OK;
+    return cld_table_array_fill(&(cld_table_array){.family = found,
+                                                   .table = table,
+                                                   .width = width,
+                                                   .dtype = dtype,
+                                                   .count = count,
+                                                   .results = results,
+                                                   .points = points,
+                                                   .quantity = quantity});
 }
 
 cld_status cld_multivariate_covariance(void *results, cld_multivariate family, const double *table,
@@ -117,14 +114,11 @@ cld_status cld_multivariate_draw(void *results, cld_multivariate family, const d
     int width;
     CLD_TRY(open_table(&found, &width, family, table, dtype));
     CLD_TRY(check_count(found, count, results != NULL));
-    double *point = cld_allocate(width, sizeof *point);
-    CLD_CHECK_ALLOCATED(point);
-    for (int64_t row = 0; row < count; row++) {
-        cld_rng rng = cld_rng_start(seed, (uint32_t)row, (uint32_t)(row >> 32), 0);
-        found->draw(point, table, &rng);
-        for (int i = 0; i < width; i++)
-            cld_dtype_store(dtype, results, row * width + i, point[i]);
-    }
-    free(point);
-    return CLD_OK;
+    return cld_table_array_fill(&(cld_table_array){.family = found,
+                                                   .table = table,
+                                                   .width = width,
+                                                   .dtype = dtype,
+                                                   .count = count,
+                                                   .results = results,
+                                                   .seed = seed});
 }

@@ -55,12 +55,13 @@ const cld_table_family cld_multivariate_normal_family = {
     .prepare = prepare,
     .functions =
         {
-            [CLD_PDF] = {"pdf", .of_vector = cld_multivariate_normal_dist_pdf},
-            [CLD_LOGPDF] = {"logpdf", .of_vector = cld_multivariate_normal_dist_logpdf},
+            [CLD_PDF] = {"pdf", .of_vectors = cld_normal_block_logpdf},
+            [CLD_LOGPDF] = {"logpdf", .of_vectors = cld_normal_block_logpdf},
             [CLD_MEAN] = {"mean", .of_index = cld_multivariate_normal_dist_mean},
             [CLD_VARIANCE] = {"var", .of_index = cld_multivariate_normal_dist_var},
         },
     .covariance = cld_multivariate_normal_dist_cov,
-    .draw = cld_multivariate_normal_dist_rvs,
+    .draw = cld_normal_block_draw,
+    .needs_room = true,
     .draw_tensor = draw_tensor,
 };

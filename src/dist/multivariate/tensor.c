@@ -65,7 +65,7 @@ cld_status cld_tensor_multivariate(cld_tensor **result, cld_multivariate family,
     const cld_table_function *function;
     CLD_TRY(begin_call(&call, family, tables));
     CLD_TRY(cld_table_family_function(&function, call.family, quantity));
-    const bool takes_points = function->of_number != NULL || function->of_vector != NULL;
+    const bool takes_points = function->of_number != NULL || function->of_vectors != NULL;
     CLD_CHECK(takes_points == (points != NULL), CLD_ERROR_ARGUMENT, "%s.%s %s points",
               call.family->name, function->name, takes_points ? "needs" : "takes no");
     if (takes_points)

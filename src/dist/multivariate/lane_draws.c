@@ -1,0 +1,77 @@
+/* Nearly every draw passes its sampler's first test, which is made here in vector lanes. The bits
+ * of one that fails go back to the stream, and the header's sampler takes them from the start. */
+#include "dist/multivariate/blocks.h"
+
+#include <cladist/math/draws.h>
+
+typedef struct lane_words {
+    cld_u32 of[4][CLD_LANES];
+} lane_words;
+
+static void put_back(cld_rng *rng, const lane_words *words, int lane, cld_u32 count) {
+    for (cld_u32 i = 0; i < count; i++)
+        rng->unused.word[i] = words->of[i][lane];
+    rng->unused_count = count;
+}
+
+/* The first test of cld_ziggurat_normal(), or NaN. */
+CLD_VECTORISED static void try_normals(cld_lanes *restrict z, const lane_words *restrict words) {
+    cld_lanes outer, inner;
+    CLD_EACH_LANE (lane) {
+        const double *layer = &cld_normal_layers[words->of[1][lane] & 0xFFU];
+        outer.of[lane] = layer[0];
+        inner.of[lane] = layer[1];
+    }
+    CLD_EACH_LANE (lane) {
+        const cld_u32 high = words->of[0][lane], low = words->of[1][lane];
+        const double whole = high * 0x1p21 + (int)(low >> 11 | 1U);
+        const double tried = (whole * 0x1p-52 - 1) * outer.of[lane];
+        z->of[lane] = fabs(tried) < inner.of[lane] ? tried : NAN;
+    }
+}
+
+void cld_lanes_draw_normal(cld_lanes *z, cld_host_stream *stream) {
+    lane_words words;
+    for (int lane = 0; lane < CLD_LANES; lane += 2) {
+        const cld_philox_block bits = cld_host_stream_next(&stream->rng);
+        for (int i = 0; i < 4; i++)
+            words.of[i % 2][lane + i / 2] = bits.word[i];
+    }
+    try_normals(z, &words);
+    for (int lane = 0; lane < CLD_LANES; lane++)
+        if (isnan(z->of[lane])) {
+            put_back(&stream->rng, &words, lane, 2);
+            z->of[lane] = cld_draw_normal(&stream->rng);
+        }
+}
+
+/* Replaces normal numbers by the first test of cld_draw_gamma_from_1(), or NaN. */
+CLD_VECTORISED static void try_gammas(cld_lanes *restrict x, const cld_lanes *restrict shapes,
+                                      const lane_words *restrict words) {
+    CLD_EACH_LANE (lane) {
+        const cld_gamma_sampler sampler = cld_gamma_sampler_make(shapes->of[lane]);
+        const double centre = sampler.centre, unit = (words->of[2][lane] + 0.5) * 0x1p-32;
+        const double w = sampler.slope * x->of[lane], root = 1 + w, square = w * w;
+        const double tried =
+            w > -0.25 ? centre * (w * (w * (3 + w) + 3)) + centre : centre * root * root * root;
+        const bool passes = (1 - unit) * (root < 1 ? root : 1) > 0.75 * centre * square * square;
+        x->of[lane] = passes ? tried : NAN;
+    }
+}
+
+void cld_lanes_draw_gamma_from_1(cld_lanes *x, const cld_lanes *shapes, cld_host_stream *stream) {
+    lane_words words;
+    for (int lane = 0; lane < CLD_LANES; lane++) {
+        const cld_philox_block bits = cld_host_stream_next(&stream->rng);
+        for (int i = 0; i < 4; i++)
+            words.of[i][lane] = bits.word[i];
+    }
+    try_normals(x, &words);
+    try_gammas(x, shapes, &words);
+    for (int lane = 0; lane < CLD_LANES; lane++)
+        if (isnan(x->of[lane])) {
+            const cld_gamma_sampler sampler = cld_gamma_sampler_make(shapes->of[lane]);
+            put_back(&stream->rng, &words, lane, 4);
+            x->of[lane] = cld_draw_gamma_from_1(&sampler, &stream->rng);
+        }
+}
