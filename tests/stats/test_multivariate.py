@@ -344,6 +344,13 @@ def test_host_blocks_of_any_dimension(dimension):
     assert_allclose(np.delete(got, 7), wanted, 1e-13, 1e-13)
 
 
+@pytest.mark.parametrize(
+    "alpha", [[1, 1, 1], [1, 0.9, 1], [0.125, 0.1, 0.05], [1, 1.1, 30]], ids=str
+)
+def test_many_host_shares_fit(alpha):
+    assert_shares_fit(dirichlet.rvs(alpha, 500_000, 1), np.array(alpha))
+
+
 def test_a_batch_of_weights():
     weights = np.array([WEIGHTS, WEIGHTS[::-1], -WEIGHTS], np.float32)
     ours = categorical(xp.asarray(weights))

@@ -39,6 +39,7 @@ static inline void cld_lanes_read(cld_lanes *restrict x, const double *restrict 
 }
 
 void cld_lanes_draw_normal(cld_lanes *z, cld_host_stream *stream);
+void cld_lanes_draw_exponential(cld_lanes *x, cld_host_stream *stream);
 void cld_lanes_draw_gamma_from_1(cld_lanes *x, const cld_lanes *shapes, cld_host_stream *stream);
 
 void cld_normal_block_draw(double *points, const cld_block *block, cld_host_stream *stream);

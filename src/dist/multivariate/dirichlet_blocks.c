@@ -19,18 +19,31 @@ IN_LANES void add(double *high, double *low, double term) {
     *high = sum;
 }
 
+/* The header takes logarithms if `largest` is below 1. From 1/8 on, doubles need none: all variates
+ * underflow less than once in 2^125 draws. */
+static double largest_of(const double *table) {
+    const double largest = table[CLD_DIRICHLET_LARGEST];
+    return largest >= 0.125 && largest < 1 ? 1 : largest;
+}
+
 /* The lanes run along the coordinates, so that one long point wastes none. */
 static void draw_variates(double *variates, const cld_block *block, cld_host_stream *stream) {
-    const int dimension = cld_table_dimension(block->table), count = block->count * dimension;
-    const double largest = block->table[CLD_DIRICHLET_LARGEST];
+    const double *table = block->table, largest = largest_of(table);
+    const int dimension = cld_table_dimension(table), count = block->count * dimension;
+    const bool is_uniform =
+        table[CLD_DIRICHLET_LARGEST] == 1 && table[CLD_DIRICHLET_SUM] == dimension;
     for (int first = 0, i = 0; first < count; first += CLD_LANES) {
         cld_lanes alpha, factors;
         for (int lane = 0; lane < CLD_LANES; lane++, i = i + 1 < dimension ? i + 1 : 0)
-            alpha.of[lane] = block->table[CLD_DIRICHLET_ALPHA + i];
-        cld_lanes_draw_gamma_from_1(&factors, &alpha, stream);
+            alpha.of[lane] = table[CLD_DIRICHLET_ALPHA + i];
+        if (is_uniform)
+            cld_lanes_draw_exponential(&factors, stream);
+        else
+            cld_lanes_draw_gamma_from_1(&factors, &alpha, stream);
         for (int lane = 0; lane < CLD_LANES && first + lane < count; lane++) {
             const cld_gamma_parts parts = {
-                factors.of[lane], alpha.of[lane] < 1 ? cld_draw_exponential(&stream->rng) : 0};
+                factors.of[lane],
+                alpha.of[lane] < 1 && !is_uniform ? cld_draw_exponential(&stream->rng) : 0};
             variates[first + lane] = cld_dirichlet_variate_of(parts, alpha.of[lane], largest);
         }
     }
@@ -38,16 +51,19 @@ static void draw_variates(double *variates, const cld_block *block, cld_host_str
 
 void cld_dirichlet_block_draw(double *points, const cld_block *block, cld_host_stream *stream) {
     const int dimension = cld_table_dimension(block->table);
-    const double largest = block->table[CLD_DIRICHLET_LARGEST];
+    const double largest = largest_of(block->table);
     draw_variates(points, block, stream);
     double *x = points;
     for (int lane = 0; lane < block->count; lane++, x += dimension) {
-        const double top = cld_dirichlet_top(x, dimension);
-        cld_long_sum total = {0, 0};
-        for (int i = 0; i < dimension; i++) {
-            x[i] = largest < 1 ? cld_dirichlet_weight(x[i], top, largest) : x[i] / top;
-            add(&total.high, &total.low, x[i]);
+        /* Ordinary variates are weights as they are. */
+        if (largest < 1 || largest > 0x1p900) {
+            const double top = cld_dirichlet_top(x, dimension);
+            for (int i = 0; i < dimension; i++)
+                x[i] = cld_dirichlet_weight(x[i], top, largest);
         }
+        cld_long_sum total = {0, 0};
+        for (int i = 0; i < dimension; i++)
+            add(&total.high, &total.low, x[i]);
         for (int i = 0; i < dimension; i++)
             x[i] /= total.high + total.low;
     }

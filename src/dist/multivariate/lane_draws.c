@@ -4,9 +4,19 @@
 
 #include <cladist/math/draws.h>
 
+#include <string.h>
+
 typedef struct lane_words {
-    cld_u32 of[4][CLD_LANES];
+    cld_u32 of[3][CLD_LANES];
 } lane_words;
+
+static inline void take(lane_words *restrict words, cld_host_stream *stream, int count) {
+    for (int i = 0; i < count; i++)
+        for (int lane = 0; lane < CLD_LANES; lane += 4) {
+            const cld_philox_block bits = cld_host_stream_next(&stream->rng);
+            memcpy(&words->of[i][lane], bits.word, sizeof bits.word);
+        }
+}
 
 static void put_back(cld_rng *rng, const lane_words *words, int lane, cld_u32 count) {
     for (cld_u32 i = 0; i < count; i++)
@@ -14,30 +24,38 @@ static void put_back(cld_rng *rng, const lane_words *words, int lane, cld_u32 co
     rng->unused_count = count;
 }
 
-/* The first test of cld_ziggurat_normal(), or NaN. */
-CLD_VECTORISED static void try_normals(cld_lanes *restrict z, const lane_words *restrict words) {
+/* A ziggurat's first test, or NaN. */
+CLD_VECTORISED static void try_layers(cld_lanes *restrict x, const lane_words *restrict words,
+                                      const double *layers, bool is_signed) {
+    const double step = is_signed ? 0x1p-52 : 0x1p-53, start = is_signed ? -1 : 0;
     cld_lanes outer, inner;
     CLD_EACH_LANE (lane) {
-        const double *layer = &cld_normal_layers[words->of[1][lane] & 0xFFU];
+        const double *layer = &layers[words->of[1][lane] & 0xFFU];
         outer.of[lane] = layer[0];
         inner.of[lane] = layer[1];
     }
     CLD_EACH_LANE (lane) {
-        const cld_u32 high = words->of[0][lane], low = words->of[1][lane];
-        const double whole = high * 0x1p21 + (int)(low >> 11 | 1U);
-        const double tried = (whole * 0x1p-52 - 1) * outer.of[lane];
-        z->of[lane] = fabs(tried) < inner.of[lane] ? tried : NAN;
+        const double whole = words->of[0][lane] * 0x1p21 + (int)(words->of[1][lane] >> 11 | 1U);
+        const double tried = (whole * step + start) * outer.of[lane];
+        x->of[lane] = fabs(tried) < inner.of[lane] ? tried : NAN;
     }
+}
+
+void cld_lanes_draw_exponential(cld_lanes *x, cld_host_stream *stream) {
+    lane_words words;
+    take(&words, stream, 2);
+    try_layers(x, &words, cld_exponential_layers, false);
+    for (int lane = 0; lane < CLD_LANES; lane++)
+        if (isnan(x->of[lane])) {
+            put_back(&stream->rng, &words, lane, 2);
+            x->of[lane] = cld_draw_exponential(&stream->rng);
+        }
 }
 
 void cld_lanes_draw_normal(cld_lanes *z, cld_host_stream *stream) {
     lane_words words;
-    for (int lane = 0; lane < CLD_LANES; lane += 2) {
-        const cld_philox_block bits = cld_host_stream_next(&stream->rng);
-        for (int i = 0; i < 4; i++)
-            words.of[i % 2][lane + i / 2] = bits.word[i];
-    }
-    try_normals(z, &words);
+    take(&words, stream, 2);
+    try_layers(z, &words, cld_normal_layers, true);
     for (int lane = 0; lane < CLD_LANES; lane++)
         if (isnan(z->of[lane])) {
             put_back(&stream->rng, &words, lane, 2);
@@ -61,17 +79,13 @@ CLD_VECTORISED static void try_gammas(cld_lanes *restrict x, const cld_lanes *re
 
 void cld_lanes_draw_gamma_from_1(cld_lanes *x, const cld_lanes *shapes, cld_host_stream *stream) {
     lane_words words;
-    for (int lane = 0; lane < CLD_LANES; lane++) {
-        const cld_philox_block bits = cld_host_stream_next(&stream->rng);
-        for (int i = 0; i < 4; i++)
-            words.of[i][lane] = bits.word[i];
-    }
-    try_normals(x, &words);
+    take(&words, stream, 3);
+    try_layers(x, &words, cld_normal_layers, true);
     try_gammas(x, shapes, &words);
     for (int lane = 0; lane < CLD_LANES; lane++)
         if (isnan(x->of[lane])) {
             const cld_gamma_sampler sampler = cld_gamma_sampler_make(shapes->of[lane]);
-            put_back(&stream->rng, &words, lane, 4);
+            put_back(&stream->rng, &words, lane, 3);
             x->of[lane] = cld_draw_gamma_from_1(&sampler, &stream->rng);
         }
 }
