@@ -18,6 +18,7 @@ enum {
 #endif
 
 /* Unrolled further, the loop would be gone before the compiler makes vectors of it. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare
 #define CLD_EACH_LANE(lane) _Pragma("GCC unroll 8") for (int lane = 0; lane < CLD_LANES; lane++)
 
 /* A number for each point of a block. */
