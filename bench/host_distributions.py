@@ -69,6 +69,8 @@ def compare_numbers(names: list[str]) -> list[float]:
 def tabled_calls(name: str, dimension: int, count: int) -> dict[str, list[Function]]:
     """Return our draws and log density, each followed by SciPy's and any of NumPy's."""
     rng = np.random.default_rng(1)
+    pair: tuple[Any, Any]
+    numpys: Function
     if name == "categorical":
         p = rng.dirichlet(np.ones(dimension))
         pair = cd.stats.categorical(p), scipy.stats.rv_discrete(values=(np.arange(dimension), p))
@@ -81,7 +83,7 @@ def tabled_calls(name: str, dimension: int, count: int) -> dict[str, list[Functi
         mean, cov = rng.normal(size=dimension), np.cov(rng.normal(size=(dimension, 3 * dimension)))
         pair = cd.stats.multivariate_normal(mean, cov), scipy.stats.multivariate_normal(mean, cov)
         numpys = partial(rng.multivariate_normal, mean, cov, count, method="cholesky")
-    points = numpys().T if name == "dirichlet" else numpys()
+    points = np.transpose(numpys()) if name == "dirichlet" else numpys()
     method = "logpmf" if name == "categorical" else "logpdf"
     densities: list[Function] = [partial(getattr(each, method), points) for each in pair]
     np.testing.assert_allclose(densities[0](), densities[1](), rtol=1e-10, atol=1e-10)

@@ -17,9 +17,15 @@ enum {
 #define CLD_VECTORISED
 #endif
 
-/* Unrolled further, the loop would be gone before the compiler makes vectors of it. */
+/* Unrolled further, the loop would be gone before GCC makes vectors of it. */
+#ifdef __clang__
+#define CLD_KEEP_LOOP
+#else
+#define CLD_KEEP_LOOP _Pragma("GCC unroll 8")
+#endif
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare
-#define CLD_EACH_LANE(lane) _Pragma("GCC unroll 8") for (int lane = 0; lane < CLD_LANES; lane++)
+#define CLD_EACH_LANE(lane) CLD_KEEP_LOOP for (int lane = 0; lane < CLD_LANES; lane++)
 
 /* A number for each point of a block. */
 typedef struct cld_lanes {
