@@ -111,6 +111,8 @@ CLD_INLINE CLD_GAMMA_SAMPLER CLD_(gamma_sampler_make)(CLD_NUM a) {
 
 CLD_INLINE CLD_NUM CLD_(draw_gamma_from_1)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
     const CLD_NUM centre = sampler->centre;
+    if (sampler->a == 1)
+        return CLD_(draw_exponential)(rng);
     for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
         const CLD_(normal_trials) trials = CLD_(draw_trials)(rng);
         CLD_UNROLLED
