@@ -14,6 +14,7 @@ from distributions import Function, seconds
 import cladist as cd
 
 POINTS = 10**5
+FEW_POINTS = 1000
 COORDINATES = 6 * 10**5  # of all the points in a call
 DIMENSIONS = 3, 30, 300
 TABLED = "categorical", "multivariate_normal", "dirichlet"
@@ -57,9 +58,9 @@ def compare_numbers(names: list[str]) -> list[float]:
 
             # Where SciPy loops in Python, fewer values tell as much.
             began = time.perf_counter()
-            call(pair[1], 100)
-            count = POINTS if time.perf_counter() - began < 1e-3 else 200
-            ours = seconds(partial(call, pair[0], POINTS), timings=3) / POINTS
+            call(pair[1], FEW_POINTS)
+            count = POINTS if time.perf_counter() - began < 5e-3 else FEW_POINTS
+            ours = seconds(partial(call, pair[0], count), timings=3) / count
             ratios.append(seconds(partial(call, pair[1], count), timings=3) / count / ours)
             cells.append(f"{ratios[-1]:.2f} ({ours * 1e9:.0f})")
         print(f"| {name} | " + " | ".join(cells) + " |", flush=True)
