@@ -52,14 +52,17 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends $missing >&2 </dev/null
 }
 
-install_python_tools() {
+install_python_tools() (
     local wanted=$root/scripts/requirements.txt
+    mkdir -p "$root/build"
+    exec 9>"$venv.lock"
+    flock 9
     cmp -s "$wanted" "$venv/requirements.txt" && return 0
     say "installing $(tr '\n' ' ' <"$wanted")into $venv"
     python3 -m venv "$venv" >&2
     "$venv/bin/pip" install -q --disable-pip-version-check -r "$wanted" >&2
     cp "$wanted" "$venv/requirements.txt"
-}
+)
 
 # Installs the Python package into that environment. Edits to its Python files apply at once.
 install_package() {
