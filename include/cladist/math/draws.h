@@ -109,10 +109,9 @@ CLD_INLINE CLD_GAMMA_SAMPLER CLD_(gamma_sampler_make)(CLD_NUM a) {
     return sampler;
 }
 
+/* The library repeats the first test in vector lanes, and hands this the bits that fail it. */
 CLD_INLINE CLD_NUM CLD_(draw_gamma_from_1)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
     const CLD_NUM centre = sampler->centre;
-    if (sampler->a == 1)
-        return CLD_(draw_exponential)(rng);
     for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
         const CLD_(normal_trials) trials = CLD_(draw_trials)(rng);
         CLD_UNROLLED
@@ -140,7 +139,8 @@ typedef struct CLD_(gamma_parts) {
 
 CLD_INLINE CLD_(gamma_parts)
     CLD_(draw_gamma_parts)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
-    const CLD_NUM factor = CLD_(draw_gamma_from_1)(sampler, rng);
+    const CLD_NUM factor =
+        sampler->a == 1 ? CLD_(draw_exponential)(rng) : CLD_(draw_gamma_from_1)(sampler, rng);
     const CLD_(gamma_parts) parts = {factor, sampler->a < 1 ? CLD_(draw_exponential)(rng) : 0};
     return parts;
 }

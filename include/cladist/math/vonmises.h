@@ -41,8 +41,29 @@ CLD_INLINE CLD_NUM CLD_OWN(reach)(const CLD_SELF *d, CLD_NUM angle, CLD_NUM room
     return 2 * asin(rise / (sqrt(far_square) * sin(room / 2) + sine * sqrt(1 - far_square)));
 }
 
-/* The mass from `angle` to pi, which is `room` further. */
+/* The mass from `angle` to pi, which is `room` further, by Fourier's series, whose error is
+ * absolute. Miller's recurrence gives I[n](kappa) / (kappa / 2)^n, and Clenshaw's sums them. */
+CLD_INLINE CLD_NUM CLD_OWN(series)(CLD_NUM kappa, CLD_NUM angle, CLD_NUM room) {
+    const int count = (int)(CLD_BY_PRECISION(9, 6) * (sqrt(kappa) + 1));
+    const CLD_NUM square = kappa * kappa / 4, turn = kappa * cos(angle);
+    CLD_NUM bessel = 1, bessel_above = 0, sum = 0, sum_above = 0;
+    for (int n = count; n > 0; n--) {
+        const CLD_NUM next_sum = (bessel / (CLD_NUM)n - square * sum_above) + turn * sum;
+        const CLD_NUM next_bessel = (CLD_NUM)n * bessel + square * bessel_above;
+        sum_above = sum;
+        sum = next_sum;
+        bessel_above = bessel;
+        bessel = next_bessel;
+    }
+    return (room - kappa * sin(angle) * sum / bessel) / (2 * CLD_PI);
+}
+
+/* The same at any size. */
 CLD_INLINE CLD_SCALED CLD_OWN(beyond)(const CLD_SELF *d, CLD_NUM angle, CLD_NUM room) {
+    const CLD_NUM quick =
+        d->kappa < CLD_BY_PRECISION(50, 8) ? CLD_OWN(series)(d->kappa, angle, room) : 0;
+    if (quick > CLD_BY_PRECISION(0.02, 0.1F))
+        return CLD_(scaled_make)(quick, 0);
     const CLD_NUM width = CLD_OWN(reach)(d, angle, room), turns = 1 / (2 * CLD_PI);
     CLD_NUM sum = 0;
     for (int i = 0; i < CLD_NODES; i++) {
