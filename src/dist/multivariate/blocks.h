@@ -25,7 +25,7 @@ enum {
 #endif
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare
-#define CLD_EACH_LANE(lane) CLD_KEEP_LOOP for (int lane = 0; lane < CLD_LANES; lane++)
+#define CLD_OVER_BLOCK(lane) CLD_KEEP_LOOP for (int lane = 0; lane < CLD_LANES; lane++)
 
 /* A number for each point of a block. */
 typedef struct cld_lanes {

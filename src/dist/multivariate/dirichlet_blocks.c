@@ -120,10 +120,10 @@ CLD_VECTORISED static void sum_terms(double *restrict sums, const cld_block *blo
     cld_lanes x, scale, high = {0}, low = {0};
     for (int i = 0; i < dimension; i++) {
         cld_lanes_read(&x, points, block->count, dimension, i);
-        CLD_EACH_LANE (lane)
+        CLD_OVER_BLOCK (lane)
             add(&high.of[lane], &low.of[lane], x.of[lane]);
     }
-    CLD_EACH_LANE (lane) {
+    CLD_OVER_BLOCK (lane) {
         const double whole = high.of[lane] + low.of[lane];
         scale.of[lane] = table[CLD_DIRICHLET_SUM] / (fabs(whole - 1) < SURELY_WHOLE ? whole : NAN);
         high.of[lane] = table[CLD_DIRICHLET_AT_MEAN];
@@ -132,7 +132,7 @@ CLD_VECTORISED static void sum_terms(double *restrict sums, const cld_block *blo
     for (int i = 0; i < dimension; i++) {
         const double alpha = table[CLD_DIRICHLET_ALPHA + i];
         cld_lanes_read(&x, points, block->count, dimension, i);
-        CLD_EACH_LANE (lane)
+        CLD_OVER_BLOCK (lane)
             add(&high.of[lane], &low.of[lane], term_of(x.of[lane], scale.of[lane], alpha));
     }
     for (int lane = 0; lane < block->count; lane++)

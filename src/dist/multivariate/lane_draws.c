@@ -29,12 +29,12 @@ CLD_VECTORISED static void try_layers(cld_lanes *restrict x, const lane_words *r
                                       const double *layers, bool is_signed) {
     const double step = is_signed ? 0x1p-52 : 0x1p-53, start = is_signed ? -1 : 0;
     cld_lanes outer, inner;
-    CLD_EACH_LANE (lane) {
+    CLD_OVER_BLOCK (lane) {
         const double *layer = &layers[words->of[1][lane] & 0xFFU];
         outer.of[lane] = layer[0];
         inner.of[lane] = layer[1];
     }
-    CLD_EACH_LANE (lane) {
+    CLD_OVER_BLOCK (lane) {
         const double whole = words->of[0][lane] * 0x1p21 + (int)(words->of[1][lane] >> 11 | 1U);
         const double tried = (whole * step + start) * outer.of[lane];
         x->of[lane] = fabs(tried) < inner.of[lane] ? tried : NAN;
@@ -66,7 +66,7 @@ void cld_lanes_draw_normal(cld_lanes *z, cld_host_stream *stream) {
 /* Replaces normal numbers by the first test of cld_draw_gamma_from_1(), or NaN. */
 CLD_VECTORISED static void try_gammas(cld_lanes *restrict x, const cld_lanes *restrict shapes,
                                       const lane_words *restrict words) {
-    CLD_EACH_LANE (lane) {
+    CLD_OVER_BLOCK (lane) {
         const cld_gamma_sampler sampler = cld_gamma_sampler_make(shapes->of[lane]);
         const double centre = sampler.centre, unit = (words->of[2][lane] + 0.5) * 0x1p-32;
         const double w = sampler.slope * x->of[lane], root = 1 + w, square = w * w;

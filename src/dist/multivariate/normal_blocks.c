@@ -11,7 +11,7 @@ enum {
 
 static inline void add_multiple(cld_lanes *restrict sum, double weight,
                                 const cld_lanes *restrict x) {
-    CLD_EACH_LANE (lane)
+    CLD_OVER_BLOCK (lane)
         sum->of[lane] += weight * x->of[lane];
 }
 
@@ -61,12 +61,12 @@ CLD_VECTORISED static void sum_squares(cld_lanes *restrict squares, const cld_bl
     for (int i = 0; i < dimension; i++) {
         const double mean = table[CLD_MULTIVARIATE_NORMAL_MEAN + i];
         cld_lanes_read(&z[i], points, block->count, dimension, i);
-        CLD_EACH_LANE (lane)
+        CLD_OVER_BLOCK (lane)
             z[i].of[lane] -= mean;
     }
     multiply(z, table + CLD_MULTIVARIATE_NORMAL_INVERSE(dimension, 0), dimension);
     for (int i = 0; i < dimension; i++)
-        CLD_EACH_LANE (lane)
+        CLD_OVER_BLOCK (lane)
             squares->of[lane] += z[i].of[lane] * z[i].of[lane];
 }
 
