@@ -150,11 +150,6 @@ CLD_INLINE CLD_NUM CLD_(draw_gamma)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *r
     return sampler->a < 1 ? parts.factor * exp(-parts.exponential / sampler->a) : parts.factor;
 }
 
-CLD_INLINE CLD_NUM CLD_(draw_log_gamma)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
-    const CLD_(gamma_parts) parts = CLD_(draw_gamma_parts)(sampler, rng);
-    return log(parts.factor) - parts.exponential / sampler->a;
-}
-
 /* The ratio of two gamma draws, which is never NaN however small the shapes. */
 CLD_INLINE CLD_NUM CLD_(draw_gamma_ratio)(const CLD_GAMMA_SAMPLER *top,
                                           const CLD_GAMMA_SAMPLER *bottom, cld_rng *rng) {

@@ -130,12 +130,7 @@ CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
             sums[j] += term;
         }
     }
-    const CLD_NUM mean = sums[0], variance = sums[1] - mean * mean;
-    const CLD_NUM third = sums[2] - mean * (3 * variance + mean * mean);
-    const CLD_NUM fourth = sums[3] - mean * (4 * third + mean * (6 * variance + mean * mean));
-    return CLD_(moments_make)(d->mode + mean * unit, variance * unit * unit,
-                              third / (variance * sqrt(variance)),
-                              fourth / (variance * variance) - 3);
+    return CLD_(moments_of_powers)(d->mode, unit, sums);
 }
 
 /* Rejection from a normal, a uniform or an exponential variable. Robert, "Simulation of truncated

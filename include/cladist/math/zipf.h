@@ -49,12 +49,7 @@ CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
     for (int j = 1; j < 5; j++)
         for (int i = 4; i >= j; i--)
             powers[i] -= powers[i - 1];
-    const CLD_NUM mean = powers[1], variance = powers[2] - mean * mean;
-    const CLD_NUM third = powers[3] - mean * (3 * variance + mean * mean);
-    const CLD_NUM fourth = powers[4] - mean * (4 * third + mean * (6 * variance + mean * mean));
-    return CLD_(moments_below)(d->a - 1, CLD_(moments_make)(1 + mean, variance,
-                                                            third / variance / sqrt(variance),
-                                                            fourth / variance / variance - 3));
+    return CLD_(moments_below)(d->a - 1, CLD_(moments_of_powers)(1, 1, powers + 1));
 }
 
 CLD_INLINE CLD_NUM CLD_OWN(std_guess)(const CLD_SELF *d, CLD_NUM p, CLD_NUM q) {

@@ -114,6 +114,16 @@ CLD_INLINE CLD_MOMENTS CLD_(gumbel_moments)(void) {
                               CLD_C(2.4));
 }
 
+/* Of origin + unit X, given the means of X to the powers 1 to 4. */
+CLD_INLINE CLD_MOMENTS CLD_(moments_of_powers)(CLD_NUM origin, CLD_NUM unit,
+                                               const CLD_NUM *powers) {
+    const CLD_NUM mean = powers[0], variance = powers[1] - mean * mean;
+    const CLD_NUM third = powers[2] - mean * (3 * variance + mean * mean);
+    const CLD_NUM fourth = powers[3] - mean * (4 * third + mean * (6 * variance + mean * mean));
+    return CLD_(moments_make)(origin + mean * unit, variance * unit * unit,
+                              third / variance / sqrt(variance), fourth / variance / variance - 3);
+}
+
 /* For a positive variable that has only the moments of orders below `order`. */
 CLD_INLINE CLD_MOMENTS CLD_(moments_below)(CLD_NUM order, CLD_MOMENTS moments) {
     return CLD_(moments_make)(

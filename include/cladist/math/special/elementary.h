@@ -159,11 +159,6 @@ CLD_INLINE CLD_NUM CLD_(scaled_ratio)(CLD_SCALED a, CLD_SCALED b) {
         CLD_(scaled_over)(CLD_(scaled_make)(a.factor, a.exponent - b.exponent), b.factor));
 }
 
-CLD_INLINE CLD_SCALED CLD_(scaled_of_logged)(CLD_LOGGED x) {
-    return CLD_(is_in_range)(x.value) ? CLD_(scaled_make)(x.value, 0)
-                                      : CLD_(scaled_make)(1, x.logarithm);
-}
-
 /* One side of a distribution at a point. Its mass is at most about 0.9, so that both sides and
  * their logarithms follow from it accurately. */
 typedef struct CLD_TAIL {

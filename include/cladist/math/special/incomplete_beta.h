@@ -99,11 +99,7 @@ CLD_INLINE CLD_TAIL CLD_(ibeta_series)(CLD_NUM a, CLD_NUM b, CLD_LOGGED x, CLD_N
         power *= ((CLD_NUM)n - b) * x.value / (CLD_NUM)n;
         sum += power / (a + (CLD_NUM)n);
     }
-    const CLD_NUM log_first = a * x.logarithm - first;
-    if (log_first < -CLD_LOG_2)
-        return CLD_(tail_make)(CLD_(scaled_make)(1 + a * sum, log_first), false);
-    const CLD_NUM first_less_1 = expm1(log_first);
-    return CLD_(tail_plain)(-first_less_1 - (1 + first_less_1) * a * sum, true);
+    return CLD_(tail_of_series)(a * x.logarithm - first, a, sum);
 }
 
 /* x^a y^b / beta(a, b) over the lower tail, by Steed's method. This form of the continued fraction

@@ -40,6 +40,14 @@ CLD_INLINE CLD_SCALED CLD_(igamma_power)(const CLD_IGAMMA *g, CLD_LOGGED x, CLD_
                              -CLD_(deviance)(a, x.value, x.value - a) - less * x.logarithm);
 }
 
+/* The tail whose lower side is exp(log_first) (1 + a sum). */
+CLD_INLINE CLD_TAIL CLD_(tail_of_series)(CLD_NUM log_first, CLD_NUM a, CLD_NUM sum) {
+    if (log_first < -CLD_LOG_2)
+        return CLD_(tail_make)(CLD_(scaled_make)(1 + a * sum, log_first), false);
+    const CLD_NUM first_less_1 = expm1(log_first);
+    return CLD_(tail_plain)(-first_less_1 - (1 + first_less_1) * a * sum, true);
+}
+
 /* For a < 1 and small x, where Q may be tiny though x lies left of the bulk of the series. */
 CLD_INLINE CLD_TAIL CLD_(igamma_small)(CLD_NUM a, CLD_LOGGED x) {
     CLD_NUM power = 1, sum = 0;
@@ -47,11 +55,7 @@ CLD_INLINE CLD_TAIL CLD_(igamma_small)(CLD_NUM a, CLD_LOGGED x) {
         power *= -x.value / (CLD_NUM)n;
         sum += power / (a + (CLD_NUM)n);
     }
-    const CLD_NUM log_first = a * x.logarithm - CLD_(log_factorial)(a);
-    if (log_first < -CLD_LOG_2)
-        return CLD_(tail_make)(CLD_(scaled_make)(1 + a * sum, log_first), false);
-    const CLD_NUM first_less_1 = expm1(log_first);
-    return CLD_(tail_plain)(-first_less_1 - (1 + first_less_1) * a * sum, true);
+    return CLD_(tail_of_series)(a * x.logarithm - CLD_(log_factorial)(a), a, sum);
 }
 
 /* P over x^a exp(-x) / gamma(a + 1). */
