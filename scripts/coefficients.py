@@ -39,6 +39,10 @@ def erfinv(centred: Any) -> Any:
     return mp.sqrt(2) * mp.erfinv(y) / y
 
 
+def outer_quantile(centred: Any) -> Any:
+    return mp.sqrt(2) * mp.erfinv(mp.sqrt(-mp.expm1(-((centred + mp.mpf(13) / 4) ** 2))))
+
+
 def stirling(square: Any) -> Any:
     a = 1 / mp.sqrt(square)
     return a * (mp.loggamma(a + 1) - a * mp.log(a) + a - mp.log(2 * mp.pi * a) / 2)
@@ -111,6 +115,20 @@ TABLES: list[tuple[str, str, Terms, int, int]] = [
         fit(erfinv, -3.125, 3.125),
         24,
         12,
+    ),
+    (
+        "outer_quantile",
+        "sqrt(2) erfinv(y) in sqrt(w) - 3.25, for w from 6.25 to 16",
+        fit(outer_quantile, -0.75, 0.75),
+        20,
+        8,
+    ),
+    (
+        "near_atanh",
+        "(2 atanh(v) / v - 2) / v^2 in v^2, for |v| <= 3 - sqrt(8)",
+        fit(lambda square: 2 * atanh_rest(square), 0, 0.0295),
+        8,
+        0,
     ),
     (
         "log_gamma",

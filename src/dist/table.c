@@ -20,7 +20,7 @@
 #define CONTINUOUS_ARGUMENTS(type, shapes) DISCRETE_ARGUMENTS(type, shapes), (type)p[(shapes) + 1]
 
 /* The header's functions under types that all distributions share. */
-#define FAMILY(name, kind, shapes, names, rules)                                                   \
+#define FAMILY(name, kind, brief, shapes, names, rules)                                            \
     _Static_assert(sizeof(cld_##name##_dist) <= sizeof(cld_any_dist), "the object fits");          \
     static void name##_prepare(void *object, const double *p) {                                    \
         *(cld_##name##_dist *)object = cld_##name##_prepare(kind##_ARGUMENTS(double, shapes));     \
@@ -60,8 +60,9 @@
     false, shapes, (shapes) + 2, {LISTED names "loc", "scale"}, {                                  \
         LISTED rules FINITE, POSITIVE                                                              \
     }
-#define FAMILY(name, kind, shapes, names, rules)                                                   \
+#define FAMILY(name, kind, brief, shapes, names, rules)                                            \
     {{#name, kind##_ABOUT(shapes, names, rules)},                                                  \
+     CLD_SHORT_##brief,                                                                            \
      sizeof(cld_##name##_dist),                                                                    \
      sizeof(cld_##name##_dist_f32),                                                                \
      name##_prepare,                                                                               \

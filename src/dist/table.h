@@ -13,8 +13,16 @@ typedef union cld_any_dist {
     double room[24];
 } cld_any_dist;
 
+/* Which of a distribution's functions compile to little code. Moments never count. */
+typedef enum cld_brevity {
+    CLD_SHORT_NONE,
+    CLD_SHORT_DRAWS,
+    CLD_SHORT_ALL
+} cld_brevity;
+
 typedef struct cld_family {
     cld_distribution about;
+    cld_brevity brevity;
     size_t size, size_f32; /* of its objects */
     void (*prepare)(void *object, const double *parameters);
     int (*prepare_f32)(void *object, const double *parameters); /* gives placement.invalid */

@@ -23,7 +23,7 @@ static const char *function_name(const cld_distribution *about, cld_quantity qua
 /* A function of the header takes its stream first and a node's takes it last, so a draw is wrapped.
  * Two nodes in a kernel may share a wrapper, which is why it is a macro. */
 static cld_status apply(cld_tensor **result, cld_context *context, const cld_distribution *about,
-                        const char *function, cld_dtype dtype, int count,
+                        const char *function, bool is_short, cld_dtype dtype, int count,
                         cld_tensor *const *arguments, cld_generator *generator) {
     const char *suffix = dtype == CLD_FLOAT32 ? "_f32" : "";
     char name[MAX_NAME];
@@ -45,7 +45,8 @@ static cld_status apply(cld_tensor **result, cld_context *context, const cld_dis
                               .result = dtype,
                               .operand_count = count,
                               .random = generator != NULL,
-                              .trusted = true};
+                              .trusted = true,
+                              .is_short = is_short};
     for (int i = 0; i < count; i++)
         spec.types[i] = dtype;
     cld_function *made;
@@ -77,7 +78,8 @@ cld_status cld_tensor_distribution(cld_tensor **result, const cld_distribution *
     CLD_TRY(cld_family_count_arguments(&count, family, quantity));
     CLD_TRY(check(&dtype, distribution, count, arguments));
     return apply(result, arguments[0]->context, distribution, function_name(distribution, quantity),
-                 dtype, count, arguments, NULL);
+                 family->brevity == CLD_SHORT_ALL && quantity <= CLD_ISF, dtype, count, arguments,
+                 NULL);
 }
 
 /* Normal tensors share each block of random bits among neighbours, where a stream takes one each.
@@ -109,9 +111,10 @@ cld_status cld_tensor_draw(cld_tensor **result, const cld_distribution *distribu
     for (int i = 0; i < count; i++)
         spread[i] = CLD_MAKE(&scope, cld_tensor_broadcast, cld_cast(&scope, parameters[i], dtype),
                              rank, shape);
-    cld_tensor *draws = strcmp(distribution->name, "norm") == 0
-                            ? draw_normal(&scope, generator, dtype, rank, shape, parameters)
-                            : CLD_MAKE(&scope, apply, scope.context, distribution, "rvs", dtype,
-                                       count, spread, generator);
+    cld_tensor *draws =
+        strcmp(distribution->name, "norm") == 0
+            ? draw_normal(&scope, generator, dtype, rank, shape, parameters)
+            : CLD_MAKE(&scope, apply, scope.context, distribution, "rvs",
+                       family->brevity != CLD_SHORT_NONE, dtype, count, spread, generator);
     return cld_scope_end(result, &scope, draws);
 }

@@ -57,8 +57,8 @@ static cld_status check_spec(cld_function_spec *spec, const cld_context *context
 
 static void describe(cld_function *function, const cld_context *context) {
     const cld_function_spec *spec = &function->spec;
-    const int traits[] = {(int)spec->result, spec->operand_count, spec->table_count, spec->random,
-                          spec->trusted};
+    const int traits[] = {(int)spec->result, spec->operand_count, spec->table_count,
+                          spec->random,      spec->trusted,       spec->is_short};
     uint64_t hash = cld_hash_bytes(0, traits, sizeof traits);
     hash = cld_hash_bytes(hash, spec->source, strlen(spec->source));
     function->hash = cld_hash_bytes(hash, spec->name, strlen(spec->name));

@@ -21,3 +21,11 @@ def test_a_wild_index_touches_no_memory():
     xp.evaluate(totals, firsts)
     np.testing.assert_array_equal(totals, [22.5, *[np.nan] * 15])
     np.testing.assert_array_equal(firsts, [2.5, *[np.nan] * 15])
+
+
+def test_items_that_take_several_turns_reach_every_element():
+    length = 20_011 * xp.zeros(0).device.compute_units
+    rows, columns = np.arange(3, dtype=np.int32)[:, None], np.arange(length, dtype=np.int32)
+    source = "int place(int row, int column) { return 3 * column + row; }"
+    found = xp.map(source, xp.asarray(rows), xp.asarray(columns))
+    np.testing.assert_array_equal(np.asarray(found), 3 * columns + rows)

@@ -14,8 +14,6 @@ NAMES = sorted(
 METHODS = "pdf logpdf cdf sf logcdf logsf ppf isf mean var skewness kurtosis rvs".split()  # noqa: SIM905
 PLACES = ["host", "device", "float32"]
 
-# A program for each function of each distribution would take minutes to compile.
-PER_PROGRAM = 7
 PROBE = """
 cld_real probe(int family, int method, cld_real x, cld_real p0, cld_real p1, cld_real p2, cld_real p3,
                cld_rng *rng) {{
@@ -103,8 +101,10 @@ def evaluate(place, calls, seed=1):
     if place == "host":
         return [on_host(call, seed + i) for i, call in enumerate(calls)]
     results = {}
-    for first in range(0, len(NAMES), PER_PROGRAM):
-        names = NAMES[first : first + PER_PROGRAM]
+    # PoCL takes long over each program, and NVIDIA's compiler over a large one.
+    per_program = 1 if xp.zeros(0).device.is_gpu else 7
+    for first in range(0, len(NAMES), per_program):
+        names = NAMES[first : first + per_program]
         if chosen := {i: call for i, call in enumerate(calls) if call.name in names}:
             dtype = np.float32 if place == "float32" else np.float64
             found = on_device(list(chosen.values()), names, dtype, seed + first)

@@ -2,18 +2,9 @@
 #ifndef CLADIST_MATH_DRAWS_H
 #define CLADIST_MATH_DRAWS_H
 
+#include <cladist/math/parts/quick.h>
 #include <cladist/math/parts/ziggurat.h>
 #include <cladist/math/special/elementary.h>
-
-/* A function whose last bits no test of a sample could see. NVIDIA's have errors near 2^-22, and
- * OpenCL promises nothing of others'. */
-#ifdef __NV_CL_C_VERSION
-#define CLD_QUICK(function) CLD_BY_PRECISION(function, native_##function)
-#define CLD_QUICK_DIVIDE(a, b) CLD_BY_PRECISION(((a) / (b)), native_divide(a, b))
-#else
-#define CLD_QUICK(function) function
-#define CLD_QUICK_DIVIDE(a, b) ((a) / (b))
-#endif
 
 /* The candidates that are drawn at once. */
 #define CLD_TRIALS CLD_BY_PRECISION(1, 2)
@@ -75,9 +66,12 @@ CLD_INLINE CLD_(normal_trials) CLD_(draw_trials)(cld_rng *rng) {
     trials.unit[0] = ((CLD_NUM)cld_rng_u32(rng) + 0.5) * 0x1p-32;
 #else
     const cld_philox_block bits = CLD_RNG_NEXT_BLOCK(rng);
-    const CLD_NUM radius =
-        CLD_QUICK(sqrt)(fabs(2 * CLD_QUICK(log)(CLD_(unit_of_word)(bits.word[0]))));
-    const CLD_NUM turns = cld_unit_f32(bits.word[1]) - 0.5F;
+    float units[4]; /* above 0, and at most 1 */
+    CLD_UNROLLED
+    for (int i = 0; i < 4; i++)
+        units[i] = CLD_MAD((float)bits.word[i], 0x1p-32F, 0x1p-33F);
+    const CLD_NUM radius = CLD_QUICK(sqrt)(fabs(2 * CLD_QUICK(log)(units[0])));
+    const CLD_NUM turns = units[1] - 0.5F;
 #ifdef __NV_CL_C_VERSION
     const CLD_NUM sine = native_sin(CLD_PI * turns), cosine = native_cos(CLD_PI * turns);
 #else
@@ -86,8 +80,8 @@ CLD_INLINE CLD_(normal_trials) CLD_(draw_trials)(cld_rng *rng) {
 #endif
     trials.normal[0] = radius * sine;
     trials.normal[1] = (bits.word[1] & 1U) != 0 ? radius * cosine : -radius * cosine;
-    trials.unit[0] = cld_unit_f32(bits.word[2]);
-    trials.unit[1] = cld_unit_f32(bits.word[3]);
+    trials.unit[0] = units[2];
+    trials.unit[1] = units[3];
 #endif
     return trials;
 }
@@ -109,27 +103,35 @@ CLD_INLINE CLD_GAMMA_SAMPLER CLD_(gamma_sampler_make)(CLD_NUM a) {
     return sampler;
 }
 
-/* The library repeats the first test in vector lanes, and hands this the bits that fail it. */
+/* The chance of acceptance is exp(3 centre (log(1 + w) - w + w^2/2 - w^3/3)). The first test bounds
+ * that series by its next term, and leaves the second few cases to round. */
+CLD_INLINE bool CLD_(gamma_accepts)(CLD_NUM centre, CLD_NUM w, CLD_NUM unit) {
+    const CLD_NUM root = 1 + w, square = w * w;
+    return (1 - unit) * fmin(root, (CLD_NUM)1) > CLD_C(0.75) * centre * square * square ||
+           (root > 0 && CLD_QUICK(log)(unit) < centre * (3 * (CLD_QUICK(log)(root) - (root - 1)) +
+                                                         square * (CLD_C(1.5) - w)));
+}
+
+/* Whether a round of trials finds a `w`. */
+CLD_INLINE bool CLD_(gamma_round)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng, CLD_NUM *w) {
+    const CLD_(normal_trials) trials = CLD_(draw_trials)(rng);
+    *w = sampler->slope * trials.normal[0];
+    if (CLD_(gamma_accepts)(sampler->centre, *w, trials.unit[0]))
+        return true;
+    *w = sampler->slope * trials.normal[CLD_TRIALS - 1];
+    return CLD_TRIALS > 1 && CLD_(gamma_accepts)(sampler->centre, *w, trials.unit[CLD_TRIALS - 1]);
+}
+
+/* The library repeats the first test in vector lanes, and hands this the bits that fail it. The
+ * first round stands apart, since a new stream's first block takes fewer multiplications. */
 CLD_INLINE CLD_NUM CLD_(draw_gamma_from_1)(const CLD_GAMMA_SAMPLER *sampler, cld_rng *rng) {
-    const CLD_NUM centre = sampler->centre;
-    for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
-        const CLD_(normal_trials) trials = CLD_(draw_trials)(rng);
-        CLD_UNROLLED
-        for (int i = 0; i < CLD_TRIALS; i++) {
-            const CLD_NUM w = sampler->slope * trials.normal[i], root = 1 + w, square = w * w;
-            /* The chance of acceptance is exp(3 centre (log(1 + w) - w + w^2/2 - w^3/3)). The first
-             * test bounds that series by its next term, and leaves the second few cases to round.
-             */
-            if (root > 0 && ((1 - trials.unit[i]) * fmin(root, (CLD_NUM)1) >
-                                 CLD_C(0.75) * centre * square * square ||
-                             CLD_QUICK(log)(trials.unit[i]) <
-                                 centre * (3 * (CLD_QUICK(log)(root) - (root - 1)) +
-                                           square * (CLD_C(1.5) - w))))
-                return w > -CLD_C(0.25) ? CLD_MAD(centre, w * CLD_MAD(w, 3 + w, (CLD_NUM)3), centre)
-                                        : centre * root * root * root;
-        }
-    }
-    return centre;
+    CLD_NUM w = 0;
+    bool is_found = CLD_TRIALS > 1 && CLD_(gamma_round)(sampler, rng, &w);
+    for (int round = 0; !is_found && round < CLD_MOST_ROUNDS; round++)
+        is_found = CLD_(gamma_round)(sampler, rng, &w);
+    const CLD_NUM centre = sampler->centre, root = 1 + w;
+    return w > -CLD_C(0.25) ? CLD_MAD(centre, w * CLD_MAD(w, 3 + w, (CLD_NUM)3), centre)
+                            : centre * root * root * root;
 }
 
 /* A draw is factor exp(-exponential / a), which holds where it would underflow. */

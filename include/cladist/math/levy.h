@@ -47,7 +47,9 @@ CLD_INLINE CLD_MOMENTS CLD_OWN(std_moments)(const CLD_SELF *d) {
 
 CLD_INLINE CLD_NUM CLD_OWN(std_draw)(const CLD_SELF *d, cld_rng *rng) {
     (void)d;
-    return 1 / CLD_(squared)(CLD_(draw_normal)(rng));
+    /* A float32 normal draw has few digits near 0, where the whole tail comes from. */
+    return 1 / CLD_(squared)(CLD_BY_PRECISION(CLD_(draw_normal)(rng),
+                                              CLD_ROOT_2 * CLD_(erfinv)(CLD_(draw_unit)(rng))));
 }
 
 #include <cladist/math/parts/continuous.h>

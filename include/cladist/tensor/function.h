@@ -23,6 +23,8 @@ typedef struct cld_function_spec {
      * another source defines otherwise. It is then not compiled on trial, and can share a kernel
      * with other trusted functions. */
     bool trusted;
+    /* It compiles to little code, so a GPU's kernel may hold a copy for each lane. */
+    bool is_short;
 } cld_function_spec;
 
 /* Source that does not compile is CLD_ERROR_COMPILE. */

@@ -244,6 +244,15 @@ static void start_listing(cld_listing *listing, const cld_draft *draft,
     }
 }
 
+bool cld_listing_is_busy(const cld_listing *listing) {
+    for (int i = 0; i < listing->line_count; i++) {
+        const cld_code code = listing->lines[i].code;
+        if (code == CLD_CODE_UNIFORM || code == CLD_CODE_NORMAL || code == CLD_CODE_CALL)
+            return true;
+    }
+    return false;
+}
+
 bool cld_arrange(cld_workshop *workshop, cld_parameters *parameters, const cld_context *context) {
     const cld_draft *draft = &workshop->draft;
     if (draft->overflows)

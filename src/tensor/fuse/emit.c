@@ -85,8 +85,8 @@ static cld_dtype working_type(const cld_listing *listing, const cld_line *line) 
 static void print_call(FILE *out, const cld_listing *listing, int number) {
     const cld_line *line = &listing->lines[number];
     const bool random = line->index != CLD_NONE;
-    expand(out, "$T $n = 0;\n    for (int lane = 0; lane < CLD_LANES; lane++) {\n", listing, number,
-           line->dtype);
+    expand(out, "$T $n = 0;\n    CLD_EACH_CALL_$d for (int lane = 0; lane < CLD_LANES; lane++) {\n",
+           listing, number, line->dtype);
     if (random)
         expand(out, "        cld_rng rng = cld_stream($0.s0, $1.s0, CLD_PICK($i, lane));\n",
                listing, number, line->dtype);
@@ -135,17 +135,14 @@ static void print_line(FILE *out, const cld_listing *listing, int number) {
 
 static void print_includes(FILE *out, const cld_listing *listing) {
     unsigned types = 0;
-    bool draws = false;
     for (int i = 0; i < listing->line_count; i++) {
         const cld_line *line = &listing->lines[i];
         if (line->code == CLD_CODE_OP && line->dtype != CLD_BOOL &&
             strstr(cld_op_code((cld_op)line->detail, working_type(listing, line)), "_$S") != NULL)
             types |= 1U << line->dtype;
-        draws |= line->code == CLD_CODE_UNIFORM || line->code == CLD_CODE_NORMAL ||
-                 line->code == CLD_CODE_CALL;
     }
     fputs("#include \"tensor/fuse/lanes.cl\"\n", out);
-    if (draws)
+    if (cld_listing_is_busy(listing))
         fputs("#include \"tensor/fuse/random.cl\"\n", out);
     for (cld_dtype dtype = CLD_INT8; dtype <= CLD_FLOAT64; dtype++)
         if (types >> dtype & 1)
@@ -224,6 +221,7 @@ cld_status cld_listing_source(char **source, const cld_listing *listing,
     cld_text_define(&text, "CLD_LANES", listing->lanes);
     cld_text_define(&text, "CLD_HAS_ROWS", listing->has_rows);
     cld_text_define(&text, "CLD_HAS_SLICES", listing->has_slices);
+    cld_text_define(&text, "CLD_TAKES_TURNS", cld_listing_is_busy(listing));
     cld_text_define(&text, "CLD_ALONG", listing->frame == CLD_FRAME_FOLD_ALONG);
     fprintf(text.out, "#define CLD_INDEX %s\n", listing->is_wide ? "long" : "int");
     print_includes(text.out, listing);
@@ -231,8 +229,11 @@ cld_status cld_listing_source(char **source, const cld_listing *listing,
     print_buffers(text.out, listing);
     print_folds(text.out, listing);
     fprintf(text.out, "#include \"tensor/fuse/%s.cl\"\n", frames[listing->frame]);
-    for (int i = 0; i < function_count; i++)
+    for (int i = 0; i < function_count; i++) {
+        const bool unrolls = listing->group > 1 && functions[i]->spec.is_short;
+        fprintf(text.out, "#define CLD_EACH_CALL_%d %s\n", i, unrolls ? "CLD_UNROLLED" : "");
         cld_function_declare(&text, functions[i], i);
+    }
     fputs("CLD_BODY {\n", text.out);
     for (int i = 0; i < listing->line_count; i++)
         print_line(text.out, listing, i);

@@ -7,6 +7,7 @@
 enum {
     /* A compute unit holds 2 to 6 groups of 256, depending on the kernel: 12 make whole waves. */
     GPU_ITEMS_A_UNIT = 3072,
+    GPU_MOST_TURNS = 4,     /* of an item that only stores */
     GPU_LEAST_TURNS = 4,    /* of an item's loop, to be worth joining its total */
     CPU_TASK_CHUNKS = 2048, /* enough to hide the cost of a work group */
     CPU_TASK_SLICES = 256,  /* enough to be worth a partial result */
@@ -78,14 +79,25 @@ static void divide_fold(cld_job *job, const cld_listing *listing, const cld_cont
                                             job->kernel.finish_team, group);
 }
 
+/* Over several turns, an item works out only once what its elements have in common. */
+static void divide_map(cld_job *job, const cld_listing *listing, const cld_context *context,
+                       int64_t launches) {
+    cld_extent *extent = &job->kernel.parameters.extent;
+    const int64_t tasks = extent->rows * extent->chunks;
+    const int64_t items = 2 * launches * context->device.info.compute_units * GPU_ITEMS_A_UNIT;
+    const int64_t turns = listing->group > 1 && tasks > items && cld_listing_is_busy(listing)
+                              ? cld_min(tasks / items, GPU_MOST_TURNS)
+                              : 1;
+    job->kernel.groups = batch_tasks(&extent->span, tasks, 1, 1, listing->group * turns);
+}
+
 void cld_job_divide(cld_job *job, const cld_listing *listing, const cld_context *context) {
     cld_extent *extent = &job->kernel.parameters.extent;
     const int64_t launches = count_launches(listing, extent, context);
     job->kernel.is_long = launches > 1;
     job->kernel.partial_bytes = job->kernel.finish_groups = 0;
     if (listing->frame == CLD_FRAME_MAP)
-        job->kernel.groups =
-            batch_tasks(&extent->span, extent->rows * extent->chunks, 1, 1, listing->group);
+        divide_map(job, listing, context, launches);
     else
         divide_fold(job, listing, context, launches);
 }

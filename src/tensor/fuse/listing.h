@@ -60,6 +60,9 @@ typedef struct cld_workshop {
  * `chunks`. False if that does not fit one kernel. */
 bool cld_arrange(cld_workshop *workshop, cld_parameters *parameters, const cld_context *context);
 
+/* True if it draws or calls a function, and so is bound by arithmetic and not by memory. */
+bool cld_listing_is_busy(const cld_listing *listing);
+
 /* Writes the kernel's source, which the caller frees. */
 cld_status cld_listing_source(char **source, const cld_listing *listing,
                               const cld_function *const *functions, int function_count);

@@ -8,10 +8,15 @@ CLD_FUSED_KERNEL(cld_fused) {
     const cld_natural chunks = p->extent.chunks;
     const cld_natural total = (cld_natural)p->extent.rows * chunks;
 #if CLD_GROUP > 1
-    const cld_natural at = CLD_GROUP_NUMBER * CLD_GROUP + CLD_ITEM;
-    const cld_natural row = CLD_HAS_ROWS ? at / chunks : 0;
-    if (at < total)
+    const cld_natural span = CLD_TAKES_TURNS ? (cld_natural)p->extent.span : CLD_GROUP;
+    const cld_natural start = CLD_GROUP_NUMBER * span, end = min(start + span, total);
+#pragma unroll 1
+    for (cld_natural at = start + CLD_ITEM; at < end; at += CLD_GROUP) {
+        const cld_natural row = CLD_HAS_ROWS ? at / chunks : 0;
         cld_body(CLD_ARGUMENTS, row, (at - row * chunks) * CLD_LANES);
+        if (!CLD_TAKES_TURNS)
+            break;
+    }
 #else
     /* Row by row, so that what depends on the row alone leaves the inner loop. */
     const cld_natural start = CLD_GROUP_NUMBER * (cld_natural)p->extent.span;

@@ -1,6 +1,7 @@
 /* Random elements, as pure functions of a seed, a draw's number and a position. A block of Philox
  * serves four neighbouring float32 elements or two float64 ones. */
 #define CLD_PHILOX_LANES CLD_LANES
+#include <cladist/math/parts/quick.h>
 #include <cladist/math/philox_lanes.h>
 #include <cladist/math/rng.h>
 
@@ -10,8 +11,8 @@ CLD_INLINE ulong cld_key(ulong seed, ulong draw) {
 }
 
 /* The stream of one element, for a function that takes `rng`. */
-CLD_INLINE cld_rng cld_stream(ulong seed, ulong draw, ulong position) {
-    return cld_rng_start(cld_key(seed, draw), position, position >> 32, draw);
+CLD_INLINE cld_rng cld_stream(ulong seed, ulong draw, cld_natural position) {
+    return cld_rng_start(cld_key(seed, draw), position, (ulong)position >> 32, draw);
 }
 
 /* A function is called lane by lane, in order. These keep its vectors in registers, and show the
@@ -73,8 +74,8 @@ CLD_INLINE CLD_WIDE(float) cld_uniform_float(ulong seed, ulong draw, cld_indices
 CLD_INLINE float2 cld_normal_pair(uint size, uint turn) {
     const float unit = (float)(size | 1U) * 0x1p-32F, lack = 1 - unit;
     const float radius =
-        native_sqrt(lack < 0x1p-6F ? lack * fma(lack, fma(lack, 2.0F / 3, 1.0F), 2.0F)
-                                   : native_log2(unit) * (-2 * M_LN2_F));
+        cld_quick_sqrt(lack < 0x1p-6F ? lack * fma(lack, fma(lack, 2.0F / 3, 1.0F), 2.0F)
+                                      : cld_quick_lg2(unit) * (-2 * M_LN2_F));
     const float angle = fma((float)(turn >> 8 | 1U), 0x1p-23F * M_PI_F, -M_PI_F);
     return -radius * (float2)(native_cos(angle), native_sin(angle));
 }

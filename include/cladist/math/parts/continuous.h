@@ -43,11 +43,11 @@ CLD_INLINE CLD_NUM CLD_OWN(dist_quantile)(const CLD_SELF *d, CLD_NUM probability
     const CLD_NUM p = is_upper ? 1 - probability : probability;
     const CLD_NUM q = is_upper ? probability : 1 - probability;
     const CLD_NUM low = d->placement.low, high = d->placement.high;
-    if (d->placement.invalid || !(p >= 0 && q >= 0))
-        return CLD_NAN;
-    const CLD_NUM z = p == 0   ? low
+    const CLD_NUM z = !d->placement.invalid && p > 0 && q > 0
+                          ? CLD_(clamped)(CLD_OWN(std_quantile)(d, p, q), low, high)
+                      : p == 0 ? low
                       : q == 0 ? high
-                               : CLD_(clamped)(CLD_OWN(std_quantile)(d, p, q), low, high);
+                               : CLD_NAN;
     return CLD_(placed)(&d->placement, z);
 }
 

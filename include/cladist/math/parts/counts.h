@@ -52,6 +52,7 @@ CLD_INLINE CLD_NUM CLD_(draw_by_counting)(CLD_NUM first, CLD_NUM start, CLD_NUM 
     const int most_counted = 100;
     for (int round = 0; round < CLD_MOST_ROUNDS; round++) {
         CLD_NUM rest = 1 - CLD_(draw_unit)(rng), term = first, k = 0;
+        CLD_ROLLED
         for (int i = 0; i < most_counted && term > CLD_ROUNDOFF / 256; i++) {
             if (rest <= term)
                 return k;

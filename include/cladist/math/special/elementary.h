@@ -28,6 +28,16 @@
 #define CLD_MOST_POLYNOMIAL_TERMS 24
 #define CLD_POLYNOMIAL_AT(x, terms) CLD_(polynomial)(x, terms, CLD_LENGTH(terms))
 
+/* A long function with many callers, and a loop that mostly ends early. NVIDIA's compiler would
+ * make many copies of each, which takes seconds. */
+#ifdef __NV_CL_C_VERSION
+#define CLD_APART static __attribute__((noinline))
+#define CLD_ROLLED _Pragma("unroll 1")
+#else
+#define CLD_APART CLD_INLINE
+#define CLD_ROLLED
+#endif
+
 #define CLD_SCALED CLD_(scaled)
 #define CLD_LOGGED CLD_(logged)
 #define CLD_TAIL CLD_(tail)
@@ -86,6 +96,23 @@ CLD_INLINE CLD_NUM CLD_(cross)(CLD_NUM a, CLD_NUM b, CLD_NUM c, CLD_NUM d) {
 
 CLD_INLINE bool CLD_(is_in_range)(CLD_NUM x) {
     return x > CLD_SMALL && x < 1 / CLD_SMALL;
+}
+
+/* The logarithm of a number in range. NVIDIA's own spends half its time on the others. */
+CLD_INLINE CLD_NUM CLD_(log_ordinary)(CLD_NUM x) {
+#if defined(__NV_CL_C_VERSION) && CLD_BY_PRECISION(1, 0)
+    CLD_FOLDED_TABLE double terms[] = {CLD_TERMS(NEAR_ATANH)};
+    const int2 words = as_int2(x);
+    const int power = (words.hi - 0x3fe6a09e) >> 20; /* leaves a part within sqrt(2) of 1 */
+    const double part = as_double((int2)(words.lo, words.hi - power * (1 << 20))), sum = part + 1;
+    double inverse;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(sum));
+    const double lack = fma(-sum, inverse, 1.0), rough = (part - 1) * inverse;
+    const double v = fma(rough, fma(lack, lack, lack), rough), square = v * v;
+    return fma((double)power, CLD_LOG_2, v * fma(square, CLD_POLYNOMIAL_AT(square, terms), 2.0));
+#else
+    return log(x);
+#endif
 }
 
 /* log p, where p + q = 1 and the smaller of them is exact. */
@@ -215,7 +242,7 @@ CLD_INLINE CLD_NUM CLD_(logit_of)(CLD_NUM p, CLD_NUM q) {
 /* x log(x / mean) + mean - x, given gap = mean - x. With it the logarithm of a gamma, beta, Poisson
  * or binomial term has no large parts that cancel. Loader, "Fast and accurate computation of
  * binomial probabilities", 2000. */
-CLD_INLINE CLD_NUM CLD_(deviance)(CLD_NUM x, CLD_NUM mean, CLD_NUM gap) {
+CLD_APART CLD_NUM CLD_(deviance)(CLD_NUM x, CLD_NUM mean, CLD_NUM gap) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(ATANH)};
     const CLD_NUM v = gap / 2 / (x + gap / 2);
     if (fabs(v) <= CLD_C(0.5))

@@ -24,7 +24,7 @@ CLD_INLINE CLD_NUM CLD_(stirling_error_fall)(CLD_NUM inverse) {
 }
 
 /* log gamma(1 + a) for a > -1, with full relative accuracy near its zeros. */
-CLD_INLINE CLD_NUM CLD_(log_factorial)(CLD_NUM a) {
+CLD_APART CLD_NUM CLD_(log_factorial)(CLD_NUM a) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(LOG_GAMMA)};
     if (a >= CLD_STIRLING_FROM)
         return a * (log(a) - 1) + log(CLD_ROOT_2PI * sqrt(a)) + CLD_(stirling_error)(1 / a);
@@ -47,7 +47,7 @@ CLD_INLINE CLD_NUM CLD_(log_gamma)(CLD_NUM x) {
 CLD_FILE_TABLE CLD_NUM CLD_(whole_factors)[] = {CLD_TERMS(WHOLE_FACTOR)};
 
 /* (a / e)^a / gamma(a + 1) for a >= 0: what exp(-deviance) lacks of a Poisson probability. */
-CLD_INLINE CLD_NUM CLD_(stirling_factor)(CLD_NUM a) {
+CLD_APART CLD_NUM CLD_(stirling_factor)(CLD_NUM a) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(STIRLING_FACTOR)};
     if (a >= CLD_STIRLING_FROM)
         return sqrt(1 / a) * CLD_POLYNOMIAL_AT(1 / a, terms);
@@ -57,7 +57,7 @@ CLD_INLINE CLD_NUM CLD_(stirling_factor)(CLD_NUM a) {
 }
 
 /* log(gamma(b + a) / gamma(b)) for a >= 0, with full relative accuracy as `a` goes to 0. */
-CLD_INLINE CLD_NUM CLD_(log_rising)(CLD_NUM b, CLD_NUM a) {
+CLD_APART CLD_NUM CLD_(log_rising)(CLD_NUM b, CLD_NUM a) {
     CLD_NUM growth = 0;
     for (int i = 0; i < CLD_STIRLING_FROM; i++) {
         if (b < CLD_STIRLING_FROM) {

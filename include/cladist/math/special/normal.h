@@ -40,7 +40,7 @@ CLD_INLINE CLD_TAIL CLD_(normal_tail)(CLD_NUM z) {
 }
 
 /* The z >= 3 whose upper tail has this logarithm, by Halley's method from its asymptote. */
-CLD_INLINE CLD_NUM CLD_(normal_far_quantile)(CLD_NUM log_q) {
+CLD_APART CLD_NUM CLD_(normal_far_quantile)(CLD_NUM log_q) {
     if (isinf(log_q))
         return -log_q;
     CLD_NUM z = CLD_ROOT_2 * sqrt(-log_q - log(CLD_ROOT_2 * CLD_ROOT_2PI * sqrt(-log_q)));
@@ -52,14 +52,23 @@ CLD_INLINE CLD_NUM CLD_(normal_far_quantile)(CLD_NUM log_q) {
     return z;
 }
 
+/* The size of the z with tails p and q, beyond the middle 99.9%. */
+CLD_APART CLD_NUM CLD_(normal_outer_quantile)(CLD_NUM p, CLD_NUM q) {
+    CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(OUTER_QUANTILE)};
+    const CLD_NUM w = -log(4 * p * q);
+    return !(w > 16) ? CLD_POLYNOMIAL_AT(sqrt(w) - CLD_C(3.25), terms)
+                     : CLD_(normal_far_quantile)(log(fmin(p, q)));
+}
+
 /* The z with tails p and q, given also p - q. One polynomial covers 99.9% of the mass, so that a
  * GPU's neighbouring items seldom part ways. Giles, "Approximating the erfinv function", 2011. */
 CLD_INLINE CLD_NUM CLD_(normal_quantile_of)(CLD_NUM p, CLD_NUM q, CLD_NUM difference) {
     CLD_FOLDED_TABLE CLD_NUM terms[] = {CLD_TERMS(ERFINV)};
-    const CLD_NUM log_product = log(4 * p * q);
-    if (!(log_product < -CLD_C(6.25)))
-        return difference * CLD_POLYNOMIAL_AT(-CLD_C(3.125) - log_product, terms);
-    return copysign(CLD_(normal_far_quantile)(log(fmin(p, q))), difference);
+    const CLD_NUM product = p * q;
+    if (product > CLD_C(0.000482613534057)) /* exp(-6.25) / 4 */
+        return difference *
+               CLD_POLYNOMIAL_AT(-CLD_C(3.125) - CLD_(log_ordinary)(4 * product), terms);
+    return copysign(CLD_(normal_outer_quantile)(p, q), difference);
 }
 
 /* p + q = 1, and the smaller of them is exact. */
