@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cffi import FFI
 
-# The first only marks symbols, and the second needs OpenCL's own types.
-UNBOUND = {"export.h", "opencl.h"}
+# The first only marks symbols, and the others need OpenCL's or MPI's own types.
+UNBOUND = {"export.h", "opencl.h", "mpi.h"}
 
 
 def main(folder: str, output: str) -> None:

@@ -9,14 +9,18 @@
  * - A struct that starts with `size` may grow in later releases: set `size` to its sizeof.
  * - Threads may share a context. Any other object serves one thread at a time.
  *
- * Sharing OpenCL handles needs <cladist/opencl.h>, which is not included here. */
+ * Sharing OpenCL handles needs <cladist/opencl.h>, and MPI <cladist/mpi.h>. Neither is included
+ * here. */
 #ifndef CLADIST_CLADIST_H
 #define CLADIST_CLADIST_H
 
+#include <cladist/checkpoint.h>
 #include <cladist/context.h>
 #include <cladist/distribution.h>
 #include <cladist/front.h>
+#include <cladist/job.h>
 #include <cladist/kernels.h>
+#include <cladist/migration.h>
 #include <cladist/multivariate.h>
 #include <cladist/objective.h>
 #include <cladist/search.h>

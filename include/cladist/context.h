@@ -46,6 +46,10 @@ CLD_API cld_status cld_device_describe(cld_device_info *info, int index);
  * means the best GPU, else the CPU. Asking for what is absent is CLD_ERROR_ARGUMENT. */
 CLD_API cld_status cld_device_find(int *index, const char *choice);
 
+/* The same for one of several processes on a machine, numbered from 0. The matching GPUs are dealt
+ * out to them in turn, best first; without any, the matching CPUs are. */
+CLD_API cld_status cld_device_find_nth(int *index, const char *choice, int process);
+
 /* Opens the device that cld_device_find() gives for `choice`. */
 CLD_API cld_status cld_context_create(cld_context **context, const char *choice);
 

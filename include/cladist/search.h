@@ -40,6 +40,9 @@ typedef struct cld_result {
     const char *algorithm; /* the one that "auto" chose */
     int64_t islands;
     double standard_error; /* of the value of a noisy objective; otherwise NaN */
+    int rank, ranks;       /* In a job, the counts above are those of all its ranks. */
+    int goals;
+    const char *save_error; /* why the latest checkpoint failed, or NULL; valid until the next */
 } cld_result;
 
 /* One generation. Mean and worst cover its feasible candidates, and are NaN if there are none. */
@@ -109,7 +112,7 @@ CLD_API cld_status cld_search_get_result(cld_result *result, const cld_search *s
 CLD_API cld_status cld_search_get_best(double *candidate, cld_search *search);
 
 /* Copies the latest generation, island by island: cld_result.population candidates with the value
- * and violation of each. Any of the three may be NULL. */
+ * and violation of each, or in a job only this rank's. Any of the three may be NULL. */
 CLD_API cld_status cld_search_get_population(double *candidates, double *values, double *violations,
                                              cld_search *search);
 

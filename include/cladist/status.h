@@ -19,7 +19,9 @@ typedef enum cld_status {
     CLD_ERROR_INDEX = 11,    /* An index or an axis is out of range. */
     CLD_ERROR_TYPE = 12,     /* An operation does not take tensors of this type. */
     CLD_ERROR_OVERFLOW = 13, /* A number does not fit the type of the tensor that it meets. */
-    CLD_ERROR_MISMATCH = 14  /* A replay's inputs differ in shape or type from the captured ones. */
+    CLD_ERROR_MISMATCH = 14, /* A replay's inputs differ in shape or type from the captured ones. */
+    CLD_ERROR_WRITE = 15,    /* A file cannot be written. */
+    CLD_ERROR_NETWORK = 16   /* A message between the ranks of a job could not be carried. */
 } cld_status;
 
 /* The message of this thread's latest failure, valid until its next one. Never NULL. */

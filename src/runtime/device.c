@@ -146,7 +146,23 @@ static bool matches(const cld_device *device, int index, int count, const char *
 }
 
 cld_status cld_device_find(int *index, const char *choice) {
+    return cld_device_find_nth(index, choice, 0);
+}
+
+typedef struct match {
+    int64_t merit; /* 0 for a CPU */
+    int index;
+} match;
+
+static int by_merit(const void *first, const void *second) {
+    const match *a = first;
+    const match *b = second;
+    return a->merit != b->merit ? (a->merit > b->merit ? -1 : 1) : a->index - b->index;
+}
+
+cld_status cld_device_find_nth(int *index, const char *choice, int process) {
     CLD_CHECK_GIVEN(index);
+    CLD_CHECK(process >= 0, CLD_ERROR_ARGUMENT, "there is no process %d", process);
     const char *origin = "";
     if (choice == NULL || *choice == '\0') {
         const char *variable = getenv("CLADIST_DEVICE");
@@ -157,22 +173,24 @@ cld_status cld_device_find(int *index, const char *choice) {
     CLD_TRY(list_devices(&list));
 
     char names[MAX_TEXT] = "";
-    int64_t best_merit = -1;
+    match found[MAX_DEVICES];
+    int count = 0;
     for (int i = 0; i < list.count; i++) {
         cld_device device;
         CLD_TRY(cld_device_query(&device, list.ids[i]));
         const size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%d: %s", i ? ", " : "", i, device.info.name);
-        const int64_t merit = device.info.is_gpu ? 1 + device.power : 0;
-        if (merit > best_merit && matches(&device, i, list.count, choice)) {
-            best_merit = merit;
-            *index = i;
-        }
+        if (matches(&device, i, list.count, choice))
+            found[count++] = (match){device.info.is_gpu ? 1 + device.power : 0, i};
     }
-    CLD_CHECK(best_merit >= 0, CLD_ERROR_ARGUMENT, "no device matches '%s'%s; there is %s%s",
+    CLD_CHECK(count > 0, CLD_ERROR_ARGUMENT, "no device matches '%s'%s; there is %s%s",
               choice, origin, names,
               strcasecmp(choice, "gpu") == 0
                   ? " (a GPU needs its OpenCL driver, named in /etc/OpenCL/vendors)"
                   : "");
+    qsort(found, (size_t)count, sizeof *found, by_merit);
+    while (found[0].merit > 0 && found[count - 1].merit == 0)
+        count--;
+    *index = found[process % count].index;
     return CLD_OK;
 }

@@ -1,0 +1,94 @@
+#include "runtime/file.h"
+
+#include "runtime/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SUFFIX ".part"
+
+/* The name is always the same, so that killed writers leave at most one behind. */
+typedef struct draft {
+    char target[PATH_MAX];
+    char name[PATH_MAX + sizeof SUFFIX];
+    FILE *out;
+} draft;
+
+static cld_status report(const char *path) {
+    return CLD_FAIL(CLD_ERROR_WRITE, "%s cannot be written: %s", path, strerror(errno));
+}
+
+/* Another writer may hold the draft, or have renamed it since it was opened. */
+static bool is_ours(int file, const char *name) {
+    struct stat opened;
+    struct stat named;
+    return (flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+           fstat(file, &opened) == 0 && stat(name, &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+static cld_status begin(draft *new, const char *path) {
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (!exists && (errno != ENOENT || *path == '\0'))
+        return report(path);
+    CLD_CHECK(!exists || S_ISREG(old.st_mode), CLD_ERROR_WRITE,
+              "%s cannot be written: it is not an ordinary file", path);
+    /* A link stays, and the file that it names is replaced. */
+    if (!exists)
+        snprintf(new->target, sizeof new->target, "%s", path);
+    else if (access(path, W_OK) != 0 || realpath(path, new->target) == NULL)
+        return report(path);
+    snprintf(new->name, sizeof new->name, "%s" SUFFIX, new->target);
+    const int file = open(new->name, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
+                          exists ? (old.st_mode & ACCESSPERMS) | S_IWUSR : DEFFILEMODE);
+    if (file < 0)
+        return report(path);
+    cld_status status = CLD_OK;
+    if (!is_ours(file, new->name))
+        status = CLD_FAIL(CLD_ERROR_WRITE, "%s is being written by another process", path);
+    else if (ftruncate(file, 0) != 0 || (new->out = fdopen(file, "w")) == NULL)
+        status = report(path);
+    if (status != CLD_OK)
+        close(file);
+    return status;
+}
+
+/* Makes the new name last. Where that fails, a crash leaves the old file, which is whole too. */
+static void sync_folder(char *path) {
+    const int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+cld_status cld_file_replace(const char *path, const void *bytes, size_t size, bool durable) {
+    draft new;
+    CLD_TRY(begin(&new, path));
+    const bool is_written = fwrite(bytes, 1, size, new.out) == size && fflush(new.out) == 0 &&
+                            (!durable || fsync(fileno(new.out)) == 0) &&
+                            rename(new.name, new.target) == 0;
+    const cld_status status = is_written ? CLD_OK : report(path);
+    if (!is_written)
+        unlink(new.name);
+    else if (durable)
+        sync_folder(new.target);
+    fclose(new.out);
+    return status;
+}
+
+cld_status cld_file_probe(const char *path) {
+    draft new;
+    CLD_TRY(begin(&new, path));
+    unlink(new.name);
+    fclose(new.out);
+    return CLD_OK;
+}
