@@ -5,6 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(cladist VERSION ${version} LANGUAGES C)
 
 option(CLADIST_COMMAND "Build the cladist command" ON)
+option(CLADIST_MPI "Build cladist_mpi, and the command with it, if MPI is found" ON)
 option(CLADIST_EXAMPLES "Build the examples and benchmarks" OFF)
 option(CLADIST_TESTS "Build the tests" OFF)
 option(CLADIST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -33,6 +34,7 @@ endif()
 
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Makes the imported target NAME from a library and its header.
 function(cladist_find_library name header)
@@ -47,6 +49,13 @@ function(cladist_find_library name header)
 endfunction()
 
 add_subdirectory(src)
+# The Python package reaches MPI through mpi4py.
+if(CLADIST_MPI AND NOT SKBUILD)
+    find_package(MPI QUIET COMPONENTS C)
+    if(MPI_C_FOUND)
+        add_subdirectory(src/mpi)
+    endif()
+endif()
 if(SKBUILD)
     # pip cannot install the command's libraries, and the package does not need them.
     find_path(jansson_INCLUDE_DIR jansson.h)

@@ -1,4 +1,15 @@
-# find_package(cladist) gives the targets cladist::cladist and cladist::clProbDist.
+# find_package(cladist) gives the targets cladist::cladist and cladist::clProbDist, and with the
+# component mpi also cladist::mpi.
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
 include("${CMAKE_CURRENT_LIST_DIR}/cladist-targets.cmake")
+if(mpi IN_LIST cladist_FIND_COMPONENTS)
+    if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/cladist-mpi.cmake")
+        find_dependency(MPI COMPONENTS C)
+        include("${CMAKE_CURRENT_LIST_DIR}/cladist-mpi.cmake")
+        set(cladist_mpi_FOUND TRUE)
+    elseif(cladist_FIND_REQUIRED_mpi)
+        set(cladist_FOUND FALSE)
+        set(cladist_NOT_FOUND_MESSAGE "This Cladist was built without MPI.")
+    endif()
+endif()

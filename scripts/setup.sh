@@ -13,6 +13,7 @@ is_present() {
 #error
 #endif" | cc -E - ;;
     library) echo 'int main(void) { return 0; }' | cc -x c - -o /dev/null "-l$2" ;;
+    mpi) echo "#include <$2>" | mpicc -E -x c - ;;
     module) python3 -c "import $2" ;;
     file) test -e "$2" ;;
     esac >/dev/null 2>&1

@@ -18,12 +18,14 @@ add_custom_command(OUTPUT embedded.c
     VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/mpi/[^/]*$")
 add_library(cladist_objects OBJECT ${sources} embedded.c)
 set_target_properties(cladist_objects PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden)
 target_include_directories(cladist_objects PUBLIC ${root}/include ${root}/src)
-target_link_libraries(cladist_objects PUBLIC OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(cladist_objects PUBLIC
+    OpenCL::OpenCL Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS} m)
 
 # The table holds every distribution. -O3 would treble its time to compile and gain nothing.
 set_source_files_properties(dist/table.c PROPERTIES COMPILE_OPTIONS

@@ -4,6 +4,8 @@
 
 #include <cladist/search.h>
 
+#define CLD_MAX_MIGRANTS 4096 /* that leave or enter a search at once */
+
 /* Copies up to `most` candidates of a search that has started, with their values and violations:
  * the best so far and then the best of the latest generation, each with another score. With several
  * goals they are spread over the front, and have a row of values each. The search is unchanged. */

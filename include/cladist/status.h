@@ -27,4 +27,7 @@ typedef enum cld_status {
 /* The message of this thread's latest failure, valid until its next one. Never NULL. */
 CLD_API const char *cld_last_error(void);
 
+/* Sets that message and returns `status`, for a library that is built on this one. */
+CLD_API cld_status cld_fail(cld_status status, const char *text);
+
 #endif

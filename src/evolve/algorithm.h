@@ -6,6 +6,7 @@
  *   again. State of its own that changes is held twice as well.
  * - All device memory that outlives a generation comes from cld_search_add_state(), and its private
  *   struct holds nothing that `open` cannot make again. A checkpoint then reaches everything.
+ *   Those buffers are part of its format, and do not depend on the device.
  * - It reads no clock and no limit, and takes random numbers from cld_stream() alone.
  *
  * Where the objective is noisy (CLD_NOISY in kernels), scores of different generations cannot be
@@ -34,11 +35,16 @@ typedef struct cld_plan {
     /* If not 0, the search begins with so many islands, and doubles them every `doubling`
      * generations up to the batch's. A small budget is then not spread over all of them. */
     int64_t first_islands, doubling;
+    int64_t first_size; /* for an algorithm whose islands grow: their size at the start */
+    /* The islands, the population and those two first counts come from a checkpoint, and stay. */
+    bool is_settled;
 } cld_plan;
 
 /* Unless the user set the population, shares `total` candidates, or the user's starting ones if
  * they are more, among the islands. Each gets at least `least`. */
 void cld_plan_population(cld_plan *plan, int64_t total, int64_t least);
+
+struct cld_arrivals;
 
 typedef struct cld_algorithm {
     const char *name;
@@ -59,6 +65,8 @@ typedef struct cld_algorithm {
     cld_status (*advance)(cld_search *search, const cld_batch *batch);
     /* The most scores that a generation takes. */
     int64_t (*cost)(const cld_search *search, int64_t generation);
+    /* Optional: takes immigrants in, where they cannot simply replace the island's worst. */
+    cld_status (*welcome)(cld_search *search, struct cld_arrivals *arrivals);
     /* Undoes `open`, also one that failed or never ran. */
     void (*close)(cld_search *search);
 } cld_algorithm;

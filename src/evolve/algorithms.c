@@ -109,6 +109,7 @@ static cld_status make_problem(cld_problem *problem, const cld_objective *object
                              .format = cld_objective_score_format(copy),
                              .data = copy,
                              .release = release_objective,
+                             .algorithms = cld_algorithms,
                              .easiest_target = INFINITY};
     return CLD_OK;
 }
@@ -123,7 +124,7 @@ cld_status cld_search_create(cld_search **search, const cld_objective *objective
     CLD_TRY(check_fit(found, objective));
     cld_problem problem;
     CLD_TRY(make_problem(&problem, objective));
-    return cld_search_for_problem(search, &problem, found);
+    return cld_search_for_problem(search, &problem, found, algorithm);
 }
 
 cld_status cld_search_set_objective(cld_search *search, const cld_objective *objective) {

@@ -1,6 +1,7 @@
 /* Reading a search's Pareto front. */
+#include "evolve/job/job.h"
+#include "evolve/migrants.h"
 #include "evolve/pareto.h"
-#include "evolve/search.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -18,7 +19,8 @@ static const uint64_t FRESH_STREAMS = 0xD1B54A32D192ED03U;
 
 /* The latest generation. Its scores are all minimised. */
 typedef struct generation {
-    int64_t slots, dimension;
+    int64_t number, slots, dimension;
+    cld_bytes merged; /* the front of a job that has stopped, which stands in for it */
     int goals;
     const double *units;
     double *candidates, *scores, *errors, *violations;
@@ -116,7 +118,9 @@ static cld_status estimate(generation *latest, const cld_search *search, int64_t
                           .candidates = cld_allocate(rows * latest->dimension, sizeof(double)),
                           .values = cld_allocate(rows * latest->goals, sizeof(double)),
                           .violations = cld_allocate(rows, sizeof(double))};
-    const uint64_t seed = search->plan.batch.seed + FRESH_STREAMS * search->standing.tally.counted;
+    /* The same on all ranks of a job. */
+    const uint64_t seed = (uint64_t)search->common.values[CLD_SET_SEED].integer +
+                          FRESH_STREAMS * (uint64_t)(latest->number + 1);
     const cld_status status = batch.candidates && batch.values && batch.violations
                                   ? run_trials(latest, &batch, search->problem.data, draws, seed)
                                   : CLD_OUT_OF_MEMORY();
@@ -139,8 +143,12 @@ static cld_status read_front(generation *latest, cld_search *search, int64_t dra
     if (!latest->candidates || !latest->scores || !latest->errors || !latest->violations ||
         !latest->front || !latest->corners)
         return CLD_OUT_OF_MEMORY();
-    CLD_TRY(
-        cld_search_get_population(latest->candidates, latest->scores, latest->violations, search));
+    if (latest->merged.size > 0)
+        cld_migrants_unpack(latest->candidates, latest->scores, latest->violations,
+                            &search->problem, latest->merged);
+    else
+        CLD_TRY(cld_search_get_population(latest->candidates, latest->scores, latest->violations,
+                                          search));
     find_front(latest);
 
     const cld_objective *objective = search->problem.objective;
@@ -175,7 +183,12 @@ cld_status cld_search_get_front(int64_t *count, double *candidates, double *valu
               "the count of draws, %" PRId64 ", is neither 0 nor in 2..%d", draws,
               CLD_MAX_FRONT_DRAWS);
 
-    generation latest = {.slots = result.population,
+    const cld_job *job = search->charter.job;
+    const cld_bytes merged = job != NULL ? cld_image_bytes(&job->front) : (cld_bytes){0};
+    generation latest = {.number = result.generations,
+                         .slots = merged.size > 0 ? cld_migrant_count(&search->problem, merged)
+                                                  : cld_search_latest_slots(search),
+                         .merged = merged,
                          .dimension = search->problem.layout->space->dimension,
                          .goals = format->goals,
                          .units = format->units};

@@ -172,7 +172,7 @@ static double restore(const cld_space *space, const cld_domain *domain, double v
     return options[is_above ? above : cld_max(above - 1, 0)].value;
 }
 
-static void unpack_row(double *candidate, const cld_layout *layout, const char *row) {
+void cld_layout_unpack(double *candidate, const cld_layout *layout, const char *row) {
     const cld_space *space = layout->space;
     for (int64_t v = 0; v < space->variable_count; v++) {
         const cld_member *member = &layout->members[v];
@@ -196,8 +196,8 @@ cld_status cld_layout_read(double *candidates, const cld_layout *layout, const c
         const int64_t now = cld_min(chunk, count - done);
         status = cld_buffer_read(packed, rows, (first + done) * bytes, now * bytes);
         for (int64_t i = 0; status == CLD_OK && i < now; i++)
-            unpack_row(candidates + (done + i) * layout->space->dimension, layout,
-                       packed + i * bytes);
+            cld_layout_unpack(candidates + (done + i) * layout->space->dimension, layout,
+                              packed + i * bytes);
     }
     free(packed);
     return status;

@@ -49,6 +49,8 @@ void cld_layout_bounds(double *low, double *high, const cld_layout *layout,
 cld_status cld_layout_pack(void **rows, const cld_layout *layout, const double *candidates,
                            int64_t count, const char *what);
 
+void cld_layout_unpack(double *candidate, const cld_layout *layout, const char *row);
+
 /* Reads `count` rows from the device, from row `first` on, and unpacks them. */
 cld_status cld_layout_read(double *candidates, const cld_layout *layout, const cld_buffer *rows,
                            int64_t first, int64_t count);

@@ -61,6 +61,13 @@ static cld_status create(cld_objective **objective, const cld_objective *model,
     return instantiate(objective, model, space, dtype, source);
 }
 
+size_t cld_comment_length(const char *at) {
+    if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
+        return 0;
+    const char *end = strstr(at + 2, at[1] == '/' ? "\n" : "*/");
+    return end != NULL ? (size_t)(end - at) + 1 + (at[1] == '*') : strlen(at);
+}
+
 static bool draws_numbers(const char *source) {
     static const char *const names[] = {"rng", "cld_uniform", "cld_normal"};
     for (const char *at = source; *at != '\0';) {
@@ -70,10 +77,7 @@ static bool draws_numbers(const char *source) {
         for (size_t i = 0; i < CLD_COUNT(names); i++)
             if (length == strlen(names[i]) && strncmp(at, names[i], length) == 0)
                 return true;
-        if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
-            const char *end = strstr(at + 2, at[1] == '/' ? "\n" : "*/");
-            length = end != NULL ? (size_t)(end - at) + 1 + (at[1] == '*') : strlen(at);
-        }
+        length += cld_comment_length(at);
         at += length > 0 ? length : 1;
     }
     return false;

@@ -38,12 +38,17 @@ struct cld_objective {
     cld_scoring scoring;
     cld_placement placement;
     bool noisy;
+    bool has_identity; /* The caller has said what stands for the code and the data. */
+    uint32_t code_sum, data_sum;
     int data_count, scratch_count, goal_count;
     cld_data data[CLD_MAX_DATA];
     cld_scratch scratch[CLD_MAX_SCRATCH];
     cld_goal goals[CLD_MAX_GOALS];
     cld_fault fault; /* of the latest evaluation */
 };
+
+/* The length of the C comment that begins here, or 0. */
+size_t cld_comment_length(const char *at);
 
 cld_status cld_objective_copy(cld_objective **copy, const cld_objective *objective);
 

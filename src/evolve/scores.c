@@ -65,6 +65,50 @@ cld_status cld_scores_read(double *values, double *violations, cld_fault *fault,
     return status;
 }
 
+void cld_score_widen(double *key, const cld_score_format *format, const void *score) {
+    const double violation = cld_dtype_load(format->dtype, score, format->goals);
+    const bool valid = violation >= 0 && isfinite(violation);
+    for (int g = 0; g < format->goals; g++)
+        key[g] = valid ? cld_dtype_load(format->dtype, score, g) : 0;
+    key[format->goals] = valid ? violation : INFINITY;
+}
+
+double *cld_scores_widen(const cld_score_format *format, const char *scores, int64_t stride,
+                         int64_t count) {
+    double *keys = cld_allocate(count * (format->goals + 1), sizeof *keys);
+    for (int64_t i = 0; keys != NULL && i < count; i++)
+        cld_score_widen(keys + i * (format->goals + 1), format, scores + i * stride);
+    return keys;
+}
+
+cld_status cld_scores_read_keys(double **keys, const cld_score_format *format,
+                                const cld_buffer *scores, int64_t count) {
+    const int64_t bytes = cld_score_bytes(format);
+    char *raw = cld_allocate(count, (size_t)bytes);
+    CLD_CHECK_ALLOCATED(raw);
+    const cld_status status = cld_buffer_read(raw, scores, 0, count * bytes);
+    *keys = status == CLD_OK ? cld_scores_widen(format, raw, bytes, count) : NULL;
+    free(raw);
+    CLD_TRY(status);
+    CLD_CHECK_ALLOCATED(*keys);
+    return CLD_OK;
+}
+
+void cld_score_from_cells(void *score, const cld_score_format *format, cld_cell value,
+                          cld_cell violation) {
+    const size_t size = cld_dtype_size(format->dtype);
+    memcpy(score, &value, size);
+    memcpy((char *)score + size, &violation, size);
+}
+
+void cld_score_to_cells(cld_cell *value, cld_cell *violation, const cld_score_format *format,
+                        const void *score) {
+    const size_t size = cld_dtype_size(format->dtype);
+    *value = *violation = (cld_cell){0};
+    memcpy(value, score, size);
+    memcpy(violation, (const char *)score + size, size);
+}
+
 cld_status cld_scores_to_tensors(cld_tensor **values, cld_tensor **violations,
                                  const cld_score_format *format, cld_buffer *scores,
                                  int64_t count) {

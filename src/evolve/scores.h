@@ -32,6 +32,36 @@ cld_status cld_scores_read(double *values, double *violations, cld_fault *fault,
                            const cld_score_format *format, const cld_buffer *scores, int64_t first,
                            int64_t count);
 
+/* A key is a score as doubles, for the host to compare. What is not valid has an infinite violation
+ * and goals of 0. */
+void cld_score_widen(double *key, const cld_score_format *format, const void *score);
+
+/* The keys of scores that lie `stride` bytes apart, or NULL. The caller frees them. */
+double *cld_scores_widen(const cld_score_format *format, const char *scores, int64_t stride,
+                         int64_t count);
+
+/* The same for the first `count` in a buffer. */
+cld_status cld_scores_read_keys(double **keys, const cld_score_format *format,
+                                const cld_buffer *scores, int64_t count);
+
+static inline const double *cld_key_at(const double *keys, const cld_score_format *format,
+                                       int64_t index) {
+    return keys + index * (format->goals + 1);
+}
+
+/* As cld_beats() in score.cl. */
+static inline bool cld_key_beats(const double *key, const double *other,
+                                 const cld_score_format *format) {
+    const int at = format->goals;
+    return key[at] < other[at] || (key[at] == other[at] && key[0] < other[0]);
+}
+
+/* For a score with one goal. */
+void cld_score_from_cells(void *score, const cld_score_format *format, cld_cell value,
+                          cld_cell violation);
+void cld_score_to_cells(cld_cell *value, cld_cell *violation, const cld_score_format *format,
+                        const void *score);
+
 /* The first `count` scores as tensors, with the same meaning. Either may be NULL. */
 cld_status cld_scores_to_tensors(cld_tensor **values, cld_tensor **violations,
                                  const cld_score_format *format, cld_buffer *scores, int64_t count);

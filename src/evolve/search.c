@@ -1,12 +1,17 @@
 /* Making a search and setting it up. */
 #include "evolve/search.h"
 
+#include "evolve/job/job.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
+
+#include <cladist/migration.h>
 
 #include <inttypes.h>
 #include <math.h>
 #include <sys/random.h>
+
+static const char *const topologies[] = {[CLD_RING] = "ring", [CLD_ALL_TO_ALL] = "all", NULL};
 
 static const cld_setting common_settings[] = {
     [CLD_SET_SEED] = {"seed", CLD_SETTING_INT, CLD_FIXED, 0, 0, INFINITY, NULL},
@@ -22,6 +27,13 @@ static const cld_setting common_settings[] = {
     [CLD_SET_PATIENCE] = {"patience", CLD_SETTING_INT, CLD_LIVE, 0, 1, INFINITY, NULL},
     [CLD_SET_MAX_DRAWS] = {"max_draws", CLD_SETTING_INT, CLD_FIXED, 256, 1, 1 << 20, NULL},
     [CLD_SET_SAMPLES] = {"samples", CLD_SETTING_INT, CLD_FIXED, 0, 2, 1 << 20, NULL},
+    [CLD_SET_CHECKPOINT_EVERY] = {"checkpoint_every", CLD_SETTING_REAL, CLD_LIVE, 30, 0, INFINITY,
+                                  NULL},
+    [CLD_SET_MIGRATION_EVERY] = {"migration_every", CLD_SETTING_INT, CLD_LIVE, 0, 1,
+                                 CLD_MAX_GENERATIONS, NULL},
+    [CLD_SET_MIGRANTS] = {"migrants", CLD_SETTING_INT, CLD_LIVE, 0, 0, CLD_MAX_MIGRANTS, NULL},
+    [CLD_SET_TOPOLOGY] = {"topology", CLD_SETTING_WORD, CLD_LIVE, CLD_RING, 0, 0, topologies},
+    [CLD_SET_ASYNCHRONOUS] = {"asynchronous", CLD_SETTING_INT, CLD_LIVE, 0, 0, 1, NULL},
 };
 
 static cld_status initialize(cld_search *search) {
@@ -38,13 +50,14 @@ static cld_status initialize(cld_search *search) {
 }
 
 cld_status cld_search_for_problem(cld_search **result, const cld_problem *problem,
-                                  const cld_algorithm *algorithm) {
+                                  const cld_algorithm *algorithm, const char *asked) {
     cld_search *search = cld_allocate(1, sizeof *search);
     if (search == NULL)
         problem->release(problem->data);
     CLD_CHECK_ALLOCATED(search);
     search->problem = *problem;
     search->algorithm = algorithm;
+    search->charter.is_auto = asked == NULL || strcmp(asked, "auto") == 0;
     const cld_status status = initialize(search);
     if (status == CLD_OK)
         *result = search;
@@ -53,17 +66,25 @@ cld_status cld_search_for_problem(cld_search **result, const cld_problem *proble
     return status;
 }
 
-void cld_search_release(cld_search *search) {
-    if (search == NULL)
-        return;
+void cld_search_empty(cld_search *search) {
     if (search->private_state != NULL)
         cld_search_close(search);
     cld_history_release(&search->history);
     cld_settings_release(&search->common);
     cld_settings_release(&search->specific);
-    search->problem.release(search->problem.data);
     free(search->private_state);
     free(search->start_rows);
+}
+
+void cld_search_release(cld_search *search) {
+    if (search == NULL)
+        return;
+    cld_search_empty(search);
+    cld_job_release(search->charter.job);
+    free(search->charter.saving.path);
+    free(search->charter.saving.note);
+    free(search->charter.saving.error);
+    search->problem.release(search->problem.data);
     free(search);
 }
 
@@ -90,8 +111,10 @@ static cld_status set(cld_search *search, const char *name, cld_setting_type typ
               "a target needs one goal, and the objective has %d", search->problem.format.goals);
     search->has_new_settings = true;
     /* Generations may now take far longer than those timed so far. */
-    if (settings == &search->specific)
+    if (settings == &search->specific) {
         search->largest_batch = 0;
+        search->charter.saving.is_current = false;
+    }
     return cld_settings_assign(settings, index, type, value);
 }
 
@@ -108,6 +131,20 @@ cld_status cld_search_set_text(cld_search *search, const char *name, const char 
     return set(search, name, CLD_SETTING_TEXT, (cld_setting_value){.text = (char *)value});
 }
 
+cld_status cld_problem_pack(void **rows, const cld_problem *problem, const double *candidates,
+                            int64_t count, const char *what) {
+    CLD_TRY(cld_layout_pack(rows, problem->layout, candidates, count, what));
+    for (int64_t i = 0; problem->admit != NULL && i < count; i++) {
+        const cld_status status =
+            problem->admit(problem->data, candidates + i * problem->layout->space->dimension);
+        if (status != CLD_OK) {
+            free(*rows);
+            return CLD_FAIL(status, "%s %" PRId64 ": %s", what, i, cld_last_error());
+        }
+    }
+    return CLD_OK;
+}
+
 cld_status cld_search_set_start(cld_search *search, const double *candidates, int64_t count) {
     CLD_CHECK_GIVEN(search);
     CLD_CHECK(!search->is_open, CLD_ERROR_STATE, "the search has started already");
@@ -115,17 +152,8 @@ cld_status cld_search_set_start(cld_search *search, const double *candidates, in
               "the count of starting candidates, %" PRId64 ", is outside 0..%d", count,
               CLD_MAX_POPULATION);
     CLD_CHECK(count == 0 || candidates != NULL, CLD_ERROR_ARGUMENT, "the candidates are NULL");
-    const cld_problem *problem = &search->problem;
     void *rows;
-    CLD_TRY(cld_layout_pack(&rows, problem->layout, candidates, count, "starting candidate"));
-    for (int64_t i = 0; problem->admit != NULL && i < count; i++) {
-        const cld_status status =
-            problem->admit(problem->data, candidates + i * problem->layout->space->dimension);
-        if (status != CLD_OK) {
-            free(rows);
-            return CLD_FAIL(status, "starting candidate %" PRId64 ": %s", i, cld_last_error());
-        }
-    }
+    CLD_TRY(cld_problem_pack(&rows, &search->problem, candidates, count, "starting candidate"));
     free(search->start_rows);
     search->start_rows = rows;
     search->start_count = count;
@@ -137,8 +165,8 @@ cld_status cld_search_set_callback(cld_search *search, cld_callback callback, in
     CLD_CHECK_GIVEN(search);
     CLD_CHECK(every >= 0, CLD_ERROR_ARGUMENT, "a callback cannot run every %" PRId64 " generations",
               every);
-    search->callback = callback;
-    search->callback_every = callback != NULL ? every : 0;
-    search->callback_user = user;
+    search->charter.callback = callback;
+    search->charter.callback_every = callback != NULL ? every : 0;
+    search->charter.callback_user = user;
     return CLD_OK;
 }

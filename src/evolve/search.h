@@ -5,6 +5,7 @@
 #include "evolve/algorithm.h"
 #include "evolve/evaluator.h"
 #include "evolve/history.h"
+#include "evolve/identity.h"
 #include "evolve/referee.h"
 #include "evolve/scores.h"
 #include "runtime/launch.h"
@@ -26,7 +27,12 @@ typedef struct cld_problem {
     cld_status (*admit)(const void *data, const double *candidate);
     /* Optional, where scores are rounded: a candidate's true value. */
     double (*measure)(const void *data, const double *candidate);
-    double easiest_target; /* as a score; a higher one may understate the value */
+    /* These two serve where there is no objective: a candidate's score, and a cld_checksum() of the
+     * problem. */
+    int64_t (*score)(const void *data, const double *candidate);
+    uint32_t (*checksum)(const void *data);
+    const cld_algorithm *const *algorithms; /* for problems of its kind, ending with NULL */
+    double easiest_target;                  /* as a score; a higher one may understate the value */
 } cld_problem;
 
 /* The settings of every search, in the order of their table. */
@@ -40,7 +46,17 @@ enum {
     CLD_SET_TARGET,
     CLD_SET_PATIENCE,
     CLD_SET_MAX_DRAWS,
-    CLD_SET_SAMPLES
+    CLD_SET_SAMPLES,
+    CLD_SET_CHECKPOINT_EVERY,
+    CLD_SET_MIGRATION_EVERY,
+    CLD_SET_MIGRANTS,
+    CLD_SET_TOPOLOGY,
+    CLD_SET_ASYNCHRONOUS
+};
+
+enum {
+    CLD_RING,
+    CLD_ALL_TO_ALL
 };
 
 typedef struct cld_state_buffer {
@@ -58,16 +74,35 @@ typedef struct cld_standing {
     int64_t earlier_generations, earlier_evaluations, earlier_nans;
 } cld_standing;
 
+/* Where and when a search saves itself. */
+typedef struct cld_saving {
+    char *path, *note, *error;
+    double since, due; /* on the clock; 0 before the first save */
+    bool is_current;   /* the file holds the search as it is, which no rank of a job can know */
+} cld_saving;
+
+/* What outlasts a change of problem or a restore, which make the rest of a search anew. */
+typedef struct cld_charter {
+    cld_callback callback;
+    int64_t callback_every;
+    void *callback_user;
+    bool is_auto; /* the caller left the algorithm open */
+    cld_saving saving;
+    struct cld_job *job; /* or NULL */
+    /* What the search had spent when it was last restored. */
+    double restored_seconds;
+    int64_t restored_evaluations;
+} cld_charter;
+
 struct cld_search {
     cld_problem problem;
+    cld_identity identity; /* once it is needed */
+    cld_charter charter;
     const cld_algorithm *algorithm;
     void *private_state;
     cld_settings common, specific;
     void *start_rows;
     int64_t start_count;
-    cld_callback callback;
-    int64_t callback_every;
-    void *callback_user;
 
     /* Made by the first step or run. */
     bool is_open;
@@ -92,9 +127,28 @@ struct cld_search {
     atomic_bool interrupted;
 };
 
-/* Takes over the problem's data, also on failure. */
+/* Takes over the problem's data, also on failure. `asked` is the caller's name for the algorithm.
+ */
 cld_status cld_search_for_problem(cld_search **result, const cld_problem *problem,
-                                  const cld_algorithm *algorithm);
+                                  const cld_algorithm *algorithm, const char *asked);
+
+/* As cld_layout_pack(), with the problem's own test of each candidate. */
+cld_status cld_problem_pack(void **rows, const cld_problem *problem, const double *candidates,
+                            int64_t count, const char *what);
+
+/* Frees all but the problem and the charter. */
+void cld_search_empty(cld_search *search);
+
+cld_status cld_search_check_started(const cld_search *search);
+
+/* Of a search that has started, without the other ranks of its job. */
+cld_result cld_search_own_result(const cld_search *search);
+
+/* Gives the status of a loop or, if its device has met a fault, that one with its message. */
+cld_status cld_search_report_fault(cld_search *search, cld_status status);
+
+/* Sets the standing's best value from its tally and the best row. */
+cld_status cld_search_value_best(cld_search *search);
 
 /* Swaps the problem for one with the same layout. Takes over its data, also on failure. */
 cld_status cld_search_change_problem(cld_search *search, const cld_problem *problem);
@@ -128,6 +182,15 @@ cld_status cld_search_queue(cld_search *search, const cld_batch *batch);
 /* A cld_abandon for paced launches. Once it is true, `abandoned` is set and the algorithm queues
  * nothing more for this generation. */
 bool cld_search_abandons(void *search);
+
+static inline bool cld_search_is_noisy(const cld_search *search) {
+    return search->problem.objective != NULL && search->problem.objective->noisy;
+}
+
+/* Counted from the start of the whole search. */
+static inline int64_t cld_search_generation(const cld_search *search) {
+    return search->standing.earlier_generations + (int64_t)search->standing.tally.counted - 1;
+}
 
 /* The parity of the buffers that hold the latest counted generation. */
 static inline size_t cld_search_latest(const cld_search *search) {

@@ -2,6 +2,7 @@
  * generation, so an algorithm needs no code for it. */
 #include "evolve/search.h"
 
+#include "evolve/job/job.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -36,10 +37,8 @@ static cld_status carry_population(cld_search *next, const cld_search *search) {
      * from as many as the rows fill. */
     if (search->plan.first_islands == 0) {
         cld_setting_value *common = search->common.values;
-        common[CLD_SET_POPULATION] =
-            (cld_setting_value){.given = true, .integer = search->plan.batch.population};
-        common[CLD_SET_ISLANDS] =
-            (cld_setting_value){.given = true, .integer = search->plan.batch.islands};
+        cld_setting_inherit(&common[CLD_SET_POPULATION], search->plan.batch.population);
+        cld_setting_inherit(&common[CLD_SET_ISLANDS], search->plan.batch.islands);
     }
     CLD_TRY(cld_buffer_read(next->start_rows, rows, 0, rows->bytes));
     CLD_TRY(carry_best(next, search));
@@ -65,20 +64,21 @@ cld_status cld_search_change_problem(cld_search *search, const cld_problem *prob
                        .specific = search->specific,
                        .start_rows = search->start_rows,
                        .start_count = search->start_count,
-                       .callback = search->callback,
-                       .callback_every = search->callback_every,
-                       .callback_user = search->callback_user,
+                       .charter = search->charter,
                        .standing = search->standing,
                        .history = search->history,
                        .interrupted = search->interrupted};
     cld_status status = next.private_state != NULL ? CLD_OK : CLD_OUT_OF_MEMORY();
     if (status == CLD_OK && has_started)
         status = carry_population(&next, search);
+    status = cld_job_agree_on_problem(search->charter.job, &next, status);
     if (status != CLD_OK) {
         discard(&next, search);
         return status;
     }
     discard(search, &next);
     *search = next;
+    search->charter.saving.is_current = false;
+    cld_job_begin_afresh(search->charter.job);
     return has_started ? cld_search_step(search, 0) : CLD_OK;
 }

@@ -1,6 +1,7 @@
 /* A search's device side: its buffers and its program. */
 #include "evolve/search.h"
 
+#include "evolve/job/job.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -11,7 +12,8 @@ enum {
     MAX_DOUBLINGS = 20 /* from 1 to CLD_MAX_ISLANDS */
 };
 
-static const cld_u64 ODD_SPREADER = 0x9E3779B97F4A7C15U; /* 2^64 over the golden ratio */
+static const cld_u64 ODD_SPREADER = 0x9E3779B97F4A7C15U;  /* 2^64 over the golden ratio */
+static const cld_u64 RANK_SPREADER = 0xC13FA9A902A6328FU; /* and over the plastic number */
 
 cld_status cld_search_add_state(cld_buffer **buffer, cld_search *search, const char *name,
                                 int64_t bytes) {
@@ -94,17 +96,22 @@ void cld_plan_population(cld_plan *plan, int64_t total, int64_t least) {
             (cld_u32)cld_max(cld_divide_up(cld_max(total, batch->given), batch->islands), least);
 }
 
+/* After a change of problem, generations count from 0 again and need streams of their own. */
+static cld_u64 seed_of(const cld_search *search) {
+    return (cld_u64)search->common.values[CLD_SET_SEED].integer +
+           (cld_u64)search->standing.earlier_generations * ODD_SPREADER +
+           (cld_u64)cld_job_rank(search->charter.job) * RANK_SPREADER;
+}
+
 static cld_status make_plan(cld_search *search) {
     const cld_setting_value *common = search->common.values;
-    /* After a change of problem, generations count from 0 again and need streams of their own. */
-    const cld_u64 seed = (cld_u64)common[CLD_SET_SEED].integer +
-                         (cld_u64)search->standing.earlier_generations * ODD_SPREADER;
-    search->plan = (cld_plan){.batch = {.seed = seed,
-                                        .islands = (cld_u32)common[CLD_SET_ISLANDS].integer,
-                                        .population = (cld_u32)common[CLD_SET_POPULATION].integer,
-                                        .given = (cld_u32)search->start_count,
-                                        .draws = 1,
-                                        .span = 1}};
+    if (!search->plan.is_settled)
+        search->plan =
+            (cld_plan){.batch = {.islands = (cld_u32)common[CLD_SET_ISLANDS].integer,
+                                 .population = (cld_u32)common[CLD_SET_POPULATION].integer,
+                                 .given = (cld_u32)search->start_count}};
+    search->plan.batch.seed = seed_of(search);
+    search->plan.batch.draws = search->plan.batch.span = 1;
     search->plan.max_span = 1;
     /* The host draws its own random numbers, and as many as it sees fit. */
     const cld_objective *objective = search->problem.objective;

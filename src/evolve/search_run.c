@@ -1,296 +1,57 @@
-/* The search loop. The device breeds, scores and tests the limits; the host queues generations in
- * batches, and between them looks at the clock, at interruptions and at the callback. */
-#include "evolve/search.h"
-
+/* Stepping and running a search. */
+#include "evolve/checkpoint/saving.h"
+#include "evolve/job/job.h"
+#include "evolve/leg.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* Long enough that waiting for the device costs nothing, and short enough to feel prompt. */
-static const double BATCH_SECONDS = 0.05;
-
-/* A launch of several generations takes about this long at most. */
-static const double SPAN_SECONDS = 0.01;
-
-enum {
-    MAX_BATCH_GROWTH = 4,
-    LEAST_SPAN = 5 /* which takes three launches */
-};
-
-static const cld_reason reasons[] = {
-    [CLD_GO_ON] = CLD_RUNNING,
-    [CLD_MET_FAULT] = CLD_STOP_FAULT,
-    [CLD_MET_TARGET] = CLD_STOP_TARGET,
-    [CLD_MET_GENERATIONS] = CLD_STOP_GENERATIONS,
-    [CLD_MET_EVALUATIONS] = CLD_STOP_EVALUATIONS,
-    [CLD_MET_PATIENCE] = CLD_STOP_STAGNATION,
-    [CLD_OVERSHOT] = CLD_RUNNING,
-};
-
-/* One call of step or run. */
-typedef struct run_leg {
-    int64_t last_generation;
-    bool stops_at_stall;
-    double origin; /* the clock's reading at which the search's seconds were 0 */
-} run_leg;
-
-static int64_t counted(const cld_search *search) {
-    return (int64_t)search->standing.tally.counted;
-}
-
-/* What is left of a limit once `spent` is taken off. */
-static int64_t limit_or(const cld_search *search, int setting, int64_t fallback, int64_t spent) {
-    const cld_setting_value *value = &search->common.values[setting];
-    return value->given ? cld_max(value->integer - spent, 0) : fallback;
-}
-
-static void take_limits(cld_search *search, const run_leg *leg) {
-    const cld_setting_value *common = search->common.values;
-    const cld_problem *problem = &search->problem;
-    const bool has_budget = common[CLD_SET_MAX_GENERATIONS].given ||
-                            common[CLD_SET_MAX_EVALUATIONS].given || common[CLD_SET_MAX_TIME].given;
-    const int64_t patience = leg->stops_at_stall && !has_budget ? search->plan.patience : INT64_MAX;
-    const double target =
-        fmin(common[CLD_SET_TARGET].real / problem->format.units[0], problem->easiest_target);
-    const cld_standing *standing = &search->standing;
-    search->limits = (cld_limits){
-        .generations = (cld_u64)cld_min(
-            limit_or(search, CLD_SET_MAX_GENERATIONS, INT64_MAX, standing->earlier_generations),
-            CLD_MAX_GENERATIONS - 1),
-        .evaluations = (cld_u64)limit_or(search, CLD_SET_MAX_EVALUATIONS, INT64_MAX,
-                                         standing->earlier_evaluations),
-        .max_draws = search->limits.max_draws,
-        .patience = (cld_u64)limit_or(search, CLD_SET_PATIENCE, patience, 0),
-        .target = cld_cell_make(&problem->format, target),
-        .has_target = common[CLD_SET_TARGET].given};
-    search->deadline =
-        common[CLD_SET_MAX_TIME].given ? leg->origin + common[CLD_SET_MAX_TIME].real : INFINITY;
-    search->has_new_settings = false;
-}
-
-static cld_batch batch_for(const cld_search *search, int64_t generation) {
-    cld_batch batch = search->plan.batch;
-    batch.generation = (cld_u64)generation;
-    batch.islands = (cld_u32)cld_search_islands(search, generation);
-    batch.old_islands = (cld_u32)cld_search_islands(search, generation - 1);
-    batch.draws = cld_draws_in(batch.generation, search->limits.max_draws);
-    if (generation == 0)
-        batch.kept = 0;
-    else
-        batch.given = 0;
-    return batch;
-}
-
-static cld_record make_record(const cld_search *search, const cld_raw_record *raw,
-                              int64_t generation) {
-    const cld_score_format *format = &search->problem.format;
-    const double unit = format->units[0];
-    const double best = cld_cell_load(format, raw->best);
-    const double worst = cld_cell_load(format, raw->worst);
-    const double violation = cld_cell_load(format, raw->violation);
-    const double mean = cld_cell_load(format, raw->sum) /
-                        (double)cld_max((int64_t)raw->feasible, 1) *
-                        (format->dtype == CLD_INT64 ? 1 : CLD_SUM_UNIT);
-    return (cld_record){.size = sizeof(cld_record),
-                        .generation = search->standing.earlier_generations + generation,
-                        .evaluations =
-                            search->standing.earlier_evaluations + (int64_t)raw->evaluations,
-                        .feasible = (int64_t)raw->feasible,
-                        .best = isfinite(violation) ? unit * best : NAN,
-                        .violation = isfinite(violation) ? violation : NAN,
-                        /* A rounded sum can stray outside its terms. */
-                        .mean = raw->feasible ? unit * fmin(fmax(mean, best), worst) : NAN,
-                        .worst = raw->feasible ? unit * worst : NAN};
-}
-
-static cld_status value_the_best(cld_search *search) {
-    const cld_problem *problem = &search->problem;
-    cld_standing *standing = &search->standing;
-    const bool has_value = isfinite(cld_cell_load(&problem->format, standing->tally.violation));
-    standing->best_value =
-        has_value ? problem->format.units[0] * cld_cell_load(&problem->format, standing->tally.best)
-                  : NAN;
-    if (problem->measure == NULL)
-        return CLD_OK;
-    double *best = cld_allocate(problem->layout->space->dimension, sizeof(double));
-    CLD_CHECK_ALLOCATED(best);
-    const cld_status status = cld_layout_read(best, problem->layout, search->best_row, 0, 1);
-    if (status == CLD_OK)
-        standing->best_value = problem->measure(problem->data, best);
-    free(best);
-    return status;
-}
-
-/* Has the device count the generations before `next` and test the limits, and reads the outcome. */
-static cld_status review(cld_search *search, const run_leg *leg, int64_t next) {
-    const int64_t first = counted(search);
-    const cld_batch batch = batch_for(search, next);
-    const cld_tally before = search->standing.tally;
-    cld_progress *seen = search->seen;
-    CLD_TRY(cld_search_queue_review(search, &batch));
-    CLD_TRY(cld_buffer_read(seen, search->progress, 0,
-                            (char *)&seen->records[next - first] - (char *)seen));
-    search->standing.tally = seen->tally;
-    search->standing.seconds = cld_now() - leg->origin;
-    search->reason = reasons[seen->tally.verdict];
-    for (int64_t generation = first; generation < counted(search); generation++) {
-        const cld_record record =
-            make_record(search, &seen->records[generation - first], generation);
-        CLD_TRY(cld_history_append(&search->history, &record));
-    }
-    const bool improved = first == 0 ? counted(search) > 0
-                                     : seen->tally.best.bits != before.best.bits ||
-                                           seen->tally.violation.bits != before.violation.bits;
-    return improved ? value_the_best(search) : CLD_OK;
-}
-
-static cld_status resume(cld_search *search, const run_leg *leg) {
-    take_limits(search, leg);
-    search->limits.resume = true;
-    const cld_status status = review(search, leg, counted(search));
-    search->limits.resume = false;
-    return status;
-}
-
-bool cld_search_abandons(void *user) {
-    cld_search *search = user;
-    /* Until the starting population is counted there is no best to report. */
-    search->abandoned |=
-        counted(search) > 0 && (search->interrupted || cld_now() >= search->deadline);
-    return search->abandoned;
-}
-
-static int64_t choose_batch(const cld_search *search, const run_leg *leg) {
-    const int64_t next = counted(search);
-    if (next <= 1 || search->largest_batch == 0)
-        return 1;
-    const double seconds = fmin(BATCH_SECONDS, search->deadline - cld_now());
-    const double fitting = fmin(fmax(seconds / search->generation_seconds, 1), CLD_MAX_BATCH);
-    int64_t last = next - 1 + cld_min((int64_t)fitting, MAX_BATCH_GROWTH * search->largest_batch);
-    last = cld_min(last, cld_min(leg->last_generation, (int64_t)search->limits.generations));
-    if ((int64_t)search->standing.tally.due_count > next)
-        last = cld_min(last, (int64_t)search->standing.tally.due_count - 1);
-    /* The time of a generation says little about those that take far more evaluations. */
-    while (last > next &&
-           cld_search_breeding_cost(search, last) > 2 * cld_search_breeding_cost(search, next - 1))
-        last = (next + last) / 2;
-    const int64_t earlier = search->standing.earlier_generations;
-    if (search->callback_every > 0 && search->callback_every <= earlier + last)
-        last = cld_min(last, cld_round_up(earlier + next, search->callback_every) - earlier);
-    return last - next + 1;
-}
-
-/* The generations of the launch that begins with `next`, with `left` to go in the batch. */
-static int64_t choose_span(const cld_search *search, int64_t next, int64_t left) {
-    const int64_t doubling = search->plan.doubling;
-    if (cld_search_islands(search, next) < search->plan.batch.islands)
-        left = cld_min(left, doubling - next % doubling);
-    const double each = search->generation_seconds;
-    if (left < LEAST_SPAN || each > search->plan.span_seconds)
-        return 1;
-    const int64_t span =
-        (int64_t)fmin(SPAN_SECONDS / each, (double)cld_min(left, search->plan.max_span));
-    return span < LEAST_SPAN ? 1 : (span - 1) | 1;
-}
-
-static cld_status run_batch(cld_search *search, const run_leg *leg) {
-    const int64_t first = counted(search);
-    const int64_t count = choose_batch(search, leg);
-    const double start = cld_now();
-    search->limits.first_record = (cld_u64)first;
-    search->abandoned = false;
-
-    cld_status status = CLD_OK;
-    int64_t next = first;
-    while (next < first + count) {
-        cld_batch batch = batch_for(search, next);
-        batch.span = (cld_u32)choose_span(search, next, first + count - next);
-        status = cld_search_queue(search, &batch);
-        if (status != CLD_OK || search->abandoned)
+static cld_status loop(cld_search *search, const cld_leg *leg) {
+    CLD_TRY(cld_leg_resume(search, leg));
+    while (search->reason == CLD_RUNNING) {
+        search->reason = cld_leg_take_plea(search);
+        if (search->reason != CLD_RUNNING ||
+            (int64_t)search->standing.tally.counted > leg->last_generation)
             break;
-        next += batch.span;
+        if (cld_saving_is_due(search))
+            cld_saving_try(search);
+        CLD_TRY(cld_leg_advance(search, leg));
     }
-    /* Also after a failure, so that the finished generations are not lost. */
-    CLD_TRY(review(search, leg, next));
-    if (status == CLD_ERROR_FAULT)
-        search->reason = CLD_STOP_FAULT;
-    if (status == CLD_OK && search->standing.tally.verdict == CLD_OVERSHOT)
-        return resume(search, leg);
-
-    if (next > first) {
-        search->largest_batch = cld_max(next - first, search->largest_batch);
-        search->generation_seconds =
-            (cld_now() - start) / (double)cld_max(counted(search) - first, 1);
-        for (int i = 0; i < CLD_MAX_PACES; i++)
-            cld_pace_observe(&search->paces[i], search->generation_seconds);
-        cld_pace_observe(&search->referee.pace, search->generation_seconds);
-    }
-    return status;
+    return CLD_OK;
 }
 
-static cld_status call_back(cld_search *search, const run_leg *leg) {
-    const int64_t every = search->callback_every;
-    if (search->callback == NULL || search->reason == CLD_STOP_FAULT ||
-        (every > 0 && (search->standing.earlier_generations + counted(search) - 1) % every != 0))
-        return CLD_OK;
+static cld_status run_alone(cld_search *search, cld_leg *leg, int64_t generations) {
+    leg->last_generation = cld_max((int64_t)search->standing.tally.counted - 1, 0) + generations;
+    const cld_status status = cld_search_report_fault(search, loop(search, leg));
+    search->standing.seconds = cld_now() - leg->origin;
+    const bool saves = search->charter.saving.path != NULL && !search->charter.saving.is_current &&
+                       cld_saving_is_sound(search, status);
+    return saves ? cld_saving_finish(search, status) : status;
+}
+
+static cld_status check_value(const cld_search *search) {
     cld_result result = {.size = sizeof result};
     CLD_TRY(cld_search_get_result(&result, search));
-    const bool stop = search->callback(search, &result, search->callback_user);
-    if (search->has_new_settings)
-        CLD_TRY(resume(search, leg));
-    if (stop && search->reason == CLD_RUNNING)
-        search->reason = CLD_STOP_CALLBACK;
-    return CLD_OK;
-}
-
-static cld_status loop(cld_search *search, const run_leg *leg) {
-    CLD_TRY(resume(search, leg));
-    while (search->reason == CLD_RUNNING) {
-        const int64_t before = counted(search);
-        if (before > 0 && atomic_exchange(&search->interrupted, false)) {
-            search->reason = CLD_STOP_INTERRUPTED;
-        } else if (before > 0 && cld_now() >= search->deadline) {
-            search->reason = CLD_STOP_TIME;
-        } else if (before > leg->last_generation) {
-            break;
-        } else {
-            CLD_TRY(run_batch(search, leg));
-            if (counted(search) > before)
-                CLD_TRY(call_back(search, leg));
-        }
-    }
-    return CLD_OK;
-}
-
-static cld_status report_outcome(cld_search *search) {
-    const cld_tally *tally = &search->standing.tally;
-    if (search->reason == CLD_STOP_FAULT) {
-        int code;
-        CLD_TRY(cld_search_get_fault(&code, NULL, search));
-        return cld_report_fault(code, search->problem.layout,
-                                search->rows[cld_search_latest(search)], tally->fault_slot);
-    }
-    CLD_CHECK(!isnan(search->standing.best_value), CLD_ERROR_ALL_NAN,
-              "the objective or a constraint gave NaN for all %" PRIu64 " candidates",
-              tally->evaluations);
+    CLD_CHECK(!isnan(result.value), CLD_ERROR_ALL_NAN,
+              "the objective or a constraint gave NaN for all %" PRId64 " candidates",
+              result.evaluations);
     return CLD_OK;
 }
 
 static cld_status drive(cld_search *search, int64_t generations, bool stops_at_stall) {
     CLD_CHECK(!search->is_running, CLD_ERROR_STATE, "a callback cannot step or run its search");
-    if (!search->is_open)
-        CLD_TRY(cld_search_open(search));
-    const run_leg leg = {.last_generation = cld_max(counted(search) - 1, 0) +
-                                            cld_min(generations, CLD_MAX_GENERATIONS),
-                         .stops_at_stall = stops_at_stall,
-                         .origin = cld_now() - search->standing.seconds};
+    cld_job *job = search->charter.job;
+    CLD_TRY(cld_job_agree(job, search->is_open ? CLD_OK : cld_search_open(search)));
+    cld_leg leg = {.stops_at_stall = stops_at_stall,
+                   .origin = cld_now() - search->standing.seconds};
+    generations = cld_min(generations, CLD_MAX_GENERATIONS);
     search->is_running = true;
-    const cld_status status = loop(search, &leg);
+    const cld_status status =
+        job != NULL ? cld_job_run(search, &leg, generations) : run_alone(search, &leg, generations);
     search->is_running = false;
-    search->standing.seconds = cld_now() - leg.origin;
-    return status == CLD_OK ? report_outcome(search) : status;
+    return status == CLD_OK ? check_value(search) : status;
 }
 
 cld_status cld_search_run(cld_search *search) {

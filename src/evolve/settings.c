@@ -22,6 +22,25 @@ void cld_settings_release(cld_settings *settings) {
     free(settings->values);
 }
 
+cld_status cld_settings_copy(cld_settings *copy, const cld_settings *settings) {
+    CLD_TRY(cld_settings_create(copy, settings->table, settings->count));
+    for (int i = 0; i < settings->count; i++) {
+        const char *text = settings->values[i].text;
+        copy->values[i] = settings->values[i];
+        copy->values[i].text = text != NULL ? strdup(text) : NULL;
+        if (text != NULL)
+            CLD_CHECK_ALLOCATED(copy->values[i].text);
+    }
+    return CLD_OK;
+}
+
+void cld_setting_inherit(cld_setting_value *value, int64_t integer) {
+    *value = (cld_setting_value){.given = true,
+                                 .inherited = !cld_setting_is_callers(value),
+                                 .integer = integer,
+                                 .real = (double)integer};
+}
+
 int cld_settings_find(const cld_settings *settings, const char *name) {
     for (int i = 0; i < settings->count; i++)
         if (strcmp(settings->table[i].name, name) == 0)

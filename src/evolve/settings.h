@@ -30,6 +30,7 @@ typedef struct cld_setting {
 
 typedef struct cld_setting_value {
     bool given;
+    bool inherited; /* by a checkpoint, a job or a change of problem, and not by the caller */
     int64_t integer;
     double real;
     char *text;
@@ -50,5 +51,16 @@ int cld_settings_find(const cld_settings *settings, const char *name);
 /* Checks and stores a value that comes as an int, a real or a text. */
 cld_status cld_settings_assign(cld_settings *settings, int index, cld_setting_type type,
                                cld_setting_value value);
+
+/* Whether the caller set it. */
+static inline bool cld_setting_is_callers(const cld_setting_value *value) {
+    return value->given && !value->inherited;
+}
+
+/* Takes a whole number that the caller may not have chosen. */
+void cld_setting_inherit(cld_setting_value *value, int64_t integer);
+
+/* After a failure too, the copy can be released. */
+cld_status cld_settings_copy(cld_settings *copy, const cld_settings *settings);
 
 #endif

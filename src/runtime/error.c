@@ -40,3 +40,7 @@ cld_status cld_fill_sized(void *target, const void *source, size_t source_size) 
     memcpy((char *)target + sizeof size, (const char *)source + sizeof size, size - sizeof size);
     return CLD_OK;
 }
+
+cld_status cld_fail(cld_status status, const char *text) {
+    return CLD_FAIL(status, "%s", text != NULL ? text : "");
+}

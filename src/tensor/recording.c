@@ -94,8 +94,8 @@ cld_status cld_capture_defer(cld_capture *capture, cld_check *check, cld_tensor 
                               capture->context->graph, finding, NULL, CLD_UINT64);
 }
 
-cld_status cld_capture_record(cld_capture *capture, const cld_job *job, cld_node *const *inputs,
-                              cld_node *const *results) {
+cld_status cld_capture_record(cld_capture *capture, const cld_fused_job *job,
+                              cld_node *const *inputs, cld_node *const *results) {
     const cld_workshop *workshop = capture->context->graph->workshop;
     const cld_recorded recorded = {*job, capture->operands.count, capture->patches.count,
                                    job->kind == CLD_JOB_KERNEL ? workshop->patch_count : 0};

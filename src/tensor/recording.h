@@ -47,7 +47,7 @@ typedef struct cld_stream {
 } cld_stream;
 
 typedef struct cld_recorded {
-    cld_job job;
+    cld_fused_job job;
     int64_t first_slot; /* in `operands`: those of its inputs, and then of its results */
     int64_t first_patch, patch_count;
 } cld_recorded;
@@ -77,8 +77,8 @@ cld_status cld_capture_adopt(cld_capture *capture, struct cld_storage *storage);
 
 /* Records the job, with the workshop's patches if it is a kernel, and stores its results in slots.
  */
-cld_status cld_capture_record(cld_capture *capture, const cld_job *job, cld_node *const *inputs,
-                              cld_node *const *results);
+cld_status cld_capture_record(cld_capture *capture, const cld_fused_job *job,
+                              cld_node *const *inputs, cld_node *const *results);
 
 /* Gives the feed for the number of the generator's next draw. */
 cld_status cld_capture_draw(int *feed, cld_capture *capture, cld_generator *generator);

@@ -126,7 +126,7 @@ static cld_buffer *buffer_in(const replay *r, int slot) {
     return fixed != NULL ? fixed : r->slots[slot].buffer;
 }
 
-static bool can_amend(const replay *r, const int *slots, const cld_job *job, int64_t number) {
+static bool can_amend(const replay *r, const int *slots, const cld_fused_job *job, int64_t number) {
     const struct held *base = &r->slots[slots[0]];
     for (int i = 1; i < job->input_count; i++)
         if (slots[i] == slots[0])
@@ -137,14 +137,14 @@ static bool can_amend(const replay *r, const int *slots, const cld_job *job, int
 
 static cld_status run_job(replay *r, int64_t number) {
     const cld_recorded *recorded = &r->capture->jobs.items[number];
-    const cld_job *job = &recorded->job;
+    const cld_fused_job *job = &recorded->job;
     const int *slots = r->capture->operands.items + recorded->first_slot;
     cld_buffer *inputs[CLD_MAX_INPUTS + 1];
     cld_buffer *results[CLD_MAX_RESULTS];
     for (int i = 0; i < job->input_count; i++)
         inputs[i] = buffer_in(r, slots[i]);
     const bool in_place = job->amends && can_amend(r, slots, job, number);
-    CLD_TRY(cld_job_run(results, r->graph, job, inputs, in_place));
+    CLD_TRY(cld_fused_job_run(results, r->graph, job, inputs, in_place));
     for (int i = 0; i < job->result_count; i++)
         r->slots[slots[job->input_count + i]] =
             (struct held){results[i], in_place && r->slots[slots[0]].is_given_up};

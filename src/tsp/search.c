@@ -40,6 +40,30 @@ static double measure(const void *data, const double *tour) {
     return length;
 }
 
+static int64_t score(const void *data, const double *tour) {
+    const cld_tsp *tsp = ((const cld_tour_problem *)data)->tsp;
+    int64_t cost = 0;
+    for (int64_t i = 0; i < tsp->cities; i++)
+        cost += cld_tsp_cost(tsp, (int64_t)tour[i], (int64_t)tour[(i + 1) % tsp->cities]);
+    return cost;
+}
+
+static uint32_t checksum(const void *data) {
+    const cld_tsp *tsp = ((const cld_tour_problem *)data)->tsp;
+    const uint32_t sum = cld_checksum(0, tsp->links, tsp->cities * (int64_t)sizeof *tsp->links);
+    if (tsp->matrix != NULL)
+        return cld_checksum(sum, tsp->matrix, tsp->cities * tsp->cities * (int64_t)sizeof(double));
+    /* In single precision, so that another machine's rounding of a sine makes no difference. */
+    uint32_t placed = sum + (uint32_t)tsp->metric;
+    for (int64_t i = 0; i < tsp->cities; i++) {
+        const cld_point *point = &tsp->points[i];
+        const float narrow[] = {(float)point->x, (float)point->y, (float)point->z};
+        placed = tsp->metric == CLD_METRIC_EARTH ? cld_checksum(placed, narrow, sizeof narrow)
+                                                 : cld_checksum(placed, point, sizeof *point);
+    }
+    return placed;
+}
+
 static cld_status admit(const void *data, const double *tour) {
     const cld_tsp *tsp = ((const cld_tour_problem *)data)->tsp;
     int64_t fixed = 0;
@@ -85,6 +109,9 @@ cld_status cld_tsp_search_create(cld_search **search, cld_context *context, cld_
         .release = release,
         .admit = admit,
         .measure = tsp->whole && !tsp->has_barriers ? NULL : measure,
+        .score = score,
+        .checksum = checksum,
+        .algorithms = algorithms,
         .easiest_target = tsp->has_barriers ? INT32_MAX * 0.75 : INFINITY};
-    return cld_search_for_problem(search, &problem, found);
+    return cld_search_for_problem(search, &problem, found, algorithm);
 }

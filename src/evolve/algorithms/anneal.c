@@ -5,6 +5,7 @@
  */
 #include "evolve/algorithms/anneal.h"
 
+#include "evolve/immigration.h"
 #include "evolve/operators/walk.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
@@ -98,8 +99,9 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     CLD_TRY(cld_evaluator_plan(evaluator, objective));
     CLD_TRY(cld_walk_plan(&anneal->walk, evaluator, &search->specific.values[MOVES]));
     anneal->moves = cld_menu_make(layout, anneal->walk.choice);
-    anneal->wakes_gradually = batch->population == 0 && batch->given <= FIRST_CHAINS &&
-                              !objective->on_host && !objective->noisy;
+    anneal->wakes_gradually = !search->common.values[CLD_SET_POPULATION].given &&
+                              batch->given <= FIRST_CHAINS && !objective->on_host &&
+                              !objective->noisy;
     cld_plan_population(plan,
                         cld_min(usual_chains(evaluator), cld_evaluator_affordable(evaluator) / 2),
                         LEAST_DEFAULT_POPULATION);
@@ -270,6 +272,28 @@ static int64_t cost(const cld_search *search, int64_t generation) {
     return (int64_t)search->plan.batch.islands * phase.active * phase.steps;
 }
 
+/* An immigrant becomes the state of a chain that is awake. */
+static cld_status welcome(cld_search *search, cld_arrivals *arrivals) {
+    const anneal_state *anneal = search->private_state;
+    const anneal_buffers *buffers = &anneal->buffers[cld_search_latest(search)];
+    const cld_problem *problem = &search->problem;
+    const int64_t bytes = problem->layout->row_bytes;
+    const int64_t counted = (int64_t)search->standing.tally.counted;
+    cld_arrivals_place(
+        arrivals, search, 0,
+        cld_min(phase_of(search, counted - 1).active, phase_of(search, counted).active));
+    for (int64_t i = 0; i < arrivals->count; i++) {
+        const int64_t slot = arrivals->slots[i];
+        cld_chain chain;
+        cld_score_to_cells(&chain.value, &chain.violation, &problem->format, arrivals->migrants[i]);
+        CLD_TRY(cld_buffer_write(buffers->chains, slot * (int64_t)sizeof chain, &chain,
+                                 offsetof(cld_chain, magnitude)));
+        CLD_TRY(cld_buffer_write(buffers->states, slot * bytes,
+                                 cld_migrant_row(problem, arrivals->migrants[i]), bytes));
+    }
+    return cld_arrivals_move_in(arrivals, search);
+}
+
 static void close_anneal(cld_search *search) {
     anneal_state *anneal = search->private_state;
     cld_evaluator_release(&anneal->evaluator);
@@ -288,4 +312,5 @@ const cld_algorithm cld_anneal_algorithm = {.name = "anneal",
                                             .open = open_anneal,
                                             .advance = advance,
                                             .cost = cost,
+                                            .welcome = welcome,
                                             .close = close_anneal};

@@ -1,7 +1,7 @@
 /* CMA-ES without a decomposition, on many islands, with restarts at growing sizes. */
 #include "evolve/algorithms/cmaes_tables.h"
 #include "evolve/evaluator.h"
-#include "evolve/search.h"
+#include "evolve/immigration.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -53,7 +53,7 @@ typedef struct cmaes_state {
     bool full;
     cld_kernel adapt, sample;
     cld_buffer *tables, *axes, *rates, *orders, *weights;
-    cld_buffer *runs, *models, *stores, *keys; /* the search's */
+    cld_buffer *runs, *models, *stores, *keys, *guest; /* the search's */
 } cmaes_state;
 
 /* The bytes of one island's buffers. */
@@ -82,7 +82,8 @@ static void plan_islands(const cld_search *search, cld_plan *plan) {
     const bool on_device = !cmaes->evaluator.objective->on_host;
     const int64_t usual = 4 + (int64_t)(3 * log((double)search->problem.layout->space->dimension));
     const int64_t least = on_device && device->is_gpu ? cld_max(usual, GPU_POPULATION) : usual;
-    if (on_device && !common[CLD_SET_POPULATION].given && !common[CLD_SET_ISLANDS].given) {
+    if (on_device && !plan->is_settled && !common[CLD_SET_POPULATION].given &&
+        !common[CLD_SET_ISLANDS].given) {
         const int64_t fitting = cld_evaluator_affordable(&cmaes->evaluator) / least;
         plan->batch.islands = (cld_u32)cld_clamp(fitting, 1, device->compute_units);
     }
@@ -167,6 +168,8 @@ static cld_status open_cmaes(cld_search *search, const char *source) {
     CLD_TRY(cld_search_add_state(&cmaes->runs, search, "runs", islands * each.runs));
     CLD_TRY(cld_search_add_state(&cmaes->models, search, "models", islands * each.models));
     CLD_TRY(cld_search_add_state(&cmaes->stores, search, "samples", islands * each.stores));
+    CLD_TRY(cld_search_add_state(&cmaes->guest, search, "guest",
+                                 CLD_CMAES_GUEST_ROW + search->problem.layout->row_bytes));
     return cld_search_add_state(&cmaes->keys, search, "samples' scores", islands * each.keys);
 }
 
@@ -191,6 +194,7 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     cld_call_buffer(&call, cmaes->keys);
     cld_call_buffer(&call, cmaes->orders);
     cld_call_buffer(&call, cmaes->weights);
+    cld_call_buffer(&call, cmaes->guest);
     CLD_TRY(cld_call_launch_paced(&call, 1, batch->islands, &search->paces[0], cld_search_abandons,
                                   search));
     if (search->abandoned)
@@ -208,6 +212,20 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
         cld_search_job(search, batch, search->rows[parity], search->scores[parity]);
     job.summaries = search->summaries[parity];
     return cld_evaluator_run(&cmaes->evaluator, &job);
+}
+
+/* A sample that the model did not draw would mislead it. So a new best waits as a guest, and the
+ * first island's next probe starts there. */
+static cld_status welcome(cld_search *search, cld_arrivals *arrivals) {
+    const cmaes_state *cmaes = search->private_state;
+    const cld_problem *problem = &search->problem;
+    if (!arrivals->brings_best)
+        return CLD_OK;
+    const cld_u32 ticket = (cld_u32)search->standing.tally.counted;
+    CLD_TRY(cld_buffer_write(cmaes->guest, 0, &ticket, sizeof ticket));
+    return cld_buffer_write(cmaes->guest, CLD_CMAES_GUEST_ROW,
+                            cld_migrant_row(problem, arrivals->migrants[0]),
+                            problem->layout->row_bytes);
 }
 
 static void close_cmaes(cld_search *search) {
@@ -236,4 +254,5 @@ const cld_algorithm cld_cmaes_algorithm = {
     .open = open_cmaes,
     .advance = advance,
     .cost = cld_one_score_each,
+    .welcome = welcome,
     .close = close_cmaes};

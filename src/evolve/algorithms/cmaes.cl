@@ -64,8 +64,8 @@ CLD_INLINE bool cld_close_round(cld_run *run, uint *best, const cld_island *isla
 }
 
 CLD_KERNEL cld_cmaes_adapt(CLD_CMAES_PARAMETERS, global const cld_cmaes_rates *restrict levels,
-                           global cld_score *keys, global uint *orders,
-                           global cld_weight *weights) {
+                           global cld_score *keys, global uint *orders, global cld_weight *weights,
+                           global const uint *guest) {
     local cld_summary pad[CLD_GROUP];
     local cld_real partial[CLD_PARTIAL_SUMS];
     const uint group = first_group + get_group_id(0);
@@ -99,7 +99,12 @@ CLD_KERNEL cld_cmaes_adapt(CLD_CMAES_PARAMETERS, global const cld_cmaes_rates *r
                 island.model[q] = island.old_model[q];
         } else if (cld_close_round(&run, &best, &island, batch.population, &rates, partial)) {
             run = cld_next_run(run, setup.levels);
-            cld_begin_model(island.model, 0, cld_starting_sigma(&run, levels, &rng), &rng, axes,
+            global const uchar *start = 0;
+            if (index == 0 && run.level != run.wide_level && run.ticket != *guest) {
+                run.ticket = *guest;
+                start = (global const uchar *)guest + CLD_CMAES_GUEST_ROW;
+            }
+            cld_begin_model(island.model, start, cld_starting_sigma(&run, levels, &rng), &rng, axes,
                             tables);
         } else {
             cld_adapt_model(island.model, island.old_model, island.samples, island.weights,

@@ -8,6 +8,9 @@
 #define CLD_CMAES_WEIGHTS 3 /* of a sample */
 #define CLD_CMAES_RUN_BYTES 96
 
+/* The guest's buffer holds its ticket, which is 0 for none, and from this byte on its row. */
+#define CLD_CMAES_GUEST_ROW 16
+
 /* A gene's line, on which CMA-ES moves. This gives the order of its numbers in the table. */
 enum {
     CLD_AXIS_LOW,

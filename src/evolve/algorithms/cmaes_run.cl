@@ -26,6 +26,7 @@ typedef struct cld_run {
     uint stalled;            /* rounds since a record */
     uint fine;               /* rounds with a fine spread */
     uint given;              /* the user's starting candidates, on all islands */
+    uint ticket;             /* of the latest guest from whom a probe started */
 } __attribute__((aligned(16))) cld_run;
 
 typedef char cld_run_fits[sizeof(cld_run) <= CLD_CMAES_RUN_BYTES ? 1 : -1];
@@ -80,7 +81,8 @@ CLD_INLINE cld_run cld_next_run(cld_run run, uint levels) {
                     .typical = cld_no_score(),
                     .credit = run.credit + (was_probe ? -spent : earned),
                     .wide_level = run.wide_level,
-                    .side = run.side};
+                    .side = run.side,
+                    .ticket = run.ticket};
     if (next.credit <= 0)
         next.level = next.wide_level = (run.wide_level + 1) % levels;
     return next;

@@ -39,7 +39,7 @@ static void choose_population(const cld_search *search, cld_plan *plan, int64_t 
     const cld_setting_value *common = search->common.values;
     const int64_t affordable = cld_evaluator_affordable(evaluator) / (is_noisy(trials) ? 2 : 1);
     wanted = cld_clamp(affordable, 4, wanted);
-    if (!common[CLD_SET_POPULATION].given && !common[CLD_SET_ISLANDS].given &&
+    if (!plan->is_settled && !common[CLD_SET_POPULATION].given && !common[CLD_SET_ISLANDS].given &&
         !evaluator->objective->on_host) {
         const cld_device_info *device = &search->problem.context->device.info;
         const int64_t groups =

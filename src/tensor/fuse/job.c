@@ -47,7 +47,7 @@ static int64_t team_for(int64_t turns, int64_t group) {
     return cld_min(cld_floor_power_of_two(turns / 2), group);
 }
 
-static void divide_fold(cld_job *job, const cld_listing *listing, const cld_context *context,
+static void divide_fold(cld_fused_job *job, const cld_listing *listing, const cld_context *context,
                         int64_t launches) {
     cld_extent *extent = &job->kernel.parameters.extent;
     const bool along = listing->frame == CLD_FRAME_FOLD_ALONG;
@@ -80,7 +80,7 @@ static void divide_fold(cld_job *job, const cld_listing *listing, const cld_cont
 }
 
 /* Over several turns, an item works out only once what its elements have in common. */
-static void divide_map(cld_job *job, const cld_listing *listing, const cld_context *context,
+static void divide_map(cld_fused_job *job, const cld_listing *listing, const cld_context *context,
                        int64_t launches) {
     cld_extent *extent = &job->kernel.parameters.extent;
     const int64_t tasks = extent->rows * extent->chunks;
@@ -91,7 +91,8 @@ static void divide_map(cld_job *job, const cld_listing *listing, const cld_conte
     job->kernel.groups = batch_tasks(&extent->span, tasks, 1, 1, listing->group * turns);
 }
 
-void cld_job_divide(cld_job *job, const cld_listing *listing, const cld_context *context) {
+void cld_fused_job_divide(cld_fused_job *job, const cld_listing *listing,
+                          const cld_context *context) {
     cld_extent *extent = &job->kernel.parameters.extent;
     const int64_t launches = count_launches(listing, extent, context);
     job->kernel.is_long = launches > 1;
@@ -102,7 +103,7 @@ void cld_job_divide(cld_job *job, const cld_listing *listing, const cld_context 
         divide_fold(job, listing, context, launches);
 }
 
-static cld_status launch(const cld_kernel *kernel, const cld_job *job,
+static cld_status launch(const cld_kernel *kernel, const cld_fused_job *job,
                          const cld_parameters *parameters, cld_buffer *const *inputs,
                          cld_buffer *const *results, const cld_buffer *partials, int64_t groups) {
     cld_call call = cld_call_begin(kernel);
@@ -117,8 +118,8 @@ static cld_status launch(const cld_kernel *kernel, const cld_job *job,
     return cld_call_launch(&call, groups);
 }
 
-static cld_status run_kernel(cld_context *context, const cld_job *job, cld_buffer *const *inputs,
-                             cld_buffer *const *results) {
+static cld_status run_kernel(cld_context *context, const cld_fused_job *job,
+                             cld_buffer *const *inputs, cld_buffer *const *results) {
     const cld_cached *cached = job->kernel.cached;
     const cld_parameters *parameters = &job->kernel.parameters;
     if (job->kernel.finish_groups == 0)
@@ -137,7 +138,7 @@ static cld_status run_kernel(cld_context *context, const cld_job *job, cld_buffe
     return status;
 }
 
-static cld_status queue(cld_context *context, const cld_job *job, cld_buffer *const *inputs,
+static cld_status queue(cld_context *context, const cld_fused_job *job, cld_buffer *const *inputs,
                         cld_buffer *const *results) {
     switch (job->kind) {
     case CLD_JOB_KERNEL:
@@ -151,8 +152,8 @@ static cld_status queue(cld_context *context, const cld_job *job, cld_buffer *co
     }
 }
 
-cld_status cld_job_run(cld_buffer **results, cld_graph *graph, const cld_job *job,
-                       cld_buffer *const *inputs, bool in_place) {
+cld_status cld_fused_job_run(cld_buffer **results, cld_graph *graph, const cld_fused_job *job,
+                             cld_buffer *const *inputs, bool in_place) {
     cld_status status = CLD_OK;
     if (++graph->jobs_since_wait == MAX_QUEUED) {
         graph->jobs_since_wait = 0;

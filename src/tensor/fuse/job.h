@@ -4,15 +4,15 @@
 
 #include "tensor/fuse/cache.h"
 
-typedef enum cld_job_kind {
+typedef enum cld_fused_job_kind {
     CLD_JOB_KERNEL,
     CLD_JOB_FILL,
     CLD_JOB_COPY,
     CLD_JOB_ROUTINE
-} cld_job_kind;
+} cld_fused_job_kind;
 
-typedef struct cld_job {
-    cld_job_kind kind;
+typedef struct cld_fused_job {
+    cld_fused_job_kind kind;
     int input_count, result_count;
     bool amends; /* the result starts as the first input, which a kernel is not passed */
     int64_t bytes[CLD_MAX_RESULTS];
@@ -34,14 +34,15 @@ typedef struct cld_job {
             int64_t settings[CLD_ROUTINE_SETTINGS];
         } routine;
     };
-} cld_job;
+} cld_fused_job;
 
 /* Cuts a kernel's work into tasks and groups that fill the device. */
-void cld_job_divide(cld_job *job, const cld_listing *listing, const cld_context *context);
+void cld_fused_job_divide(cld_fused_job *job, const cld_listing *listing,
+                          const cld_context *context);
 
 /* Queues the job, and makes its results. With `in_place` it may overwrite the input that it amends.
  */
-cld_status cld_job_run(cld_buffer **results, cld_graph *graph, const cld_job *job,
-                       cld_buffer *const *inputs, bool in_place);
+cld_status cld_fused_job_run(cld_buffer **results, cld_graph *graph, const cld_fused_job *job,
+                             cld_buffer *const *inputs, bool in_place);
 
 #endif

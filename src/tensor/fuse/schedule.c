@@ -39,7 +39,7 @@ cld_status cld_schedule_add(cld_schedule *schedule, cld_node *node, int stage, b
     return CLD_OK;
 }
 
-static cld_status perform(cld_graph *graph, cld_job *job, cld_node *const *inputs,
+static cld_status perform(cld_graph *graph, cld_fused_job *job, cld_node *const *inputs,
                           cld_node *const *results) {
     for (int i = 0; i < job->result_count; i++)
         job->bytes[i] = cld_node_bytes(results[i]);
@@ -53,7 +53,7 @@ static cld_status perform(cld_graph *graph, cld_job *job, cld_node *const *input
     const bool in_place =
         job->amends && (cld_node_is_shared(inputs[0]) ? results[0]->kind == CLD_NODE_UPDATE
                                                       : cld_node_is_exclusive(inputs[0]));
-    CLD_TRY(cld_job_run(made, graph, job, sources, in_place));
+    CLD_TRY(cld_fused_job_run(made, graph, job, sources, in_place));
     for (int i = 0; i < job->result_count; i++)
         cld_node_store(results[i], made[i], 0);
     return CLD_OK;
@@ -75,7 +75,7 @@ static bool is_plain(const cld_node *node) {
 }
 
 static cld_status compute_plain(cld_graph *graph, cld_node *node) {
-    cld_job job = {.input_count = node->input_count, .result_count = 1};
+    cld_fused_job job = {.input_count = node->input_count, .result_count = 1};
     if (node->kind == CLD_NODE_ROUTINE) {
         job.kind = CLD_JOB_ROUTINE;
         job.amends = node->routine.routine->amends;
@@ -161,7 +161,7 @@ static cld_status compute(cld_graph *graph, int count, cld_node *const *results)
     CLD_CHECK_ALLOCATED(graph->workshop);
     cld_draft *draft = &graph->workshop->draft;
     cld_node *base = results[0]->kind == CLD_NODE_UPDATE ? results[0]->inputs[0] : NULL;
-    cld_job job;
+    cld_fused_job job;
     cld_draft_kernel(draft, graph, count, results);
     if (!cld_arrange(graph->workshop, &job.kernel.parameters, graph->context))
         return count > 1 && folds_vast_terms(graph, results[count - 1])
@@ -179,7 +179,7 @@ static cld_status compute(cld_graph *graph, int count, cld_node *const *results)
     job.input_count = draft->input_count + job.amends;
     job.result_count = count;
     memcpy(inputs + job.amends, draft->inputs, (size_t)draft->input_count * sizeof(cld_node *));
-    cld_job_divide(&job, &graph->workshop->listing, graph->context);
+    cld_fused_job_divide(&job, &graph->workshop->listing, graph->context);
     cld_cache_trim(graph);
     CLD_TRY(cld_cache_find(&job.kernel.cached, graph));
     return perform(graph, &job, inputs, results);

@@ -1,4 +1,5 @@
 /* The genetic algorithm with edge assembly crossover; eax.cl describes it. */
+#include "evolve/immigration.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 #include "tsp/abi.h"
@@ -36,12 +37,13 @@ enum {
     STEER,
     START,
     BREED,
+    RECOUNT,
     KERNEL_COUNT
 };
 
 typedef struct eax_state {
     cld_tour_base base;
-    int64_t first_size, workers;
+    int64_t workers;
     cld_kernel kernels[KERNEL_COUNT];
     cld_buffer *nursery; /* for the children's arrays */
     cld_buffer *epochs[2], *counts[2];
@@ -82,10 +84,11 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     const cld_batch *batch = &plan->batch;
     CLD_TRY(cld_tour_base_plan(&state->base, search, plan,
                                cld_min(CPU_POPULATION, CPU_CITIES / tsp->cities)));
-    state->first_size =
-        cld_min(cld_max(choose_first_size(search), batch->given), batch->population);
+    if (!plan->is_settled)
+        plan->first_size =
+            cld_min(cld_max(choose_first_size(search), batch->given), batch->population);
     /* A CPU hands groups to its cores in runs, so one core would get all those with work. */
-    state->workers = device->info.is_gpu ? batch->population : state->first_size;
+    state->workers = device->info.is_gpu ? batch->population : plan->first_size;
     plan->extra_bytes += (double)(nursery_bytes(state, batch) + 2 * count_bytes(state, batch));
     plan->patience = LEAST_PATIENCE + tsp->cities / CITIES_A_GENERATION;
     return CLD_OK;
@@ -100,7 +103,7 @@ static void write_source(cld_text *text, const cld_search *search) {
 
 static cld_status open_eax(cld_search *search, const char *source) {
     static const char *const kernels[KERNEL_COUNT] = {"cld_eax_steer", "cld_eax_start",
-                                                      "cld_eax_breed"};
+                                                      "cld_eax_breed", "cld_eax_recount"};
     static const char *const names[2][2] = {{"even epochs", "even edge counts"},
                                             {"odd epochs", "odd edge counts"}};
     eax_state *state = search->private_state;
@@ -122,7 +125,7 @@ static cld_status open_eax(cld_search *search, const char *source) {
 static cld_call begin_call(const cld_search *search, int kernel, const cld_batch *batch) {
     const eax_state *state = search->private_state;
     const cld_eax_options options = {(cld_u32)search->specific.values[CHILDREN].integer,
-                                     (cld_u32)state->first_size, (cld_u32)state->workers};
+                                     (cld_u32)search->plan.first_size, (cld_u32)state->workers};
     cld_call call = cld_tour_base_call(&state->base, search, &state->kernels[kernel], batch);
     cld_call_value(&call, &options, sizeof options);
     for (cld_u64 age = 1; age <= 2; age++) {
@@ -152,14 +155,40 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
 
 /* Only the device knows the epoch, but none is shorter than its patience. */
 static int64_t cost(const cld_search *search, int64_t generation) {
-    const eax_state *state = search->private_state;
     const cld_batch *batch = &search->plan.batch;
-    int64_t size = state->first_size;
+    int64_t size = search->plan.first_size;
     for (int64_t g = CLD_ANY_PATIENCE; g <= generation && size < batch->population;
          g += CLD_ANY_PATIENCE)
         size *= 2;
     return batch->islands * cld_min(size, batch->population) *
            search->specific.values[CHILDREN].integer;
+}
+
+/* Adds the edges of the tours in the arrivals' slots to their island's counts, `times` each. */
+static cld_status recount(cld_search *search, const cld_arrivals *arrivals, int32_t times) {
+    cld_batch latest = search->plan.batch;
+    latest.generation = search->standing.tally.counted - 1;
+    for (int64_t i = 0; i < arrivals->count; i++) {
+        const cld_u32 slot = (cld_u32)arrivals->slots[i];
+        cld_call call = begin_call(search, RECOUNT, &latest);
+        cld_call_value(&call, &slot, sizeof slot);
+        cld_call_value(&call, &times, sizeof times);
+        CLD_TRY(cld_call_launch(&call, 1));
+    }
+    return CLD_OK;
+}
+
+/* A later epoch would converge to a finished tour among its mates, so there one can only become the
+ * champion. */
+static cld_status welcome(cld_search *search, cld_arrivals *arrivals) {
+    const eax_state *state = search->private_state;
+    cld_epoch epoch;
+    CLD_TRY(cld_buffer_read(&epoch, state->epochs[cld_search_latest(search)],
+                            arrivals->island * (int64_t)sizeof epoch, sizeof epoch));
+    cld_arrivals_place(arrivals, search, 0, epoch.start > 0 ? 1 : epoch.size);
+    CLD_TRY(recount(search, arrivals, -1));
+    CLD_TRY(cld_arrivals_move_in(arrivals, search));
+    return recount(search, arrivals, 1);
 }
 
 static void close_eax(cld_search *search) {
@@ -180,4 +209,5 @@ const cld_algorithm cld_eax_algorithm = {.name = "eax",
                                          .open = open_eax,
                                          .advance = advance,
                                          .cost = cost,
+                                         .welcome = welcome,
                                          .close = close_eax};

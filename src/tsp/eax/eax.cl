@@ -201,3 +201,14 @@ CLD_KERNEL cld_eax_breed(CLD_EAX_PARAMETERS) {
         }
     }
 }
+
+/* For a tour of the batch's generation that leaves or enters by migration. */
+CLD_KERNEL cld_eax_recount(CLD_EAX_PARAMETERS, uint slot, int times) {
+    const cld_map map = CLD_MAP;
+    const uint island = slot / batch.population;
+    const cld_epoch epoch = epochs[island];
+    global const int *row = CLD_CITIES_OF(rows, slot);
+    counts += (size_t)island * cities * CLD_EDGES_A_CITY;
+    CLD_EACH (i, cld_is_breeding(&epoch, batch.generation + 1, cities) ? cities : 0)
+        atomic_add(&counts[cld_count_index(&map, row[i], row[cld_wrap(i + 1, cities)])], times);
+}

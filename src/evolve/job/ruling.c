@@ -1,0 +1,145 @@
+#include "evolve/job/ruling.h"
+
+#include "evolve/checkpoint/saving.h"
+#include "evolve/job/accounts.h"
+#include "runtime/util.h"
+
+enum {
+    EXCHANGES_IN_A_STALL = 4,
+    /* Later the interval is this part of the generations so far. What meetings cost then fades in a
+     * long run, however quick a generation is, and no clock is needed to bring that about. */
+    INTERVAL_DIVISOR = 16,
+    USUAL_MIGRANTS = 4,
+    FRONT_MIGRANTS = 16
+};
+
+/* What the accounts have in common. */
+typedef struct survey {
+    int64_t least, most; /* generations */
+    int64_t progress;    /* the generation of the latest */
+    int leader;
+    bool can_save;
+    cld_reason plea;
+} survey;
+
+int64_t cld_exchange_after(const cld_terms *terms, int64_t generation) {
+    if (terms->every > 0)
+        return (generation / terms->every + 1) * terms->every;
+    int64_t next = 0;
+    while (next <= generation)
+        next += cld_max(terms->first, next / INTERVAL_DIVISOR);
+    return next;
+}
+
+static cld_terms terms_of(const cld_search *search) {
+    const cld_setting_value *common = search->common.values;
+    const int64_t usual = search->problem.format.goals > 1 ? FRONT_MIGRANTS : USUAL_MIGRANTS;
+    return (cld_terms){.every = common[CLD_SET_MIGRATION_EVERY].integer,
+                       .first = cld_divide_up(search->plan.patience, EXCHANGES_IN_A_STALL),
+                       .migrants = common[CLD_SET_MIGRANTS].given ? common[CLD_SET_MIGRANTS].integer
+                                                                  : usual,
+                       .topology = common[CLD_SET_TOPOLOGY].integer,
+                       .is_asynchronous = common[CLD_SET_ASYNCHRONOUS].integer};
+}
+
+static bool has_shared_progress(const cld_search *search) {
+    return search->problem.format.goals > 1 || cld_search_is_noisy(search);
+}
+
+static survey survey_accounts(const cld_search *search) {
+    const cld_job *job = search->charter.job;
+    survey all = {.least = INT64_MAX, .can_save = true};
+    for (int rank = 0; rank < cld_job_ranks(job); rank++) {
+        const cld_account *account = &job->accounts[rank];
+        all.least = cld_min(all.least, account->info.generations);
+        all.most = cld_max(all.most, account->info.generations);
+        all.progress = cld_max(all.progress, account->best_generation);
+        all.can_save &= account->can_save;
+        /* Their order is that of their weight: a fault, an interruption, a callback, the clock. */
+        all.plea = account->plea > all.plea ? account->plea : all.plea;
+        if (cld_account_leads(account, &job->accounts[all.leader]))
+            all.leader = rank;
+    }
+    if (!has_shared_progress(search))
+        all.progress = job->accounts[all.leader].best_generation;
+    return all;
+}
+
+/* In the order in which one search tests them. */
+static cld_reason first_limit(cld_reason a, cld_reason b) {
+    static const cld_reason order[] = {CLD_STOP_TARGET, CLD_STOP_GENERATIONS, CLD_STOP_EVALUATIONS,
+                                       CLD_STOP_STAGNATION};
+    for (size_t i = 0; i < CLD_COUNT(order); i++)
+        if (a == order[i] || b == order[i])
+            return order[i];
+    return CLD_RUNNING;
+}
+
+static int64_t stall_of(const cld_agenda *agenda, const cld_errand *errand) {
+    return agenda->progress + cld_min(errand->patience, CLD_MAX_GENERATIONS);
+}
+
+static int64_t due_of(const cld_agenda *agenda, const cld_errand *errand) {
+    return cld_min(cld_min(agenda->exchange, stall_of(agenda, errand)), errand->last_generation);
+}
+
+/* A limit counts only once every rank is where it would be had nobody called, so that the end owes
+ * nothing to timing. */
+static void rule_in_step(cld_ruling *ruling, const cld_job *job, const survey *all,
+                         const cld_errand *errand) {
+    cld_agenda *agenda = &ruling->agenda;
+    const int64_t next = cld_exchange_after(&ruling->terms, all->most);
+    agenda->exchange = agenda->exchange > 0 ? cld_min(agenda->exchange, next) : next;
+    if (all->least >= stall_of(agenda, errand))
+        agenda->progress = all->progress;
+
+    cld_reason limit = all->least >= stall_of(agenda, errand) ? CLD_STOP_STAGNATION : CLD_RUNNING;
+    bool have_arrived = true;
+    for (int rank = 0; rank < cld_job_ranks(job); rank++) {
+        const cld_account *account = &job->accounts[rank];
+        limit = first_limit(limit, account->halt);
+        have_arrived &=
+            account->halt != CLD_RUNNING || account->info.generations >= due_of(agenda, errand);
+    }
+    ruling->reason = have_arrived && limit != CLD_RUNNING ? limit : all->plea;
+    ruling->ends = ruling->reason != CLD_RUNNING || all->least >= errand->last_generation;
+    ruling->exchanges = !ruling->ends && all->least >= agenda->exchange;
+    if (ruling->exchanges)
+        agenda->exchange = next;
+    ruling->due = due_of(agenda, errand);
+}
+
+/* The first rank to meet a limit ends the job, unless the meeting can lift that limit: by sharing
+ * out the evaluations that are left, or by telling it of a better best. */
+static void rule_at_liberty(cld_ruling *ruling, const cld_search *search, const survey *all,
+                            const cld_errand *errand) {
+    const cld_job *job = search->charter.job;
+    cld_reason limit = CLD_RUNNING;
+    for (int rank = 0; rank < cld_job_ranks(job); rank++) {
+        const cld_account *account = &job->accounts[rank];
+        const bool is_lifted =
+            (account->halt == CLD_STOP_EVALUATIONS && !account->is_stuck) ||
+            (account->halt == CLD_STOP_STAGNATION && !has_shared_progress(search) &&
+             cld_account_beats(&job->accounts[all->leader], account));
+        limit = first_limit(limit, is_lifted ? CLD_RUNNING : account->halt);
+    }
+    ruling->agenda = (cld_agenda){0};
+    ruling->reason = limit != CLD_RUNNING ? limit : all->plea;
+    ruling->ends = ruling->reason != CLD_RUNNING || all->most >= errand->last_generation;
+    ruling->due = errand->last_generation;
+}
+
+cld_ruling cld_job_rule(const cld_search *search, const cld_errand *errand) {
+    const cld_job *job = search->charter.job;
+    const survey all = survey_accounts(search);
+    cld_ruling ruling = {.terms = terms_of(search), .agenda = job->agenda, .leader = all.leader};
+    if (all.plea == CLD_STOP_FAULT)
+        ruling.has_failed = ruling.ends = true;
+    else if (ruling.terms.is_asynchronous)
+        rule_at_liberty(&ruling, search, &all, errand);
+    else
+        rule_in_step(&ruling, job, &all, errand);
+    ruling.saves = all.can_save && search->charter.saving.path != NULL &&
+                   (ruling.ends || cld_saving_is_due(search));
+    return ruling;
+}
