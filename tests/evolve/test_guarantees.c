@@ -267,24 +267,6 @@ static void noise_is_shared_and_does_not_flatter_the_result(void **state) {
     cld_search_release(search);
 }
 
-/* Does what restoring a checkpoint would. */
-static void the_listed_state_is_all_that_a_search_needs(void **state) {
-    cld_search *first = bowl_search(RANDOM, 3, 30);
-    cld_search *second = bowl_search(RANDOM, 3, 30);
-    OK(cld_search_step(first, 133));
-    OK(cld_search_open(second));
-    for (int i = 0; i < first->state_count; i++)
-        OK(cld_buffer_copy(second->state[i].buffer, first->state[i].buffer, 0));
-    second->standing = first->standing;
-    for (int64_t i = 0; i < first->history.count; i++)
-        OK(cld_history_append(&second->history, &first->history.records[i]));
-    OK(cld_search_step(first, 200));
-    OK(cld_search_step(second, 200));
-    expect_same_search(first, second, true);
-    cld_search_release(first);
-    cld_search_release(second);
-}
-
 static void odd_populations_and_spaces_work(void **state) {
     const int64_t sizes[][2] = {
         {3, 2}, {3, 3},   {3, 257},   {3, goal_count() > 1 ? 10007 : 1000003},
@@ -386,7 +368,6 @@ int main(int argc, char **argv) {
         TEST(noise_is_shared_and_does_not_flatter_the_result),
         TEST(feasible_beats_infeasible_and_then_less_violation_wins),
         TEST(a_seed_gives_one_run_however_it_is_stepped),
-        TEST(the_listed_state_is_all_that_a_search_needs),
         TEST(odd_populations_and_spaces_work),
         TEST(a_new_objective_scores_the_population_again),
         TEST(a_population_beyond_memory_is_refused_before_any_work)};

@@ -89,7 +89,7 @@ cld_record record_of(const cld_search *search, int64_t index) {
 }
 
 snapshot take_snapshot(cld_search *search) {
-    const int64_t count = result_of(search).population;
+    const int64_t count = cld_search_latest_slots(search);
     const int64_t dimension = search->problem.layout->space->dimension;
     const int goals = search->problem.format.goals;
     const snapshot taken = {count, dimension, doubles(count * dimension), doubles(count * goals),

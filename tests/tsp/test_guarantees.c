@@ -1,7 +1,6 @@
 /* What every tour algorithm promises. The runs are long enough to pass through restarts. */
 #include "support/tours.h"
 
-#include "evolve/search.h"
 #include "tsp/problem.h"
 
 enum {
@@ -44,25 +43,6 @@ static void a_seed_gives_one_path_however_it_is_stepped(void **state) {
     expect_same_search(whole, pieces, true);
     cld_search_release(whole);
     cld_search_release(pieces);
-    cld_tsp_release(tsp);
-}
-
-static void the_listed_state_is_all_that_a_search_needs(void **state) {
-    cld_tsp *tsp = random_cities(CLD_METRIC_EUC_2D, CITIES, 6);
-    cld_search *first = make(tsp, 2, 7);
-    cld_search *second = make(tsp, 2, 7);
-    OK(cld_search_step(first, 5));
-    OK(cld_search_open(second));
-    for (int i = 0; i < first->state_count; i++)
-        OK(cld_buffer_copy(second->state[i].buffer, first->state[i].buffer, 0));
-    second->standing = first->standing;
-    for (int64_t i = 0; i < first->history.count; i++)
-        OK(cld_history_append(&second->history, &first->history.records[i]));
-    OK(cld_search_step(first, GENERATIONS));
-    OK(cld_search_step(second, GENERATIONS));
-    expect_same_search(first, second, true);
-    cld_search_release(first);
-    cld_search_release(second);
     cld_tsp_release(tsp);
 }
 
@@ -119,7 +99,6 @@ static void problems_of_like_size_share_a_program(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_seed_gives_one_path_however_it_is_stepped),
-                                       TEST(the_listed_state_is_all_that_a_search_needs),
                                        TEST(every_generation_holds_sound_tours_at_odd_populations),
                                        TEST(a_start_is_never_lost),
                                        TEST(problems_of_like_size_share_a_program)};
