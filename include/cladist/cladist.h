@@ -20,9 +20,11 @@
 #include <cladist/front.h>
 #include <cladist/job.h>
 #include <cladist/kernels.h>
+#include <cladist/log.h>
 #include <cladist/migration.h>
 #include <cladist/multivariate.h>
 #include <cladist/objective.h>
+#include <cladist/report.h>
 #include <cladist/search.h>
 #include <cladist/space.h>
 #include <cladist/status.h>
