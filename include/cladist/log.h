@@ -23,11 +23,11 @@ CLD_API void cld_log_release(cld_log *log);
  * After CLD_ERROR_WRITE the file holds whole rows, and updates can go on. */
 CLD_API cld_status cld_log_update(cld_log *log, const cld_search *search);
 
-/* Always writes the last row, if the search has started. If it goes on, so can the updates. */
+/* Ends the log of a search that has started with its final state. If it goes on, so can the log. */
 CLD_API cld_status cld_log_finish(cld_log *log, const cld_search *search);
 
-/* The least seconds of searching between rows. By default it is a hundredth of the search's time so
- * far, up to 1. With 0 every update writes. */
+/* The least seconds between rows. By default it is a hundredth of the time since the first row, up
+ * to 1. With 0 every update writes. */
 CLD_API cld_status cld_log_set_interval(cld_log *log, double seconds);
 
 #endif

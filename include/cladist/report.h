@@ -21,7 +21,8 @@ CLD_API cld_status cld_report_create(cld_report **report, const char *path);
 CLD_API void cld_report_release(cld_report *report);
 
 /* Rewrites the page, in one step, if that is due. The page then refreshes itself. Before the search
- * has started, it says so. After CLD_ERROR_WRITE the old page is whole, and updates can go on. */
+ * has started, and then it may be NULL, the page says so. After CLD_ERROR_WRITE the old page is
+ * whole, and updates can go on. */
 CLD_API cld_status cld_report_update(cld_report *report, cld_search *search);
 
 /* Always writes the page, which no longer refreshes itself. `failure` says why the search failed,
@@ -43,7 +44,8 @@ CLD_API cld_status cld_report_set_title(cld_report *report, const char *title);
 CLD_API cld_status cld_report_set_goals(cld_report *report, int count, const char *const *names);
 
 /* Shows the best candidate as these rows. With a `count` of 0 the report reads it from the search,
- * and shows numbers under the space's names. It is not shown for a tour or with several goals. */
+ * and shows numbers under the space's names. With several goals it is the best in the first, as
+ * cld_search_get_best() gives it. Only the first CLD_MAX_REPORT_ROWS of each array are read. */
 CLD_API cld_status cld_report_set_best(cld_report *report, int64_t count, const char *const *names,
                                        const char *const *values);
 
