@@ -41,6 +41,7 @@ from cladist.errors import (
     EvaluationError,
     MismatchWarning,
     StateError,
+    WriteError,
 )
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ __all__ = [
     "StateError",
     "Subset",
     "Variable",
+    "WriteError",
     "build_option",
     "compile",
     "devices",

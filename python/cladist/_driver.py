@@ -12,9 +12,10 @@ from cladist._algorithms.base import Algorithm
 from cladist._arguments import whole
 from cladist._history import History
 from cladist._leg import Leg, Watcher
-from cladist._native import Handle, c_string, check, lib, sized, text
+from cladist._native import Floats, Handle, c_string, check, lib, sized, text
 from cladist._result import Result
 from cladist._tensors import is_tracing
+from cladist._watch import Watch
 from cladist.errors import ArgumentError, EvaluationError, StateError
 
 
@@ -57,6 +58,7 @@ class Driver:
         callback: Callable[[Result], object] | None,
         callback_every: int,
         progress: bool | None,
+        watch: Watch,
     ) -> None:
         if callback is not None and not callable(callback):
             raise ArgumentError(f"the callback must be a function, not {callback!r}")
@@ -66,6 +68,8 @@ class Driver:
         self._callback = callback
         self._callback_every = whole(callback_every, "callback_every") if callback else 0
         self._progress = progress
+        self._watch = watch
+        watch.end_with(self)
         self._budgets = {
             "generations": settings.get("max_generations"),
             "evaluations": settings.get("max_evaluations"),
@@ -80,6 +84,10 @@ class Driver:
     def _best(self, summary: Any) -> dict[str, Any]:
         """Return `x`, and any other fields of the result that the summary does not settle."""
         raise NotImplementedError
+
+    def _violations(self, row: Floats, violation: float) -> dict[str, float]:
+        """Split a candidate's violation by constraint."""
+        return {}
 
     def _prepare(self) -> None:
         """Do what must come before the first scoring, where Ctrl-C can leave it behind."""
@@ -128,14 +136,16 @@ class Driver:
         with self._held():
             if self._is_driven:
                 raise StateError("a callback can read its search, but not drive or change it")
-            self._is_driven = True
-            self._leg = Leg(self._handle, work, watcher, self._callback_every)
-            try:
-                self._leg.run(lambda: self._has_started)
-            except EvaluationError as error:
-                raise self._explain(error) from None
-            finally:
-                self._is_driven = False
+            watcher = self._watch.before(watcher, self._violations)
+            leg = Leg(self._handle, work, watcher, self._callback_every)
+            with self._watch.following(leg, self._violations, lambda: self.done):
+                self._leg, self._is_driven = leg, True
+                try:
+                    leg.run(lambda: self._has_started)
+                except EvaluationError as error:
+                    raise self._explain(error) from None
+                finally:
+                    self._is_driven = False
 
     def _advance(self, call: Callable[[], int], bar: _progress.Bar | None = None) -> None:
         def work(leg: Leg) -> None:

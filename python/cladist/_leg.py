@@ -67,6 +67,10 @@ class Leg:
             if shown is not None and self._watcher is not None:
                 self._answers.put(self._watcher(shown))
 
+    @property
+    def is_over(self) -> bool:
+        return self._over.is_set()
+
     def wait(self, while_: Callable[[], bool] = lambda: True) -> None:
         while not self._over.wait(_POLL_SECONDS) and while_():
             pass

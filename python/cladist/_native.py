@@ -18,6 +18,7 @@ from cladist.errors import (
     OutOfMemoryError,
     OutOfRangeError,
     StateError,
+    WriteError,
 )
 
 Handle = Any
@@ -42,6 +43,7 @@ _ERRORS: dict[int, type[Error]] = {
     lib.CLD_ERROR_TYPE: OperandError,
     lib.CLD_ERROR_OVERFLOW: NumberOverflowError,
     lib.CLD_ERROR_MISMATCH: ArgumentError,
+    lib.CLD_ERROR_WRITE: WriteError,
 }
 
 

@@ -11,6 +11,7 @@ from cladist._devices import DeviceChoice
 from cladist._result import Result
 from cladist._search import Search
 from cladist._space import SpaceLike
+from cladist._watch import PathLike
 
 
 class Options(TypedDict, total=False):
@@ -34,6 +35,8 @@ class Options(TypedDict, total=False):
     noisy: bool | None
     samples: int | None
     max_draws: int | None
+    report: PathLike | None
+    log: PathLike | None
 
 
 def minimize(
@@ -96,6 +99,12 @@ def minimize(
         they grow with the search, to 256, or to 16 with `ask` and `tell`.
     max_draws : int, default 256
         A noisy score is the mean of 1 draw at first, and of 1 more every 16 generations up to this.
+    report : path, optional
+        An HTML page that shows the search. It is rewritten about once a second, and refreshes
+        itself in a browser until the end.
+    log : path, optional
+        A CSV file that gains rows as the search goes. With a `callback`, the report and the log are
+        updated only when that is called.
 
     Returns
     -------
@@ -107,11 +116,15 @@ def minimize(
         If the function uses something that a device cannot run.
     EvaluationError
         If it fails for a candidate, or gives NaN for all.
+    WriteError
+        Before the search, if the report or the log cannot be written.
 
     Warns
     -----
     MismatchWarning
         If a plain call of the function at the best candidate gives another value.
+    RuntimeWarning
+        If writing the report or the log fails later. The search goes on.
 
     See Also
     --------

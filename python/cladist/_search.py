@@ -24,6 +24,7 @@ from cladist._python_objective import PythonObjective
 from cladist._result import Result
 from cladist._space import SpaceLike
 from cladist._warnings import warn
+from cladist._watch import PathLike, Watch
 from cladist.compiler import MAX_LENGTH, MAX_TURNS, Limits
 from cladist.errors import ArgumentError, EvaluationError, MismatchWarning, StateError
 
@@ -59,7 +60,7 @@ class Search(Driver):
         With no objective, how many values a candidate has. By default one for each direction.
     space, data, algorithm, seed, population, dtype, device, init, max_generations, \
 max_evaluations, max_time, target, patience, callback, callback_every, progress, max_turns, \
-max_length, noisy, samples, max_draws
+max_length, noisy, samples, max_draws, report, log
         As for `minimize`. Limits count from the start of the search.
 
     Examples
@@ -108,6 +109,8 @@ max_length, noisy, samples, max_draws
         noisy: bool | None = None,
         samples: int | None = None,
         max_draws: int | None = None,
+        report: PathLike | None = None,
+        log: PathLike | None = None,
     ) -> None:
         self._algorithm, settings = unpack(algorithm)
         self._function = objective
@@ -136,7 +139,8 @@ max_length, noisy, samples, max_draws
             "patience": patience,
         }
         handle, name = self._create(self._objective), self._problem.device.name
-        super().__init__(handle, name, limits, callback, callback_every, progress)
+        watch = Watch(handle, report, log, problem=objective, space=self._problem.space)
+        super().__init__(handle, name, limits, callback, callback_every, progress, watch)
         if isinstance(self._objective, PythonObjective):
             for name in self._objective.translation.unused:
                 warn(f"{name!r} has no effect: the objective has no such parameter", UserWarning)

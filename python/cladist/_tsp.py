@@ -13,6 +13,7 @@ from cladist._devices import DeviceChoice, open_device
 from cladist._driver import Driver, unpack
 from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib, sized
 from cladist._result import Result
+from cladist._watch import PathLike, Watch
 from cladist.errors import ArgumentError
 
 # The library's metric for each name and number of coordinates.
@@ -105,6 +106,8 @@ def tsp(
     callback: Callable[[Result], object] | None = None,
     callback_every: int = 1,
     progress: bool | None = None,
+    report: PathLike | None = None,
+    log: PathLike | None = None,
 ) -> Result:
     """Search for the shortest closed tour through all cities, on a GPU if there is one.
 
@@ -130,7 +133,7 @@ def tsp(
         A starting tour, or a list of them.
     seed, population, device, max_generations, max_evaluations, max_time, target, patience
         As for `minimize`.
-    callback, callback_every, progress
+    callback, callback_every, progress, report, log
         Likewise.
 
     Returns
@@ -169,5 +172,5 @@ def tsp(
         "target": target,
         "patience": patience,
     }
-    watching = callback, callback_every, progress
+    watching = callback, callback_every, progress, Watch(handle, report, log, problem=cities)
     return _TourSearch(info.cities, handle, found.name, settings, *watching).run()

@@ -39,6 +39,10 @@ class ExportError(Error, BufferError):
     """A tensor cannot be handed to another library in the way asked for."""
 
 
+class WriteError(Error, OSError):
+    """A file cannot be written."""
+
+
 class CompileError(Error):
     """A function cannot run on the device. The message says why, and what to write instead.
 

@@ -11,7 +11,9 @@ static const double RESOLUTION = 1e-13; /* A relative span below this counts as 
 static const double LEAST_SPAN = 1e-300;
 
 enum {
-    PLAIN_DIGITS = 6 /* Longer round numbers get an exponent. */
+    /* Longer round numbers get an exponent. */
+    PLAIN_DIGITS = 6,
+    PLAIN_LOG_DIGITS = 4
 };
 
 void cld_range_add(cld_range *range, double value) {
@@ -93,7 +95,7 @@ cld_axis cld_fitting_axis(cld_range range, int ticks) {
     for (int i = -ticks - 2; i <= ticks + 2; i++) {
         const double size = pow(10, axis.zero_exponent + abs(i) * step);
         if (i == 0 || size >= DBL_MIN)
-            add_tick(&axis, i == 0 ? 0 : copysign(size, i), PLAIN_DIGITS);
+            add_tick(&axis, i == 0 ? 0 : copysign(size, i), PLAIN_LOG_DIGITS);
     }
     return axis;
 }

@@ -5,6 +5,7 @@
 #include "runtime/util.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
     MAX_ELEMENTS = 64, /* of an array */
@@ -74,7 +75,7 @@ static cld_status write_map(const cld_page *page, const int64_t *tour, const cld
                        cld_divide_up(info->cities, picture.stride), info->cities, "cities");
     fputs("<p id=\"order\">", out);
     for (int64_t i = 0; i < cld_min(info->cities, CLD_MAX_REPORT_ROWS); i++) {
-        fputs(i > 0 ? " › <bdi>" : "<bdi>", out);
+        fputs(i > 0 ? "&nbsp;› <bdi>" : "<bdi>", out);
         cld_write_city(out, &picture.labels, tour[i]);
         fputs("</bdi>", out);
     }
@@ -129,18 +130,15 @@ void cld_write_constraints(const cld_page *page) {
         } else if (isnan(amount)) {
             fputs("<span>unknown", out);
         } else {
-            fputs("<span class=\"bad\">missed by ", out);
-            cld_write_number(out, amount);
+            fprintf(out, "<span class=\"bad\">missed by %.6g", amount);
         }
         fputs("</span></td></tr>\n", out);
     }
     fputs("</table>\n", out);
-    cld_write_omission(out, "missed ones first, and only", names->kept, names->count,
+    cld_write_omission(out, "the missed ones first, and only", names->kept, names->count,
                        "constraints");
-    if (!page->result.feasible) {
-        fputs("<p>The best candidate is the least violating, with a total violation of ", out);
-        cld_write_number(out, page->result.violation);
-        fputs(".</p>\n", out);
-    }
+    if (!page->result.feasible)
+        fprintf(out, "<p>The best candidate is the least violating. Its violation is %.6g.</p>\n",
+                page->result.violation);
     fputs("</section>\n", out);
 }

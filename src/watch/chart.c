@@ -4,6 +4,7 @@
 #include "watch/markup.h"
 
 enum {
+    USUAL_LABEL = 5, /* characters; most charts get the same margin, and line up */
     STRETCHES = 300,
     KEPT = 4 /* points of a stretch */
 };
@@ -19,7 +20,7 @@ static double down(const cld_chart *chart, double y) {
 void cld_chart_open(const cld_chart *chart, const char *kind, const char *x_title,
                     const char *y_title) {
     FILE *out = chart->out;
-    int64_t widest = 0;
+    int64_t widest = USUAL_LABEL;
     for (int i = 0; i < chart->y.tick_count; i++)
         widest = cld_max(widest, (int64_t)strlen(chart->y.ticks[i].label));
     fprintf(out,

@@ -28,7 +28,7 @@ static const struct {
 enum {
     X_TICKS = 6,
     Y_TICKS = 7,
-    VIOLATION_TICKS = 4
+    VIOLATION_TICKS = 5
 };
 
 typedef struct history {
@@ -129,7 +129,8 @@ static void write_section(const cld_page *page, const history *past) {
         fputs("<p>No generation has had a finite value.</p>\n", out);
     if (range_of(past, VIOLATION, VIOLATION).high > 0) {
         stretch = write_chart(page, past, true);
-        fputs("<p class=\"note\">Mean and worst cover the feasible candidates.</p>\n", out);
+        if (has_points(past, MEAN))
+            fputs("<p class=\"note\">Mean and worst cover the feasible candidates.</p>\n", out);
     }
     if (has_infinities(past))
         fputs("<p class=\"note\">Infinite values are not drawn.</p>\n", out);
@@ -138,7 +139,7 @@ static void write_section(const cld_page *page, const history *past) {
                 "<p class=\"note\">Showing the first, lowest, highest and last of every %d "
                 "records.</p>\n",
                 (int)stretch);
-    cld_write_omission(out, "from a history that keeps", past->count,
+    cld_write_omission(out, "a history thinned to", past->count,
                        (int64_t)past->columns[GENERATION][past->count - 1] + 1, "generations");
     fputs("</section>\n", out);
 }

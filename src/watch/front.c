@@ -106,7 +106,7 @@ static void write_section(const cld_page *page, double *values, int64_t count, b
             is_feasible ? "" : ", <span class=\"bad\">infeasible</span>");
     if (members.count > 0)
         (members.goals > MAX_PAIRED_GOALS ? write_parallel : write_pairs)(page, &members);
-    cld_write_omission(out, "only finite values, which leaves", members.count, count, "members");
+    cld_write_omission(out, "those with finite values,", members.count, count, "members");
     cld_write_omission(out, "an even sample,", members.shown, members.count, "members");
     if (page->subject.is_noisy)
         fputs("<p class=\"note\">These are the noisy scores that chose the members, so they look "

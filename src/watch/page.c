@@ -16,10 +16,11 @@ enum {
 
 static const char STYLE[] =
     ":root{color-scheme:light dark;--page:#f4f5f7;--card:#fff;--ink:#1b2a41;--soft:#5b6778;"
-    "--rule:#e2e5ea;--blue:#1f6fb2;--green:#1a7f52;--amber:#b86e00;--red:#c2374a;--grey:#98a2b0}\n"
+    "--rule:#e2e5ea;--blue:#1f6fb2;--green:#1a7f52;--amber:#b86e00;--red:#c2374a;"
+    "--grey:#98a2b0;--mint:#9fdcbf}\n"
     "@media(prefers-color-scheme:dark){:root{--page:#12161c;--card:#1b212a;--ink:#e3e8ef;"
     "--soft:#9aa6b6;--rule:#2f3845;--blue:#63aef0;--green:#52c793;--amber:#e8a94a;--red:#f2808f;"
-    "--grey:#6c7889}}\n"
+    "--grey:#6c7889;--mint:#2c6e53}}\n"
     "body{max-width:920px;margin:0 auto;padding:16px;background:var(--page);color:var(--ink);"
     "font:15px/1.45 system-ui,sans-serif;font-variant-numeric:tabular-nums;"
     "overflow-wrap:anywhere}\n"
@@ -27,7 +28,8 @@ static const char STYLE[] =
     "section{margin:14px 0;padding:16px;background:var(--card);border:1px solid var(--rule);"
     "border-radius:8px}\n"
     ".note,footer,dt,thead{color:var(--soft);font-size:13px}\n"
-    ".running{color:var(--blue)}.good{color:var(--green)}.bad{color:var(--red)}\n"
+    ".Starting,.Running{color:var(--blue)}.Stopped{color:var(--amber)}"
+    ".Finished,.good{color:var(--green)}.Failed,.bad{color:var(--red)}\n"
     "pre{margin:0;white-space:pre-wrap;font-size:13px}\n"
     "dl{display:flex;flex-wrap:wrap;gap:10px 36px;margin:0 0 10px}"
     "dd{margin:0;font-size:20px;font-weight:600}\n"
@@ -38,7 +40,7 @@ static const char STYLE[] =
     ".chart{display:grid;margin:10px 0;font-size:12px;color:var(--soft)}"
     ".x-title{order:1;text-align:center}\n"
     ".plot{height:280px;margin:6px 8px 22px 0}.violation .plot{height:130px}"
-    ".pairs{display:grid;grid-template-columns:repeat(auto-fit,minmax(250px,1fr));gap:0 16px}"
+    ".pairs{display:grid;grid-template-columns:repeat(auto-fit,minmax(220px,1fr));gap:0 16px}"
     ".pairs .plot{height:220px}\n"
     ".plot>svg{width:100%;height:100%}.plot svg{overflow:visible}"
     ".plot line{stroke:var(--rule)}.plot text{fill:var(--soft)}"
@@ -47,7 +49,7 @@ static const char STYLE[] =
     "path{fill:none;stroke:var(--line);stroke-width:1.5;stroke-linecap:round;"
     "stroke-linejoin:round;vector-effect:non-scaling-stroke}.lone path{stroke-width:8}\n"
     ".best{--line:var(--blue);stroke-width:2}.mean{--line:var(--amber)}.worst{--line:var(--grey)}"
-    ".so-far{--line:var(--green);stroke-width:3}.infeasible{--line:var(--red)}"
+    ".so-far{--line:var(--mint);stroke-width:6}.infeasible{--line:var(--red)}"
     ".member{--line:var(--blue);stroke-width:1;stroke-opacity:.3}\n"
     ".legend{display:flex;flex-wrap:wrap;gap:0 18px;font-size:13px}"
     ".legend span:before{content:'';display:inline-block;width:16px;margin:0 6px 4px 0;"
@@ -71,15 +73,12 @@ static const char *const endings[] = {
     [CLD_STOP_INTERRUPTED] = "it was interrupted",
     [CLD_STOP_FAULT] = "the objective or an operator had a fault"};
 
-static bool has_failed(const cld_page *page) {
-    return page->failure != NULL || page->result.reason == CLD_STOP_FAULT;
-}
-
+/* Also the class that colours it. */
 static const char *state_of(const cld_page *page) {
     const cld_reason reason = page->result.reason;
     if (!page->is_final)
         return page->search != NULL ? "Running" : "Starting";
-    if (has_failed(page))
+    if (page->failure != NULL || reason == CLD_STOP_FAULT)
         return "Failed";
     return reason == CLD_RUNNING || reason == CLD_STOP_INTERRUPTED ? "Stopped" : "Finished";
 }
@@ -109,11 +108,7 @@ static void write_status(const cld_page *page) {
     fputs("<header><h1>", out);
     write_title(page);
     fprintf(out, "</h1>\n<p id=\"status\" data-reason=\"%s\"><b class=\"%s\">%s</b>",
-            cld_reason_name(page->is_final ? reason : CLD_RUNNING),
-            !page->is_final    ? "running"
-            : has_failed(page) ? "bad"
-                               : "good",
-            state_of(page));
+            cld_reason_name(page->is_final ? reason : CLD_RUNNING), state_of(page), state_of(page));
     if (!page->is_final && page->search == NULL)
         fputs(": compiling, and scoring the first candidates", out);
     else if (page->is_final && page->failure == NULL && (size_t)reason < CLD_COUNT(endings))
