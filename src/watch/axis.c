@@ -87,7 +87,7 @@ cld_axis cld_fitting_axis(cld_range range, int ticks) {
     const double small =
         range.low < 0 && range.high > 0 ? fmin(-range.low, range.high) : range.least_size;
     const double large = fmax(-range.low, range.high);
-    if (!(large / LOG_FROM_RATIO > small))
+    if (!(large / LOG_FROM_RATIO > fmax(small, LEAST_SPAN)))
         return cld_linear_axis(range, ticks, 0);
     const double step = round_step(fmax((log10(large) - log10(small)) / ticks, 1));
     cld_axis axis = {.is_log = true, .zero_exponent = step * floor((log10(small) - 1) / step)};

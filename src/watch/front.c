@@ -37,7 +37,7 @@ static front keep_finite(double *values, int64_t count, int goals) {
         }
         kept.count += is_finite;
     }
-    const int pairs = goals * (goals - 1) / 2;
+    const int pairs = goals == 2 ? 1 : 3;
     kept.shown = cld_min(kept.count, goals > MAX_PAIRED_GOALS ? MAX_LINES : MAX_DOTS / pairs);
     return kept;
 }

@@ -58,9 +58,9 @@ static const char STYLE[] =
     ".parallel text{fill:var(--ink);stroke:var(--card);stroke-width:4;paint-order:stroke;"
     "stroke-linejoin:round}.parallel{overflow:hidden}.name{font-weight:600}\n"
     "#tour svg{display:block;width:100%;height:auto;max-height:760px;fill:var(--ink)}"
-    "#tour polygon{stroke:var(--blue)}#tour text{font-size:13px}\n"
-    "@media(max-width:600px){body{padding:8px}section{padding:12px}#tour text{display:none}"
-    "#tour polygon{vector-effect:non-scaling-stroke}}\n";
+    "#tour polygon{stroke:var(--blue);vector-effect:non-scaling-stroke}"
+    "#tour text,#order{font-size:13px}\n"
+    "@media(max-width:600px){body{padding:8px}section{padding:12px}#tour text{display:none}}\n";
 
 static const char *const endings[] = {
     [CLD_RUNNING] = "its program took it no further",

@@ -17,6 +17,7 @@ OPTIONS = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--remote-debugging-pipe",
 ]
+NO_BUS = {f"DBUS_{bus}_BUS_ADDRESS": "disabled:" for bus in ("SYSTEM", "SESSION")}
 
 
 class Browser:
@@ -27,7 +28,7 @@ class Browser:
         actions = [(os.POSIX_SPAWN_DUP2, end, 3 + i) for i, end in enumerate(ends)]
         arguments = [program, *OPTIONS, f"--user-data-dir={profile}"]
         self._pid = os.posix_spawn(
-            program, arguments, os.environ, file_actions=actions, setpgroup=0
+            program, arguments, os.environ | NO_BUS, file_actions=actions, setpgroup=0
         )
         for end in commands, answers, *ends:
             os.close(end)

@@ -11,7 +11,7 @@
 #define ROW(generation, seed) "0.1," #generation ",9,1,0,1,2,3,4,5," #seed ",running\n"
 
 enum {
-    VARIABLES = 4,
+    VARIABLES = 3, /* as in the other suites, whose programs then serve here too */
     POPULATION = 32
 };
 

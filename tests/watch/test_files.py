@@ -3,8 +3,11 @@
 import csv
 import gc
 import locale
+import re
+import runpy
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -41,7 +44,7 @@ def test_both_are_written_before_the_callback(tmp_path):
         seen.append((rows_of(log)[-1], report.read_text()))
         return True
 
-    cd.maximize(*fenced(least=5), log=log, report=report, callback=look, seed=1)
+    cd.minimize(*fenced(least=5), log=log, report=report, callback=look, seed=1)
     ((row, page),) = seen
     assert (row["generation"], row["status"], row["mean"]) == ("0", "running", "")
     assert "<title>Running: cost" in page
@@ -144,3 +147,14 @@ def test_numbers_have_a_point_in_any_locale(tmp_path, monkeypatch):
         locale.setlocale(locale.LC_NUMERIC, usual)
     assert np.loadtxt(log, delimiter=",", skiprows=1, usecols=3)[-1] == result.fun
     assert f">{result.fun:.10g}<" in report.read_text()
+
+
+def test_the_manuals_program(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/watching.md").read_text("utf-8")
+    (program,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    Path("program.py").write_text(program)
+    runpy.run_path("program.py")
+    assert "<title>Finished: rosenbrock" in Path("search.html").read_text("utf-8")
+    for column in rows_of(Path("search.csv"))[0]:
+        assert f"`{column}`" in manual

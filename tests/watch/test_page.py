@@ -149,7 +149,7 @@ def test_a_search_with_no_value_still_has_a_page(browser, page):
 
 
 def test_the_longest_history_keeps_its_extremes(browser, page):
-    options = {"algorithm": "ga", "population": 4, "max_generations": 65_535, "seed": 1}
+    options = {"algorithm": "de", "population": 4, "max_generations": 65_535, "seed": 1}
     history = cd.minimize(*fenced(least=0), report=page, **options).history
     assert len(history) == 65_536
     assert page.stat().st_size < 100_000
@@ -298,7 +298,7 @@ def test_a_dropped_search_ends_its_page(browser, page):
 
 
 def test_it_fits_a_phone_in_light_and_dark(browser, page):
-    score(host_search(report=page, goals=3, max_generations=5), sphere(3))
+    score(host_search(report=page, directions=["min", "max", "min"], max_generations=5), sphere(3))
     for scheme in "light", "dark":
         browser.open(page, 340, scheme)
         assert browser.evaluate("document.documentElement.scrollWidth") <= 340
