@@ -17,3 +17,8 @@ if(CMAKE_CXX_COMPILER AND Eigen3_FOUND)
     target_compile_features(eigen_map PRIVATE cxx_std_11)
     target_link_libraries(eigen_map PRIVATE cladist Eigen3::Eigen)
 endif()
+
+if(TARGET cladist_mpi)
+    add_executable(islands islands.c)
+    target_link_libraries(islands PRIVATE cladist_mpi)
+endif()

@@ -33,9 +33,9 @@ CLD_API cld_status cld_search_set_checkpoint(cld_search *search, const char *pat
 
 /* A checkpoint knows its problem by the objective's source, the names in it, and its data. A
  * program that generates those, or scores on the host, gives two texts to be compared instead: one
- * that stands for the objective and its operators, and one for the data. */
-CLD_API cld_status cld_objective_set_identity(cld_objective *objective, const char *code,
-                                              const char *data);
+ * that stands for the objective and its operators, and one for the data. They hold until they are
+ * set again, so set them before cld_search_set_objective(). */
+CLD_API cld_status cld_search_set_identity(cld_search *search, const char *code, const char *data);
 
 /* Sets a text that is saved with the search, for what the caller must know to restore it. */
 CLD_API cld_status cld_search_set_note(cld_search *search, const char *note);

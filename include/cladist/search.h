@@ -75,6 +75,9 @@ CLD_API cld_status cld_search_set_int(cld_search *search, const char *name, int6
 CLD_API cld_status cld_search_set_real(cld_search *search, const char *name, double value);
 CLD_API cld_status cld_search_set_text(cld_search *search, const char *name, const char *value);
 
+/* The setting "seed", which is random until it is set, restored or taken from a job. */
+CLD_API int64_t cld_search_seed(const cld_search *search);
+
 /* Puts `count` candidates first in the starting population; the rest is random. One that lies
  * outside the space is CLD_ERROR_ARGUMENT. */
 CLD_API cld_status cld_search_set_start(cld_search *search, const double *candidates,

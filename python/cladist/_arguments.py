@@ -1,6 +1,7 @@
 """Checks of users' arguments that C's types would hide."""
 
 import difflib
+import os
 import numbers
 from collections.abc import Iterable
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cladist.errors import ArgumentError
+
+PathLike = str | os.PathLike[str]
 
 
 def whole(value: object, what: str) -> int:
@@ -35,3 +38,12 @@ def numeric(value: object, what: str) -> NDArray[Any]:
 def suggestion(name: str, known: Iterable[str]) -> str:
     close = difflib.get_close_matches(name, list(known), 1)
     return f" (did you mean {close[0]!r}?)" if close else ""
+
+
+def file_path(given: PathLike | None, what: str) -> bytes | None:
+    """Make it absolute, since the program may change its folder while it searches."""
+    if given is None:
+        return None
+    if not isinstance(given, str | os.PathLike) or b"\0" in os.fsencode(given):
+        raise ArgumentError(f"{what} is the path of a file, not {given!r:.80}")
+    return os.path.join(os.getcwdb(), os.fsencode(given))

@@ -24,12 +24,13 @@ def pose(
     device: DeviceChoice,
     dtype: DTypeLike | None,
     directions: str | Sequence[str],
+    process: int = 0,
 ) -> Problem:
     if not (objective is None or isinstance(objective, CObjective) or callable(objective)):
         raise ArgumentError(
             f"the objective is a Python function or cd.CObjective(source), not {objective!r:.80}"
         )
-    return Problem(space, isinstance(objective, CObjective), device, dtype, directions)
+    return Problem(space, isinstance(objective, CObjective), device, dtype, directions, process)
 
 
 def named_data(data: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -65,11 +65,14 @@ def devices() -> list[Device]:
     return [_describe(index) for index in range(count[0])]
 
 
-def open_device(choice: DeviceChoice) -> tuple[Device, Handle]:
-    """Return the device and its context, which holds the compiled programs and so is kept."""
+def open_device(choice: DeviceChoice, process: int = 0) -> tuple[Device, Handle]:
+    """Return the device and its context, which holds the compiled programs and so is kept.
+
+    The processes of a job on one machine, numbered from 0, take the matching devices in turn.
+    """
     wanted = choice.index if isinstance(choice, Device) else "" if choice is None else choice
     found = ffi.new("int *")
-    check(lib.cld_device_find(found, c_string(str(wanted))))
+    check(lib.cld_device_find_nth(found, c_string(str(wanted)), process))
     index = found[0]
     with _lock:
         if index not in _contexts:

@@ -5,15 +5,19 @@ import numbers
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from cladist import _progress
 from cladist._algorithms.base import Algorithm
-from cladist._arguments import whole
+from cladist._arguments import PathLike, whole
+from cladist._checkpoint import Checkpoint
 from cladist._history import History
+from cladist._job import Job
 from cladist._leg import Leg, Watcher
 from cladist._native import Floats, Handle, c_string, check, lib, sized, text
 from cladist._result import Result
+from cladist._space import Space
 from cladist._tensors import is_tracing
 from cladist._watch import Watch
 from cladist.errors import ArgumentError, EvaluationError, StateError
@@ -47,6 +51,23 @@ def _apply(search: Handle, name: str, value: object) -> None:
         check(lib.cld_search_set_real(*head, float(value)))
 
 
+@dataclass(frozen=True)
+class Attendance:
+    """The options that watch and keep a search, as `minimize` describes them."""
+
+    callback: Callable[[Result], object] | None
+    callback_every: int
+    progress: bool | None
+    report: PathLike | None
+    log: PathLike | None
+    checkpoint: PathLike | None
+
+
+def check_step(status: int) -> None:
+    """A checkpoint that fails must not cost the result, so that is only warned of."""
+    check(lib.CLD_OK if status == lib.CLD_ERROR_WRITE else status)
+
+
 class Driver:
     """A subclass makes the handle, and says in `_best` what it has found."""
 
@@ -55,21 +76,23 @@ class Driver:
         handle: Handle,
         device: str,
         settings: Mapping[str, Any],
-        callback: Callable[[Result], object] | None,
-        callback_every: int,
-        progress: bool | None,
-        watch: Watch,
+        attendance: Attendance,
+        job: Job,
+        problem: object,
+        space: Space | None = None,
     ) -> None:
-        if callback is not None and not callable(callback):
-            raise ArgumentError(f"the callback must be a function, not {callback!r}")
-        apply_settings(handle, settings)
+        callback = attendance.callback
+        with job.together():
+            if callback is not None and not callable(callback):
+                raise ArgumentError(f"the callback must be a function, not {callback!r}")
+            apply_settings(handle, settings)
+            self._checkpoint = Checkpoint(handle, job, attendance.checkpoint)
         self._handle = handle
+        self._job = job
         self._device = device
         self._callback = callback
-        self._callback_every = whole(callback_every, "callback_every") if callback else 0
-        self._progress = progress
-        self._watch = watch
-        watch.end_with(self)
+        self._callback_every = whole(attendance.callback_every, "callback_every") if callback else 0
+        self._progress = attendance.progress if job.rank == 0 else False
         self._budgets = {
             "generations": settings.get("max_generations"),
             "evaluations": settings.get("max_evaluations"),
@@ -80,6 +103,36 @@ class Driver:
         self._leg: Leg | None = None
         self._is_driven = False
         self._has_started = False
+
+        if self._is_known_abroad:
+            self._identify()
+        job.join(handle)
+        if self._checkpoint.path is not None:
+            self._restore(self._checkpoint.path, lib.cld_search_set_checkpoint)
+        with job.together():
+            files = (attendance.report, attendance.log) if job.rank == 0 else ()
+            others = [attendance.checkpoint]
+            self._watch = Watch(handle, *files, problem=problem, space=space, others=others)
+        self._watch.end_with(self)
+
+    @property
+    def _is_known_abroad(self) -> bool:
+        """Whether a file or another rank follows the search, and so needs its identity."""
+        return self._checkpoint.path is not None or self._job.ranks > 1
+
+    def _identify(self) -> None:
+        """Tell the library what stands for the problem, unless it knows that itself."""
+
+    @contextmanager
+    def _restoring(self, path: bytes) -> Iterator[None]:
+        """Surround the restore of a file, if that exists."""
+        yield
+
+    def _restore(self, path: bytes, call: Callable[[Handle, bytes], int]) -> None:
+        with self._restoring(path):
+            check(call(self._handle, path))
+        self._history = History(self._handle)
+        self._has_started = lib.cld_search_history_length(self._handle) > 0
 
     def _best(self, summary: Any) -> dict[str, Any]:
         """Return `x`, and any other fields of the result that the summary does not settle."""
@@ -124,7 +177,7 @@ class Driver:
         self._prepare()
         status = lib.cld_search_step(self._handle, 0)
         # A later generation may yet find a value.
-        check(lib.CLD_OK if status == lib.CLD_ERROR_ALL_NAN else status)
+        check_step(lib.CLD_OK if status == lib.CLD_ERROR_ALL_NAN else status)
         self._has_started = True
         return bool(self._summary().reason != lib.CLD_STOP_CALLBACK)
 
@@ -136,9 +189,12 @@ class Driver:
         with self._held():
             if self._is_driven:
                 raise StateError("a callback can read its search, but not drive or change it")
-            watcher = self._watch.before(watcher, self._violations)
+            watcher = self._checkpoint.before(self._watch.before(watcher, self._violations))
             leg = Leg(self._handle, work, watcher, self._callback_every)
-            with self._watch.following(leg, self._violations, lambda: self.done):
+            with (
+                self._checkpoint.guarding(),
+                self._watch.following(leg, self._violations, lambda: self.done),
+            ):
                 self._leg, self._is_driven = leg, True
                 try:
                     leg.run(lambda: self._has_started)
@@ -152,10 +208,12 @@ class Driver:
             if self._start():
                 if leg.is_interrupted:  # The start may have used up the request.
                     lib.cld_search_interrupt(self._handle)
-                check(call())
-                # A Ctrl-C that came as the last call ended is still pending.
-                if self._summary().reason == lib.CLD_STOP_INTERRUPTED and not leg.is_interrupted:
-                    check(call())
+                check_step(call())
+                # A Ctrl-C that came as the last call ended is still pending. In a job it may have
+                # come to another rank.
+                is_stale = not leg.is_interrupted and self._job.ranks == 1
+                if self._summary().reason == lib.CLD_STOP_INTERRUPTED and is_stale:
+                    check_step(call())
 
         def watch(summary: Any) -> bool:
             if bar is not None:
@@ -238,6 +296,7 @@ class Driver:
                 "stderr": None if math.isnan(summary.standard_error) else summary.standard_error,
                 "seconds": summary.seconds,
                 "history": self._history.current(),
+                "ranks": self._job.describe(self._handle),
             }
             return Result(**fields | self._best(summary))
 

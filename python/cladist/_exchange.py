@@ -36,6 +36,11 @@ class Exchange:
     def forget(self) -> None:
         self._told.clear()
 
+    def drop(self) -> None:
+        """Give up the generation that is under way."""
+        self.asked = None
+        self.forget()
+
     def _fetch(self, candidates: Handle) -> Any:
         if self.as_tensors:
             return self._space.fetch_tensors(lib.cld_candidates_get_variable, candidates)

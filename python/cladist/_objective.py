@@ -81,6 +81,7 @@ class Problem:
         device: DeviceChoice,
         dtype: DTypeLike | None,
         directions: str | Sequence[str],
+        process: int = 0,
     ) -> None:
         self.space = Space(space, exact_names)
         self._directions = directions
@@ -89,7 +90,7 @@ class Problem:
             if direction not in _DIRECTIONS:
                 raise ArgumentError(f"a direction is 'min' or 'max', not {direction!r}")
         self.dtype = _dtype_code(dtype)
-        self.device, self.context = open_device(device)
+        self.device, self.context = open_device(device, process)
 
     def directions(self, goals: int) -> tuple[str, ...]:
         if isinstance(self._directions, str):
@@ -117,6 +118,10 @@ class Objective:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.operators: dict[str, str] = {}
+        self.scales: dict[str, float] = {}  # of its constraints, by name
+
+    def identify(self, search: Handle) -> None:
+        """Give a search what its checkpoints need to know, if the library cannot see that."""
 
     def explain(self, error: EvaluationError, code: int, row: Floats) -> EvaluationError:
         """Return the error to raise for a fault in device code."""

@@ -6,12 +6,12 @@ from typing import Any, TypedDict, Unpack
 from numpy.typing import DTypeLike
 
 from cladist._algorithms.base import Algorithm
+from cladist._arguments import PathLike
 from cladist._compiled import ObjectiveLike
 from cladist._devices import DeviceChoice
 from cladist._result import Result
 from cladist._search import Search
 from cladist._space import SpaceLike
-from cladist._watch import PathLike
 
 
 class Options(TypedDict, total=False):
@@ -37,6 +37,13 @@ class Options(TypedDict, total=False):
     max_draws: int | None
     report: PathLike | None
     log: PathLike | None
+    checkpoint: PathLike | None
+    checkpoint_every: float | None
+    comm: Any
+    migration_every: int | None
+    migrants: int | None
+    topology: str | None
+    asynchronous: bool
 
 
 def minimize(
@@ -105,6 +112,22 @@ def minimize(
     log : path, optional
         A CSV file that gains rows as the search goes. With a `callback`, the report and the log are
         updated only when that is called.
+    checkpoint : path, optional
+        The search resumes from this file if it exists, and saves there as it runs, at the end, and
+        on Ctrl-C or SIGTERM. Generations and evaluations count from the start of the whole search,
+        and `max_time` from the resumption.
+    checkpoint_every : float, default 30
+        Seconds between saves.
+    comm : mpi4py.MPI.Comm, optional
+        Each rank searches on a device of its machine, and all return the best. All make this call.
+    migration_every : int, optional
+        Generations between exchanges among the ranks. By default it suits the algorithm, and grows.
+    migrants : int, optional
+        The candidates that a rank sends each time: by default 4, or 16 of a front.
+    topology : {"ring", "all"}
+        Whether they go to the next rank, or to all others.
+    asynchronous : bool
+        Let no rank wait for a slower one. The search can then not be repeated.
 
     Returns
     -------
@@ -117,14 +140,16 @@ def minimize(
     EvaluationError
         If it fails for a candidate, or gives NaN for all.
     WriteError
-        Before the search, if the report or the log cannot be written.
+        Before the search, if the checkpoint, the report or the log cannot be written.
+    ArgumentError
+        If the checkpoint is damaged, from a newer release, or of another problem.
 
     Warns
     -----
     MismatchWarning
         If a plain call of the function at the best candidate gives another value.
     RuntimeWarning
-        If writing the report or the log fails later. The search goes on.
+        If writing one of those files fails later. The search goes on.
 
     See Also
     --------

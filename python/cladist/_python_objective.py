@@ -1,12 +1,14 @@
 """An objective in Python: translated to C, with its faults and constraints mapped back."""
 
+import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from cladist import compiler
-from cladist._native import Floats
+from cladist._identity import Identity
+from cladist._native import Floats, Handle, c_string, check, lib
 from cladist._objective import CObjective, Problem, SourceObjective
 from cladist._result import describe
 from cladist.errors import EvaluationError, fault_class
@@ -33,6 +35,23 @@ class PythonObjective(SourceObjective):
         super().__init__(problem, source, made.data)
         self.operators = made.operators
         self.scales = {name: scale or 1.0 for name, scale in made.constraints.items()}
+        self._weigh()
+        self._identity = Identity({"objective": function, **operators}, problem.space, data)
+
+    def identify(self, search: Handle) -> None:
+        check(lib.cld_search_set_identity(search, *map(c_string, self._identity.texts())))
+        note = json.dumps({"scales": list(self.scales.values())})
+        check(lib.cld_search_set_note(search, c_string(note)))
+
+    def scales_in(self, note: str) -> dict[str, float]:
+        """Return those that a checkpoint's note holds, or none if it is of another problem."""
+        try:
+            return dict(zip(self.scales, map(float, json.loads(note)["scales"]), strict=True))
+        except (ValueError, KeyError, TypeError):
+            return {}
+
+    def use_scales(self, scales: Mapping[str, float]) -> None:
+        self.scales |= scales
         self._weigh()
 
     def _weigh(self, weights: Floats | None = None) -> None:

@@ -1,7 +1,8 @@
 """What a search has found."""
 
+from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,6 +38,29 @@ def describe(values: Any) -> str:
     if isinstance(values, dict):
         return _table({name: _show(value) for name, value in values.items()}, "<")
     return _show(values)
+
+
+class Rank(NamedTuple):
+    """One process's share of a search over MPI.
+
+    Attributes
+    ----------
+    device : str
+    nit, nfev : int
+    fun : float
+        Of its own best.
+    rate : float
+        Evaluations a second.
+    migration_seconds : float
+        Spent in meeting the other ranks, and in waiting for them.
+    """
+
+    device: str
+    nit: int
+    nfev: int
+    fun: float
+    rate: float
+    migration_seconds: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,6 +104,9 @@ class Result:
         A record for each generation, thinned beyond 65,536: `generation`, `evaluations`, the count
         of `feasible` candidates, `best`, its `violation`, and the feasible `mean` and `worst`.
         It follows the first goal, and gets worse for a while where an algorithm restarts.
+    ranks : tuple
+        With a `comm` of several ranks, each one's `device`, `nit`, `nfev`, `fun`, `rate` and
+        `migration_seconds`. The counts above are then those of all, and `history` is this rank's.
     """
 
     x: Any
@@ -101,6 +128,7 @@ class Result:
     islands: int = 1
     stderr: Any = None
     directions: tuple[str, ...] | None = None
+    ranks: tuple[Rank, ...] = ()
 
     def __repr__(self) -> str:
         rows = {"fun": _show(self.fun)}
@@ -121,6 +149,9 @@ class Result:
         population = f"population {self.population:,}{islands}"
         rows["algorithm"] = f"{self.algorithm}, {population}, {self.dtype}"
         rows["device"] = self.device
+        if self.ranks:
+            counts = Counter(rank.device for rank in self.ranks)
+            rows["device"] = "\n".join(f"{n} of the ranks on {name}" for name, n in counts.items())
         return _table(rows, ">")
 
     def hypervolume(self, reference: ArrayLike) -> float:

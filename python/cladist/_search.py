@@ -1,51 +1,37 @@
 """A search that the caller drives."""
 
-import secrets
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from cladist._algorithms.base import Algorithm
-from cladist._arguments import suggestion, whole
+from cladist._arguments import PathLike, file_path, suggestion, whole
 from cladist._compiled import ObjectiveLike, named_data, pose
 from cladist._crosscheck import disagreement
 from cladist._devices import DeviceChoice
-from cladist._driver import Driver, apply_settings, unpack
+from cladist._driver import Attendance, Driver, apply_settings, check_step, unpack
 from cladist._exchange import Exchange
 from cladist._front import DRAWS, Front, read_front
+from cladist._job import Job, migration_settings
 from cladist._leg import Leg
 from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib
 from cladist._objective import CObjective, HostObjective, Objective, SourceObjective
+from cladist._population import Population, add_immigrants, read_emigrants, read_population
 from cladist._progress import Bar
 from cladist._python_objective import PythonObjective
 from cladist._result import Result
 from cladist._space import SpaceLike
 from cladist._warnings import warn
-from cladist._watch import PathLike, Watch
 from cladist.compiler import MAX_LENGTH, MAX_TURNS, Limits
 from cladist.errors import ArgumentError, EvaluationError, MismatchWarning, StateError
 
 _SCALE_SAMPLE = 128  # the random candidates from which constraints get their scales
 _SEARCH_PER_ESTIMATE, _LEAST_DRAWS = 4, 4  # for a noisy front
-
-
-class Population(NamedTuple):
-    """A generation. Each array or tensor has one row a candidate.
-
-    Attributes
-    ----------
-    x : dict of arrays, or array
-    fun : array
-        With several goals, a column for each.
-    violation : array
-    """
-
-    x: Any
-    fun: Any
-    violation: Any
+# After these a search has its new objective.
+_TAKEN = lib.CLD_OK, lib.CLD_ERROR_FAULT, lib.CLD_ERROR_ALL_NAN, lib.CLD_ERROR_WRITE
 
 
 class Search(Driver):
@@ -60,7 +46,8 @@ class Search(Driver):
         With no objective, how many values a candidate has. By default one for each direction.
     space, data, algorithm, seed, population, dtype, device, init, max_generations, \
 max_evaluations, max_time, target, patience, callback, callback_every, progress, max_turns, \
-max_length, noisy, samples, max_draws, report, log
+max_length, noisy, samples, max_draws, report, log, checkpoint, checkpoint_every, comm, \
+migration_every, migrants, topology, asynchronous
         As for `minimize`. Limits count from the start of the search.
 
     Examples
@@ -111,25 +98,45 @@ max_length, noisy, samples, max_draws, report, log
         max_draws: int | None = None,
         report: PathLike | None = None,
         log: PathLike | None = None,
+        checkpoint: PathLike | None = None,
+        checkpoint_every: float | None = None,
+        comm: Any = None,
+        migration_every: int | None = None,
+        migrants: int | None = None,
+        topology: str | None = None,
+        asynchronous: bool = False,
     ) -> None:
-        self._algorithm, settings = unpack(algorithm)
-        self._function = objective
-        self._data = named_data(data)
-        self._limits = Limits.checked(max_turns, max_length)
-        self._operators = {name: value for name, value in settings.items() if callable(value)}
-        self._settings = {name: value for name, value in settings.items() if not callable(value)}
-        self._settings["seed"] = secrets.randbits(32) if seed is None else seed
-        self._settings |= {"samples": samples, "max_draws": max_draws}
-        if not isinstance(noisy, bool | None):
-            raise ArgumentError(f"noisy is True, False or None, not {noisy!r}")
-        self._noisy = noisy
-        self._problem = pose(objective, space, device, dtype, directions)
-        usual_goals = 1 if isinstance(directions, str) else len(directions)
-        self._goals = usual_goals if goals is None else whole(goals, "goals")
-        self._exchange = Exchange(self._problem.space)
-        self._objective = self._build(self._data)
-        if goals is not None and self._objective.goals != goals:
-            raise ArgumentError(f"goals is {goals}, but the objective has {self._objective.goals}")
+        job = Job(comm)
+        with job.together():
+            self._algorithm, settings = unpack(algorithm)
+            self._function = objective
+            self._data = named_data(data)
+            self._limits = Limits.checked(max_turns, max_length)
+            self._operators = {name: value for name, value in settings.items() if callable(value)}
+            self._settings = {name: value for name, value in settings.items() if not callable(value)}
+            self._settings |= {"seed": seed, "samples": samples, "max_draws": max_draws}
+            if not isinstance(noisy, bool | None):
+                raise ArgumentError(f"noisy is True, False or None, not {noisy!r}")
+            self._noisy = noisy
+            self._problem = pose(objective, space, device, dtype, directions, job.place)
+            usual_goals = 1 if isinstance(directions, str) else len(directions)
+            self._goals = usual_goals if goals is None else whole(goals, "goals")
+            self._exchange = Exchange(self._problem.space)
+            self._objective = self._build(self._data)
+            if goals is not None and self._objective.goals != goals:
+                raise ArgumentError(f"goals is {goals}, but the objective has {self._objective.goals}")
+            if objective is None and job.ranks > 1:
+                raise ArgumentError(
+                    "ask() and tell() cannot be spread over a comm: give each rank a search of its "
+                    "own, and carry take_emigrants() to give_immigrants()"
+                )
+            handle = self._create(self._objective)
+            if init is not None:
+                rows = self._problem.space.encode(init)
+                check(lib.cld_search_set_start(handle, doubles(rows), len(rows)))
+        self._is_scaled = False
+        self._latest_front: tuple[tuple[int, int], Front] | None = None
+        self._latest_violations: tuple[bytes, dict[str, float]] = b"", {}
         limits = {
             "population": population,
             "max_generations": max_generations,
@@ -137,19 +144,15 @@ max_length, noisy, samples, max_draws, report, log
             "max_time": max_time,
             "target": target,
             "patience": patience,
+            "checkpoint_every": checkpoint_every,
+            **migration_settings(migration_every, migrants, topology, asynchronous),
         }
-        handle, name = self._create(self._objective), self._problem.device.name
-        watch = Watch(handle, report, log, problem=objective, space=self._problem.space)
-        super().__init__(handle, name, limits, callback, callback_every, progress, watch)
+        attendance = Attendance(callback, callback_every, progress, report, log, checkpoint)
+        name = self._problem.device.name
+        super().__init__(handle, name, limits, attendance, job, objective, self._problem.space)
         if isinstance(self._objective, PythonObjective):
             for name in self._objective.translation.unused:
                 warn(f"{name!r} has no effect: the objective has no such parameter", UserWarning)
-        self._is_scaled = False
-        self._latest_front: tuple[tuple[int, int], Front] | None = None
-        self._latest_violations: tuple[bytes, dict[str, float]] = b"", {}
-        if init is not None:
-            rows = self._problem.space.encode(init)
-            check(lib.cld_search_set_start(self._handle, doubles(rows), len(rows)))
 
     def _build(self, data: dict[str, Any]) -> Objective:
         objective = self._make_objective(data)
@@ -182,7 +185,8 @@ max_length, noisy, samples, max_draws, report, log
         if start is not None and "repair" in self._settings | self._operators:
             return objective.evaluate(start[None], 0)[1]  # A repair could move the candidate.
         fewer = {"elites": 0} if "elites" in self._settings else {}
-        search = self._create(objective, population=count, islands=1, **fewer)
+        seed = lib.cld_search_seed(self._handle)
+        search = self._create(objective, population=count, islands=1, seed=seed, **fewer)
         if start is not None:
             check(lib.cld_search_set_start(search, doubles(start), 1))
         with suppress(EvaluationError):  # The search itself meets it, and explains it.
@@ -193,12 +197,41 @@ max_length, noisy, samples, max_draws, report, log
 
     def _fit_scales(self, objective: Objective, known: Mapping[str, float]) -> None:
         if isinstance(objective, PythonObjective):
-            objective.fit_scales(known, lambda: self._sample(objective, _SCALE_SAMPLE))
+            with self._job.together():
+                objective.fit_scales(known, lambda: self._sample(objective, _SCALE_SAMPLE))
+            objective.use_scales(self._job.from_first(objective.scales))
+
+    def _identify(self) -> None:
+        self._objective.identify(self._handle)
+
+    def _pose_again(self, objective: Objective) -> int:
+        if self._is_known_abroad:
+            objective.identify(self._handle)
+        return int(lib.cld_search_set_objective(self._handle, objective.handle))
+
+    @contextmanager
+    def _restoring(self, path: bytes) -> Iterator[None]:
+        """The saved scores hold only under the saved scales of the constraints."""
+        objective = self._objective
+        if isinstance(objective, PythonObjective):
+            scales = objective.scales_in(self._checkpoint.read_note(path))
+            if scales and scales != objective.scales:
+                if self._has_started:
+                    raise StateError(
+                        "this search has started, and weighs its constraints otherwise than the "
+                        "saved one: restore the file into a new Search"
+                    )
+                self._is_scaled = False
+                objective.use_scales(scales)
+                check(self._pose_again(objective))
+        yield
+        self._is_scaled |= lib.cld_search_history_length(self._handle) > 0
+        self._latest_front, self._latest_violations = None, (b"", {})
 
     def _prepare(self) -> None:
         if not self._is_scaled and isinstance(self._objective, PythonObjective):
             self._fit_scales(self._objective, {})
-            check(lib.cld_search_set_objective(self._handle, self._objective.handle))
+            check(self._pose_again(self._objective))
             self._is_scaled = True
 
     def _advance(self, call: Callable[[], int], bar: Bar | None = None) -> None:
@@ -283,12 +316,7 @@ max_length, noisy, samples, max_draws, report, log
     def population(self) -> Population:
         """A copy of the latest generation, as the named tuple ``(x, fun, violation)``."""
         with self._held():
-            count = self._summary().population
-            rows = np.empty((count, self._problem.space.dimension))
-            goals = self._objective.goals
-            scores = np.empty((count, goals) if goals > 1 else count), np.empty(count)
-            check(lib.cld_search_get_population(*map(doubles, (rows, *scores)), self._handle))
-            return Population(self._problem.space.decode_batch(rows), *scores)
+            return read_population(self._handle, self._objective, self._job.rank)
 
     @property
     def tensor_population(self) -> Population:
@@ -336,14 +364,108 @@ max_length, noisy, samples, max_draws, report, log
             old = self._objective
             if isinstance(old, PythonObjective) and self._is_scaled:
                 self._fit_scales(objective, old.scales)
-            status = lib.cld_search_set_objective(self._handle, objective.handle)
-            if status in (lib.CLD_OK, lib.CLD_ERROR_FAULT, lib.CLD_ERROR_ALL_NAN):
+            status = self._pose_again(objective)
+            if status in _TAKEN:
                 self._objective, self._data = objective, self._data | changes
                 self._latest_violations = b"", {}
-            check(status)
+            try:
+                check_step(status)
+            finally:
+                if self._is_known_abroad:
+                    self._identify()
 
         if self._function is not None:
             self._drive(work)
+
+    def save(self, path: PathLike) -> None:
+        """Write the whole state of the search to a file, in one step.
+
+        Parameters
+        ----------
+        path : path
+
+        Raises
+        ------
+        WriteError
+            The file is then as it was.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> first, second = (cd.Search(lambda x: x @ x, [(-1, 1)] * 3) for _ in range(2))
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = first.step(10)
+        ...     first.save(f"{folder}/search.cld")
+        ...     second.restore(f"{folder}/search.cld")
+        >>> first.step(10).fun == second.step(10).fun
+        True
+        """
+        with self._held():
+            self._identify()
+            check(lib.cld_search_save(self._handle, file_path(path, "a checkpoint") or ffi.NULL))
+
+    def restore(self, path: PathLike) -> None:
+        """Take the state in a file, and go on from there along the saved search's path.
+
+        The limits stay this search's own. The seed, the population and the algorithm's settings
+        become the file's.
+
+        Parameters
+        ----------
+        path : path
+            From `save` or `checkpoint`, on any device and any number of ranks.
+
+        Raises
+        ------
+        ArgumentError
+            If the file is damaged, from a newer release or of another problem, or contradicts a
+            setting. The search is then as it was.
+        """
+        with self._held():
+            if self._is_driven:
+                raise StateError("a callback can read its search, but not drive or change it")
+            self._identify()
+            self._restore(file_path(path, "a checkpoint") or b"", lib.cld_search_restore)
+            self._exchange.drop()
+            self._watch.open_log()
+
+    def take_emigrants(self, count: int = 4) -> Population:
+        """Copy some of the best candidates, for another search of the same problem.
+
+        Parameters
+        ----------
+        count : int
+            At most so many, each with another value. With several goals they span the front.
+
+        Returns
+        -------
+        Population
+            The named tuple ``(x, fun, violation)``, which can be pickled.
+
+        Examples
+        --------
+        >>> old, young = (cd.Search(lambda x: x @ x, [(-1, 1)] * 3, seed=s) for s in (1, 2))
+        >>> best, _ = old.step(20).fun, young.step(0)
+        >>> young.give_immigrants(old.take_emigrants())
+        >>> young.result().fun == best
+        True
+        """
+        with self._held():
+            return read_emigrants(self._handle, self._objective, count)
+
+    def give_immigrants(self, migrants: tuple[Any, ArrayLike, ArrayLike]) -> None:
+        """Let candidates from another search replace worse ones. They are not scored again.
+
+        Parameters
+        ----------
+        migrants : (x, fun, violation)
+            As `take_emigrants` returns them.
+        """
+        with self._held():
+            if self._is_waiting:
+                raise StateError("a batch waits for its scores: call tell() first")
+            add_immigrants(self._handle, self._objective, migrants)
+            self._latest_front = None
 
     def _exchange_once(self) -> None:
         if self._function is not None:
@@ -355,7 +477,7 @@ max_length, noisy, samples, max_draws, report, log
             self._exchange.raise_error()
             if self._exchange.asked is None or status != lib.CLD_ERROR_FAULT:
                 self._exchange.forget()
-                check(lib.CLD_OK if status == lib.CLD_ERROR_ALL_NAN else status)
+                check_step(lib.CLD_OK if status == lib.CLD_ERROR_ALL_NAN else status)
                 self._has_started = True
 
         callback = self._callback

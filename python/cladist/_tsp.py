@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cladist._algorithms.base import Algorithm
-from cladist._arguments import numeric
+from cladist._arguments import PathLike, numeric
 from cladist._devices import DeviceChoice, open_device
-from cladist._driver import Driver, unpack
+from cladist._driver import Attendance, Driver, unpack
+from cladist._job import Job, migration_settings
 from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib, sized
 from cladist._result import Result
-from cladist._watch import PathLike, Watch
 from cladist.errors import ArgumentError
 
 # The library's metric for each name and number of coordinates.
@@ -108,6 +108,13 @@ def tsp(
     progress: bool | None = None,
     report: PathLike | None = None,
     log: PathLike | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: float | None = None,
+    comm: Any = None,
+    migration_every: int | None = None,
+    migrants: int | None = None,
+    topology: str | None = None,
+    asynchronous: bool = False,
 ) -> Result:
     """Search for the shortest closed tour through all cities, on a GPU if there is one.
 
@@ -133,7 +140,9 @@ def tsp(
         A starting tour, or a list of them.
     seed, population, device, max_generations, max_evaluations, max_time, target, patience
         As for `minimize`.
-    callback, callback_every, progress, report, log
+    callback, callback_every, progress, report, log, checkpoint, checkpoint_every
+        Likewise.
+    comm, migration_every, migrants, topology, asynchronous
         Likewise.
 
     Returns
@@ -149,20 +158,22 @@ def tsp(
     >>> cd.tsp([[0, 9, 1], [1, 0, 9], [9, 1, 0]], seed=1).x
     array([0, 2, 1])
     """
-    name, settings = unpack(algorithm)
-    problem = _pose(cities, metric)
-    for edge in _rows_of_cities(fixed_edges, "fixed_edges", 2).tolist():
-        check(lib.cld_tsp_fix_edge(problem, *edge))
-    info = sized("cld_tsp_info")
-    check(lib.cld_tsp_describe(info, problem))
+    job = Job(comm)
+    with job.together():
+        name, settings = unpack(algorithm)
+        problem = _pose(cities, metric)
+        for edge in _rows_of_cities(fixed_edges, "fixed_edges", 2).tolist():
+            check(lib.cld_tsp_fix_edge(problem, *edge))
+        info = sized("cld_tsp_info")
+        check(lib.cld_tsp_describe(info, problem))
 
-    found, context = open_device(device)
-    made = ffi.new("cld_search **")
-    check(lib.cld_tsp_search_create(made, context, problem, c_string(name)))
-    handle = ffi.gc(made[0], lib.cld_search_release)
-    if init is not None:
-        tours = _rows_of_cities(init, "init", info.cities).astype(np.float64, order="C")
-        check(lib.cld_search_set_start(handle, doubles(tours), len(tours)))
+        found, context = open_device(device, job.place)
+        made = ffi.new("cld_search **")
+        check(lib.cld_tsp_search_create(made, context, problem, c_string(name)))
+        handle = ffi.gc(made[0], lib.cld_search_release)
+        if init is not None:
+            tours = _rows_of_cities(init, "init", info.cities).astype(np.float64, order="C")
+            check(lib.cld_search_set_start(handle, doubles(tours), len(tours)))
     settings |= {
         "seed": seed,
         "population": population,
@@ -171,6 +182,8 @@ def tsp(
         "max_time": max_time,
         "target": target,
         "patience": patience,
+        "checkpoint_every": checkpoint_every,
+        **migration_settings(migration_every, migrants, topology, asynchronous),
     }
-    watching = callback, callback_every, progress, Watch(handle, report, log, problem=cities)
-    return _TourSearch(info.cities, handle, found.name, settings, *watching).run()
+    attendance = Attendance(callback, callback_every, progress, report, log, checkpoint)
+    return _TourSearch(info.cities, handle, found.name, settings, attendance, job, cities).run()

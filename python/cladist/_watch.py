@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cladist._arguments import PathLike, file_path
 from cladist._leg import Leg, Watcher
 from cladist._native import Floats, Handle, check, create, doubles, ffi, lib, sized
 from cladist._objective import CObjective
@@ -16,7 +17,6 @@ from cladist._space import Space
 from cladist._warnings import warn
 from cladist.errors import ArgumentError, Error
 
-PathLike = str | os.PathLike[str]
 # Splits a candidate's violation by constraint.
 Violations = Callable[[Floats, float], Mapping[str, float]]
 
@@ -24,15 +24,6 @@ _MOST_ELEMENTS = 64
 
 # For each file, the finaliser of the latest search that wrote it.
 _last_words: dict[bytes, "weakref.finalize[[], Any]"] = {}
-
-
-def _path(given: PathLike | None, what: str) -> bytes | None:
-    """Make it absolute, since the program may change its folder while it searches."""
-    if given is None:
-        return None
-    if not isinstance(given, str | os.PathLike) or b"\0" in os.fsencode(given):
-        raise ArgumentError(f"{what} is the path of a file, not {given!r:.80}")
-    return os.path.join(os.getcwdb(), os.fsencode(given))
 
 
 def _title(problem: object) -> str:
@@ -77,7 +68,7 @@ class Watch:
         space: Space | None = None,
         others: Iterable[object] = (),
     ) -> None:
-        paths = {"report": _path(report, "report"), "log": _path(log, "log")}
+        paths = {"report": file_path(report, "report"), "log": file_path(log, "log")}
         self._paths = {kind: path for kind, path in paths.items() if path is not None}
         files = [os.fsencode(f) for f in (problem, *others) if isinstance(f, str | os.PathLike)]
         for kind, path in self._paths.items():

@@ -73,13 +73,6 @@ static cld_status sum_data(uint32_t *sum, const cld_data *data) {
 }
 
 static cld_status identify_objective(cld_identity *identity, const cld_objective *objective) {
-    identity->bits = (uint32_t)(CHAR_BIT * cld_dtype_size(objective->layout.real));
-    identity->is_noisy = objective->noisy;
-    if (objective->has_identity) {
-        identity->objective = objective->code_sum;
-        identity->data = objective->data_sum;
-        return CLD_OK;
-    }
     /* The source finds variables and goals by their names. */
     if (objective->source != NULL) {
         identity->objective = add_source(0, objective->source);
@@ -108,19 +101,28 @@ static uint32_t sum_operators(const cld_settings *settings) {
 
 cld_status cld_search_identify(cld_search *search) {
     const cld_problem *problem = &search->problem;
+    const cld_charter *charter = &search->charter;
     if (search->identity.goals == 0) {
         cld_identity identity = {.space = sum_space(problem->layout->space),
                                  .goals = (uint32_t)problem->format.goals};
         for (int g = 0; g < problem->format.goals; g++)
             identity.maximized |= (uint32_t)(problem->format.units[g] < 0) << g;
-        if (problem->objective != NULL)
+        if (problem->objective != NULL) {
+            identity.bits = (uint32_t)(CHAR_BIT * cld_dtype_size(problem->layout->real));
+            identity.is_noisy = problem->objective->noisy;
+        }
+        if (charter->has_identity) {
+            identity.objective = charter->code_sum;
+            identity.data = charter->data_sum;
+        } else if (problem->objective != NULL) {
             CLD_TRY(identify_objective(&identity, problem->objective));
-        else
+        } else {
             identity.data = problem->checksum(problem->data);
+        }
         search->identity = identity;
     }
     /* These are settings, and may have changed. */
-    if (problem->objective == NULL || !problem->objective->has_identity)
+    if (!charter->has_identity)
         search->identity.operators = sum_operators(&search->specific);
     return CLD_OK;
 }
@@ -146,13 +148,13 @@ cld_status cld_identity_compare(const cld_identity *ours, const cld_identity *th
     return CLD_OK;
 }
 
-cld_status cld_objective_set_identity(cld_objective *objective, const char *code,
-                                      const char *data) {
-    CLD_CHECK_GIVEN(objective);
+cld_status cld_search_set_identity(cld_search *search, const char *code, const char *data) {
+    CLD_CHECK_GIVEN(search);
     CLD_CHECK_GIVEN(code);
     CLD_CHECK_GIVEN(data);
-    objective->has_identity = true;
-    objective->code_sum = add_text(0, code);
-    objective->data_sum = add_text(0, data);
+    search->charter.has_identity = true;
+    search->charter.code_sum = add_text(0, code);
+    search->charter.data_sum = add_text(0, data);
+    search->identity = (cld_identity){0};
     return CLD_OK;
 }

@@ -262,7 +262,8 @@ cld_reason cld_leg_take_plea(cld_search *search) {
 
 cld_status cld_leg_advance(cld_search *search, const cld_leg *leg) {
     const int64_t before = counted(search);
-    search->charter.saving.is_current = false;
-    CLD_TRY(run_batch(search, leg));
+    const cld_status status = run_batch(search, leg);
+    search->charter.saving.is_current &= counted(search) == before;
+    CLD_TRY(status);
     return counted(search) > before ? call_back(search, leg) : CLD_OK;
 }

@@ -38,8 +38,6 @@ struct cld_objective {
     cld_scoring scoring;
     cld_placement placement;
     bool noisy;
-    bool has_identity; /* The caller has said what stands for the code and the data. */
-    uint32_t code_sum, data_sum;
     int data_count, scratch_count, goal_count;
     cld_data data[CLD_MAX_DATA];
     cld_scratch scratch[CLD_MAX_SCRATCH];

@@ -131,6 +131,10 @@ cld_status cld_search_set_text(cld_search *search, const char *name, const char 
     return set(search, name, CLD_SETTING_TEXT, (cld_setting_value){.text = (char *)value});
 }
 
+int64_t cld_search_seed(const cld_search *search) {
+    return search != NULL ? search->common.values[CLD_SET_SEED].integer : 0;
+}
+
 cld_status cld_problem_pack(void **rows, const cld_problem *problem, const double *candidates,
                             int64_t count, const char *what) {
     CLD_TRY(cld_layout_pack(rows, problem->layout, candidates, count, what));

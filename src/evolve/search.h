@@ -86,7 +86,9 @@ typedef struct cld_charter {
     cld_callback callback;
     int64_t callback_every;
     void *callback_user;
-    bool is_auto; /* the caller left the algorithm open */
+    bool is_auto;      /* the caller left the algorithm open */
+    bool has_identity; /* the caller has said what stands for the code and the data: */
+    uint32_t code_sum, data_sum;
     cld_saving saving;
     struct cld_job *job; /* or NULL */
     /* What the search had spent when it was last restored. */

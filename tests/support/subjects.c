@@ -41,11 +41,9 @@ cld_search *subject_search(mode chosen) {
         if (strcmp(tested->algorithm, "ga") == 0)
             OK(cld_search_set_int(search, "children", 2));
     } else {
-        cld_objective *objective = bowl_objective(chosen, 3);
+        search = bowl_search(chosen, 3, 30);
         /* Fixtures then outlive a change of the bowl's source. */
-        OK(cld_objective_set_identity(objective, "bowl", ""));
-        search = search_of(objective, 30);
-        cld_objective_release(objective);
+        OK(cld_search_set_identity(search, "bowl", ""));
     }
     OK(cld_search_set_int(search, "islands", 2));
     return search;

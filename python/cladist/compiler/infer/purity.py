@@ -79,8 +79,12 @@ def numpy_twin(function: Any) -> Any:
 
 def is_foreign(function: Any) -> bool:
     """Whether its source, if it has any, is not meant to be inlined."""
-    package = _module(function).partition(".")[0]
-    if package in ("numpy", "scipy", "pandas") or _is_for_tensors(function):
+    return _is_for_tensors(function) or is_foreign_module(_module(function))
+
+
+def is_foreign_module(name: str) -> bool:
+    package = name.partition(".")[0]
+    if package in ("numpy", "scipy", "pandas"):
         return True
     # A user's own module may share a name with one of Python's.
     file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
