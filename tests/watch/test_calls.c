@@ -94,6 +94,28 @@ static void a_resumed_log_loses_only_torn_and_later_rows(void **state) {
     cld_search_release(search);
 }
 
+static void a_log_goes_on_from_a_checkpoint(void **state) {
+    char checkpoint[sizeof path + 8];
+    snprintf(checkpoint, sizeof checkpoint, "%s.saved", path);
+    fill("");
+    for (int run = 0; run < 2; run++) {
+        cld_search *search = search_by("de", BOWL, -1);
+        cld_log *log;
+        if (run > 0)
+            OK(cld_search_restore(search, checkpoint));
+        OK(cld_log_create(&log, path, search));
+        OK(cld_log_set_interval(log, 0));
+        OK(cld_search_set_callback(search, update_log, 1, log));
+        OK(cld_search_step(search, 5));
+        OK(cld_search_save(search, checkpoint));
+        OK(cld_search_step(search, 3)); /* lost, as if the process were killed */
+        cld_log_release(log);
+        cld_search_release(search);
+    }
+    assert_int_equal(occurrences("\n"), 1 + 14);
+    unlink(checkpoint);
+}
+
 static void another_file_is_refused_and_kept(void **state) {
     const char *const cases[][2] = {
         {"name,x,y\nOslo,1,2\n", "does not start with a log's header"},
@@ -255,6 +277,7 @@ static void other_ranks_can_pass_null(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_new_search_replaces_an_old_log_row_by_row),
                                        TEST(a_resumed_log_loses_only_torn_and_later_rows),
+                                       TEST(a_log_goes_on_from_a_checkpoint),
                                        TEST(another_file_is_refused_and_kept),
                                        TEST(a_full_disk_leaves_whole_files),
                                        TEST(updates_wait_for_their_interval_and_the_end_does_not),

@@ -4,6 +4,8 @@ import gc
 import itertools
 import re
 import shutil
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from browser import Browser
 from searches import bowl, fenced, host_search, score
 
 import cladist as cd
-from cladist._native import check, create, ffi, lib
+from cladist._native import check, create, ffi, lib, sized
 
 MARKUP = [
     "</title></text></td><script>document.title = 'ran'</script>",
@@ -310,3 +312,49 @@ def test_it_fits_a_phone_in_light_and_dark(browser, page):
         (colours,) = browser.each("body", "(s => s.color + s.backgroundColor)(getComputedStyle(e))")
         ink, paper = np.array(re.findall(r"\d+", colours), float).reshape(2, 3).mean(axis=1)
         assert (paper - ink) * (1 if scheme == "light" else -1) > 150
+
+
+def join(search, rank, boxes):
+    """Make a search a rank of a job whose messages go through queues. Keep what this returns."""
+    held = []
+
+    def send(user, to, message, length):
+        boxes[to].append((rank, bytes(ffi.buffer(message, length))))
+        return True
+
+    def receive(user, sender, message, length):
+        sender[0], letter = boxes[rank].popleft() if boxes[rank] else (-1, b"")
+        held[:] = [ffi.new("char[]", letter)]
+        message[0], length[0] = held[0], len(letter)
+        return True
+
+    network = sized("cld_network")
+    calls = {"send": send, "receive": receive, "is_idle": lambda user: True}
+    calls = {name: ffi.callback(ffi.typeof(getattr(network, name)), f) for name, f in calls.items()}
+    for name, value in (calls | {"rank": rank, "ranks": len(boxes)}).items():
+        setattr(network, name, value)
+    check(lib.cld_search_join(search._handle, network))
+    return calls
+
+
+def test_rank_0_shows_every_rank_of_a_job(browser, page):
+    logs = [page.with_name(f"{rank}.csv") for rank in range(3)]
+    options = {"seed": 1, "max_generations": 40, "population": 32}
+    searches = [cd.Search(*fenced(least=0), report=page, log=logs[0], **options)]
+    searches += [cd.Search(*fenced(least=0), log=log, **options) for log in logs[1:]]
+    boxes = [deque() for _ in searches]
+
+    def run(rank):
+        networks.append(join(searches[rank], rank, boxes))
+        return searches[rank].run()
+
+    networks = []
+    with ThreadPoolExecutor(3) as pool:
+        result, *_ = pool.map(run, range(3))
+    rows = browser.open(page).table("#ranks")
+    assert [row[:4] for row in rows] == [[str(rank), result.device, "1", "32"] for rank in range(3)]
+    assert all(float(row[4].replace(",", "")) > 0 and row[5] == "40" for row in rows)
+    assert browser.text("#evaluations") == f"{result.nfev:,}"
+    assert browser.text("#convergence h2") == "Convergence on rank 0"
+    assert [log.exists() for log in logs] == [True, False, False]
+    searches.clear()
