@@ -36,7 +36,7 @@ static const char STYLE[] =
     "table{width:100%;border-collapse:collapse}.wide{overflow-x:auto;overflow-wrap:normal}\n"
     "th,td{padding:5px 14px 5px 0;text-align:left;vertical-align:top;font-weight:400}"
     "tbody tr{border-top:1px solid var(--rule)}tbody th{width:30%;font-weight:600}"
-    ".device{min-width:14em}#constraints th{width:60%}\n"
+    ".device{min-width:7em}#constraints th{width:60%}\n"
     ".chart{display:grid;margin:10px 0;font-size:12px;color:var(--soft)}"
     ".x-title{order:1;text-align:center}\n"
     ".plot{height:280px;margin:6px 8px 22px 0}.violation .plot{height:130px}"
