@@ -1,0 +1,130 @@
+"""Measure what migration over MPI costs and gains, and how evaluations scale with the ranks."""
+
+import argparse
+import math
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import cladist as cd
+
+Solver = Callable[..., cd.Result]
+RANDOM = np.random.default_rng(1)
+CITIES = RANDOM.uniform(0, 10_000, (3000, 2))
+FLOWS, DISTANCES = RANDOM.integers(0, 100, (2, 50, 50))
+
+
+def rastrigin(x: Any) -> Any:
+    return np.sum((x - 1) ** 2 - 10 * np.cos(2 * math.pi * (x - 1)) + 10)
+
+
+def assignment(place: Any) -> Any:
+    return sum(FLOWS[i, j] * DISTANCES[place[i], place[j]] for i in range(50) for j in range(50))
+
+
+def zdt1(x: Any) -> Any:
+    lift = 1 + 9 * np.mean(x[1:])
+    return x[0], lift * (1 - math.sqrt(x[0] / lift))
+
+
+CASES: dict[str, Solver] = {
+    "de, Rastrigin 300": partial(cd.minimize, rastrigin, [(-5, 5)] * 300, algorithm="de"),
+    "ga, Rastrigin 300": partial(cd.minimize, rastrigin, [(-5, 5)] * 300, algorithm="ga"),
+    "cmaes, Rastrigin 40": partial(cd.minimize, rastrigin, [(-5, 5)] * 40, algorithm="cmaes"),
+    "anneal, assignment 50": partial(cd.minimize, assignment, {"place": cd.Permutation(50)}),
+    "nsga2, ZDT1 2,000": partial(cd.minimize, zdt1, [(0, 1)] * 2000),
+    "eax, 3,000 cities": partial(cd.tsp, CITIES),
+}
+
+
+def quality(result: cd.Result) -> float:
+    """Lower is better."""
+    return -result.hypervolume([1.1, 11]) if result.directions else float(result.fun)
+
+
+def measure(name: str, solve: Solver, seconds: float, seeds: int) -> None:
+    """The peer of a job is the same ranks, searching at the same time and never meeting."""
+    from mpi4py import MPI
+
+    comm = MPI.COMM_WORLD
+    rank, ranks = comm.Get_rank(), comm.Get_size()
+    solve(comm=comm, max_generations=3, migration_every=1)  # Compiles all that migration needs.
+    rows = []
+    for seed in range(seeds):
+        job = solve(comm=comm, seed=seed, max_time=seconds)
+        free = solve(comm=comm, seed=seed, max_time=seconds, asynchronous=True)
+        shares = [max(r.migration_seconds for r in run.ranks) / run.seconds for run in (job, free)]
+        least = min(r.migration_seconds for r in job.ranks) / job.seconds
+        comm.Barrier()
+        apart = solve(seed=seed * ranks + rank, max_time=seconds, device=device_of(job, rank))
+        all_apart = comm.gather((apart.nfev / apart.seconds, quality(apart)))
+        comm.Barrier()
+        if all_apart is not None:
+            alone = solve(seed=seed, max_time=seconds)
+            rates = [run.nfev / run.seconds for run in (job, free, alone)]
+            apart_rate = sum(rate for rate, _ in all_apart)
+            gains = rates[0] / apart_rate, rates[1] / apart_rate, rates[0] / rates[2]
+            found = quality(job), min(value for _, value in all_apart), quality(alone)
+            rows.append((*gains, least, *shares, *found))
+        rest(comm)
+    if rank == 0:
+        medians = [statistics.median(column) for column in zip(*rows, strict=True)]
+        print(
+            f"{name:22}",
+            *(f"{value:8.3f}" for value in medians[:3]),
+            *(f"{value:7.1%}" for value in medians[3:6]),
+            *(f"{value:11.7g}" for value in medians[6:]),
+            flush=True,
+        )
+
+
+def device_of(job: cd.Result, rank: int) -> cd.Device:
+    """The one that the rank had in the job, on a machine whose devices of one name are alike."""
+    alike = [device for device in cd.devices() if device.name == job.ranks[rank].device]
+    return alike[rank % len(alike)]
+
+
+def rest(comm: Any) -> None:
+    """A barrier that leaves the cores to the rank that is still measuring."""
+    request = comm.Ibarrier()
+    while not request.Test():
+        time.sleep(0.01)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ranks", type=int, default=max((os.cpu_count() or 2) // 2, 2))
+    parser.add_argument("--seconds", type=float, default=5, help="of each search")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--device", default="cpu", help="on a CPU each rank gets one thread")
+    parser.add_argument("--only", default="", help="the cases whose names hold this")
+    parser.add_argument("--as-rank", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.as_rank:
+        for name, solve in CASES.items():
+            if options.only in name:
+                measure(name, solve, options.seconds, options.seeds)
+        return
+
+    settings = {"CLADIST_DEVICE": options.device, "POCL_MAX_PTHREAD_COUNT": "1"}
+    os.environ.update(settings, OPENBLAS_NUM_THREADS="1")
+    device = cd.compile(zdt1, [(0, 1)] * 2).device
+    print(f"{options.ranks} ranks on {device}, {options.seconds:g} s a search, medians")
+    print(f"{'':22} evaluations over those of    share spent in meetings              best value")
+    titles = "apart", "(async)", "one rank", "least", "most", "(async)", "job", "apart", "one rank"
+    widths = 8, 8, 8, 7, 7, 7, 11, 11, 11
+    print(f"{'':22}", *(t.rjust(width) for t, width in zip(titles, widths, strict=True)), flush=True)
+    launch = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
+    rank = [sys.executable, "-m", "mpi4py", __file__, "--as-rank", *sys.argv[1:]]
+    sys.exit(subprocess.call([*launch, "-n", str(options.ranks), *rank]))
+
+
+if __name__ == "__main__":
+    main()
