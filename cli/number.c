@@ -50,3 +50,8 @@ bool read_number(double *value, const char *text, char mark) {
     *value = strtod(plain, &end);
     return length > 0 && *end == '\0' && isfinite(*value);
 }
+
+bool is_number(const char *text) {
+    double value;
+    return read_number(&value, text, '.') || read_number(&value, text, ',');
+}

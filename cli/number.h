@@ -9,4 +9,7 @@
  * number under that convention. */
 bool read_number(double *value, const char *text, char mark);
 
+/* Under either convention. */
+bool is_number(const char *text);
+
 #endif

@@ -1,14 +1,14 @@
 #include "table.h"
 
+#include "files.h"
+
 #include <csv.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_MEBIBYTES = 64,
-    MAX_BYTES = MAX_MEBIBYTES << 20,
-    MAX_TITLE_LINES = 100
+    MAX_TITLE_LINES = 100,
+    MAX_HEADING_BYTES = 1024 /* in quotes, over several lines */
 };
 
 /* libcsv's callbacks cannot fail, so they note a lack of memory here. */
@@ -96,52 +96,67 @@ void free_table(csv_table *table) {
     table->cell_count = table->row_count = 0;
 }
 
-/* A title is free text, so lines are read one by one and loosely until the header. */
-static outcome try_delimiter(bool *found, csv_table *table, const char *text,
-                             header_test is_header) {
-    for (long line = 1; *text != '\0' && line <= MAX_TITLE_LINES; line++) {
-        const size_t length = line_length(text);
+/* The bytes of a row that may be the header: one line, or more where a heading in quotes wraps. */
+static size_t heading_row_length(const char *text, char delimiter) {
+    const char ends[] = {delimiter, '\r', '\n', '\0'};
+    const char *at = text;
+    for (;; at++) {
+        const char *closing =
+            *at == '"' ? memchr(at + 1, '"', strnlen(at + 1, MAX_HEADING_BYTES)) : NULL;
+        if (closing != NULL && strchr(ends, closing[1]) != NULL)
+            at = closing;
+        at += strcspn(at, ends);
+        if (*at != delimiter)
+            return (size_t)(at - text) + line_length(at);
+    }
+}
+
+typedef struct header_search {
+    header_test is_header;
+    void *user;
+    size_t least_cells;
+} header_search;
+
+/* A title is free text, so rows are read one by one and loosely until the header. */
+static outcome try_delimiter(csv_table *table, const char *text, const header_search *search) {
+    for (long line = 1; *text != '\0' && line <= MAX_TITLE_LINES;) {
+        const char *end = text + heading_row_length(text, table->delimiter);
         table->header = table->row_count;
-        TRY(add_rows(table, text, length, line, false));
-        text += length;
-        *found = table->row_count > table->header && is_header(table, &table->rows[table->header]);
-        if (*found)
-            return add_rows(table, text, strlen(text), line + 1, true);
+        TRY(add_rows(table, text, (size_t)(end - text), line, false));
+        for (; text < end; text += line_length(text))
+            line++;
+        table->has_header = table->row_count > table->header &&
+                            table->rows[table->header].count >= search->least_cells &&
+                            search->is_header(table, &table->rows[table->header], search->user);
+        if (table->has_header)
+            return add_rows(table, text, strlen(text), line, true);
     }
     return DONE;
 }
 
-static outcome parse(csv_table *table, const char *text, size_t length, header_test is_header,
-                     const char *wanted) {
-    REQUIRE(length > 0, BAD_INPUT, "%s: the file is empty", table->path);
-    REQUIRE(length <= MAX_BYTES, BAD_INPUT, "%s: the file is past the limit of %d MiB", table->path,
-            MAX_MEBIBYTES);
-    REQUIRE(strlen(text) == length, BAD_INPUT, "%s: this is not plain text: save it as CSV UTF-8",
-            table->path);
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
-    bool found = false;
-    for (const char *delimiter = ",;\t|"; !found && *delimiter != '\0'; delimiter++) {
-        free_table(table);
-        table->delimiter = *delimiter;
-        TRY(try_delimiter(&found, table, text, is_header));
+/* The comma comes last, because it may also be the decimal mark. */
+static outcome parse(csv_table *table, const char *text, header_test is_header, void *user) {
+    for (header_search search = {is_header, user, 2}; search.least_cells > 0;
+         search.least_cells--) {
+        for (const char *delimiter = ";\t|,"; *delimiter != '\0'; delimiter++) {
+            free_table(table);
+            table->delimiter = *delimiter;
+            TRY(try_delimiter(table, text, &search));
+            if (strchr(text, *delimiter) == NULL)
+                table->delimiter = ',';
+            if (table->has_header)
+                return DONE;
+        }
     }
-    REQUIRE(found, BAD_INPUT, "%s: no header row names %s", table->path, wanted);
     return DONE;
 }
 
-outcome read_table(csv_table *table, const char *path, header_test is_header, const char *wanted) {
+outcome read_table(csv_table *table, const char *path, header_test is_header, void *user) {
     table->path = path;
-    FILE *file = fopen(path, "rb");
-    REQUIRE(file != NULL, BAD_INPUT, "%s: %s", path, strerror(errno));
-    char *text = calloc(MAX_BYTES + 2, 1); /* Pages that stay untouched cost nothing. */
-    const size_t length = text != NULL ? fread(text, 1, MAX_BYTES + 1, file) : 0;
-    const bool was_read = text != NULL && !ferror(file);
-    if (!was_read)
-        complain("%s: %s", path, strerror(errno));
-    fclose(file);
-    const outcome ending = was_read ? parse(table, text, length, is_header, wanted) : BAD_INPUT;
+    char *text;
+    outcome ending = read_input(&text, path);
+    if (ending == DONE)
+        ending = parse(table, text, is_header, user);
     free(text);
     return ending;
 }

@@ -16,14 +16,17 @@ typedef struct csv_table {
     char **cells;
     table_row *rows;
     size_t cell_count, row_count;
+    bool has_header;
     size_t header; /* the rows before it are a title */
 } csv_table;
 
-typedef bool (*header_test)(const csv_table *table, const table_row *row);
+typedef bool (*header_test)(const csv_table *table, const table_row *row, void *user);
 
-/* Reads a UTF-8 file. Its header is the first row that passes the test with one of the usual
- * delimiters; `wanted` describes it in the message if none does. */
-outcome read_table(csv_table *table, const char *path, header_test is_header, const char *wanted);
+/* Reads a UTF-8 file. Its header, if it has one, is the first row that passes the test with one of
+ * the usual delimiters. A row of one cell is more often a title, so it only serves if no other
+ * does.
+ */
+outcome read_table(csv_table *table, const char *path, header_test is_header, void *user);
 void free_table(csv_table *table);
 
 /* "" past the row's end. */

@@ -1,14 +1,13 @@
-/* Running a search for a person: progress on a terminal, and Ctrl-C. */
+/* Running a search for a person: progress on a terminal, the log and the report. */
 #ifndef CLI_WATCH_H
 #define CLI_WATCH_H
 
-#include "command.h"
+#include "session.h"
 
-/* Call it before any use of OpenCL. Until a search runs, Ctrl-C ends the process. */
-outcome watch_for_interrupts(void);
+/* As cld_search_run(). A file that cannot be written meanwhile is remarked on once. */
+cld_status run_watched(session *s);
 
-/* Runs the search. The first Ctrl-C stops it with its best so far, and a second ends the process.
- */
-outcome run_watched(cld_search *search);
+/* Writes the last row and the last page. `failure` says why the search failed, or is NULL. */
+outcome finish_watching(session *s, const char *failure);
 
 #endif
