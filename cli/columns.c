@@ -138,6 +138,18 @@ static outcome read_cell(double *value, const table_columns *part, const table_r
     return BAD_INPUT;
 }
 
+static outcome check_currency(const table_columns *part, size_t column) {
+    const char *first = NULL;
+    for (const table_row *row = part->rows; row < part->rows + part->height; row++) {
+        const char *sign = currency_of(cell(part, row, column));
+        first = first != NULL ? first : sign;
+        REQUIRE(sign == NULL || sign == first, BAD_INPUT,
+                "%s:%ld: '%s' is in another currency than the %s above it", part->table->path,
+                row->line, cell(part, row, column), first);
+    }
+    return DONE;
+}
+
 outcome read_numbers(double **values, const table_columns *part) {
     const size_t count = part->height * part->width;
     *values = calloc(count, sizeof **values);
@@ -147,6 +159,8 @@ outcome read_numbers(double **values, const table_columns *part) {
         TRY(find_decimal_mark(&mark, part));
     for (size_t i = 0; i < count; i++)
         TRY(read_cell(&(*values)[i], part, &part->rows[i / part->width], i % part->width, mark));
+    for (size_t column = 0; column < part->width; column++)
+        TRY(check_currency(part, column));
     return DONE;
 }
 

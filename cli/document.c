@@ -147,9 +147,11 @@ outcome read_document(json_document *document, const char *path) {
     char place[MAX_PATH_TEXT] = "";
     char message[MAX_COMPLAINT];
     locate_error(place, document->text, fault);
+    const enum json_error_code code = json_error_code(&error);
     snprintf(message, sizeof message, "%s%s",
-             json_error_code(&error) == json_error_duplicate_key ? "this key is given twice"
-                                                                 : error.text,
+             code == json_error_duplicate_key    ? "this key is given twice"
+             : code == json_error_null_character ? "a text cannot hold \\u0000"
+                                                 : error.text,
              hint_for(&error));
     complain_on_line(document, fault, place, message);
     return BAD_INPUT;

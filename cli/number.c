@@ -22,18 +22,44 @@ static bool skip_separator(const char **text, char mark) {
            skip(text, u8"\u202F");
 }
 
+const char *currency_of(const char *text) {
+    static const char *const signs[] = {"$", u8"\u20AC", u8"\u00A3", u8"\u00A5"};
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        if (strstr(text, signs[i]) != NULL)
+            return signs[i];
+    return NULL;
+}
+
+static void skip_spaces(const char **text) {
+    while (skip(text, " ") || skip(text, u8"\u00A0"))
+        continue;
+}
+
+/* Whether only spaces are left, and perhaps the currency's sign. */
+static bool is_at_end(const char *text, const char *currency) {
+    skip_spaces(&text);
+    if (currency != NULL && skip(&text, currency))
+        skip_spaces(&text);
+    return *text == '\0';
+}
+
 bool read_number(double *value, const char *text, char mark) {
     char plain[MAX_LENGTH];
     size_t length = 0;
-    text += strspn(text, " ");
+    skip_spaces(&text);
     if (strlen(text) >= sizeof plain)
         return false;
     if (skip(&text, "-") || skip(&text, u8"\u2212"))
         plain[length++] = '-';
+    const char *currency = currency_of(text);
+    if (currency != NULL && skip(&text, currency)) {
+        skip_spaces(&text);
+        currency = NULL;
+    }
 
     const size_t leading = strspn(text, DIGITS);
     bool may_group = leading >= 1 && leading <= GROUP && *text != '0';
-    while (text[strspn(text, " ")] != '\0') {
+    while (!is_at_end(text, currency)) {
         if (skip_separator(&text, mark)) {
             if (!may_group || strspn(text, DIGITS) != GROUP)
                 return false;

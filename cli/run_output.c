@@ -113,6 +113,21 @@ static json_t *text_of_goal(const problem_file *problem, int goal) {
     return text;
 }
 
+/* With the shapes of its arrays, which show at a glance whether the files were read as meant. */
+static void print_problem(const problem_file *problem) {
+    printf("\nproblem  %s\n", problem->title);
+    const node data = member(&problem->root, "data");
+    const number_array *array = problem->data;
+    EACH_KEY(name, &data) {
+        printf("%s%s", array == problem->data ? "data     " : ", ", name);
+        for (int axis = 0; axis < array->shape.rank; axis++)
+            printf("[%" PRId64 "]", array->shape.lengths[axis]);
+        array++;
+    }
+    if (array > problem->data)
+        putchar('\n');
+}
+
 static outcome print_best(const session *s, const problem_file *problem,
                           const problem_answer *answer) {
     candidate_lines lines;
@@ -123,7 +138,7 @@ static outcome print_best(const session *s, const problem_file *problem,
         append(&rows, json_pack("[ss]", lines.names[i], lines.values[i]));
     free_lines(&lines);
     TRY(print_table(rows, KEY_WIDTH));
-    printf("\nproblem  %s\n", problem->title);
+    print_problem(problem);
     return print_table(json_pack("[[oo]]", text_of_goal(problem, 0),
                                  text_of_value(s, answer->values[0], answer->errors[0])),
                        KEY_WIDTH);
@@ -155,8 +170,8 @@ static outcome print_front(const session *s, const problem_file *problem,
     for (int64_t i = 0; i < answer->count; i++)
         append(&rows, front_row(s, problem, answer, i, false));
     TRY(print_table(rows, 0));
-    printf("\nproblem  %s\nfront    %" PRId64 " candidate%s\n", problem->title, answer->count,
-           answer->count == 1 ? "" : "s");
+    print_problem(problem);
+    printf("front    %" PRId64 " candidate%s\n", answer->count, answer->count == 1 ? "" : "s");
     return DONE;
 }
 

@@ -98,7 +98,10 @@ static bool is_value(const char *text) {
     for (size_t i = 0; i < COUNT(words); i++)
         if (strcasecmp(text, words[i]) == 0)
             return true;
-    return is_number(text) || (text[0] == '#' && strpbrk(text, "/!?") != NULL); /* as #REF! */
+    const bool is_error = text[0] == '#' && strpbrk(text, "/!?") != NULL; /* such as #REF! */
+    const bool is_percentage =
+        *text != '%' && strcmp(text + strspn(text, "0123456789+-., "), "%") == 0;
+    return is_number(text) || is_error || is_percentage;
 }
 
 static bool has_value(const csv_table *table, const table_row *row, void *unused) {
@@ -134,11 +137,9 @@ static outcome find_matrix_rows(table_columns *part, const node *request) {
     return DONE;
 }
 
-static bool seems_labelled(const table_columns *part) {
-    if (part->header != NULL && *table_cell(part->table, part->header, 0) == '\0')
-        return true;
+static bool holds_text(const table_columns *part, size_t column) {
     for (size_t i = 0; i < part->height; i++)
-        if (is_value(table_cell(part->table, &part->rows[i], 0)))
+        if (is_value(table_cell(part->table, &part->rows[i], column)))
             return false;
     return true;
 }
@@ -163,7 +164,8 @@ static outcome find_matrix(data_sheet *sheet, const node *request) {
     *part = (table_columns){.table = &sheet->table, .noun = "row"};
     TRY(find_matrix_rows(part, request));
     const node stated = member(request, "row_labels");
-    bool has_labels = seems_labelled(part);
+    bool has_labels = holds_text(part, 0) ||
+                      (part->header != NULL && *table_cell(part->table, part->header, 0) == '\0');
     TRY(get_optional_flag(&has_labels, &stated));
 
     const size_t cells = (part->header != NULL ? part->header : part->rows)->count;
@@ -175,6 +177,10 @@ static outcome find_matrix(data_sheet *sheet, const node *request) {
     REQUIRE_MEMORY(sheet->columns);
     for (size_t i = 0; i < part->width; i++)
         sheet->columns[i] = i + has_labels;
+    for (size_t i = 0; part->header != NULL && part->height > 0 && i < part->width; i++)
+        EXPECT(!holds_text(part, part->columns[i]), request,
+               "%s: the column '%s' holds no numbers: name the \"columns\" that you want",
+               sheet->path, table_cell(part->table, part->header, part->columns[i]));
     return DONE;
 }
 
