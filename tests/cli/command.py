@@ -1,15 +1,19 @@
 """Runs the built command, and computes distances independently of it."""
 
+import csv
 import json
 import math
 import os
 import subprocess
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("CLADIST_BUILD", ROOT / "build/test"))
 CLADIST = BUILD / "cladist"
 CAPITALS = ROOT / "examples/capitals.csv"
+DIET = ROOT / "examples/diet/problem.json"
+PAINT_LINE = ROOT / "examples/paint_line/problem.json"
 
 
 def run(*arguments, **environment):
@@ -30,6 +34,35 @@ def solve(file, *options, generations=5):
     assert answer["tour"][0] == 1
     assert sorted(answer["tour"]) == list(range(1, len(answer["tour"]) + 1))
     return answer
+
+
+def strict_json(text):
+    def refuse(constant):
+        raise AssertionError(f"{constant} is not JSON")
+
+    return json.loads(text, parse_constant=refuse)
+
+
+def answer_to(*arguments):
+    done = run(*arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return strict_json(done.stdout)
+
+
+def timeless(answer):
+    return answer | {"seconds": 0}
+
+
+def wait_until(condition, process):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def log_rows(path):
+    return list(csv.DictReader(path.read_text().splitlines())) if path.exists() else []
 
 
 def refusal(*arguments):

@@ -7,7 +7,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from command import BUILD, CAPITALS, CLADIST, ROOT, refusal, run, solve
+from command import BUILD, CAPITALS, CLADIST, DIET, ROOT, refusal, run, solve
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -48,7 +48,12 @@ def test_the_reported_seed_repeats_a_run():
 
 @pytest.mark.parametrize(
     ("option", "value", "reason"),
-    [("--time", 0, "time"), ("--target", 1e9, "target"), ("--patience", 1, "stagnation")],
+    [
+        ("--time", 0, "time"),
+        ("--evaluations", 1, "evaluations"),
+        ("--target", 1e9, "target"),
+        ("--patience", 1, "stagnation"),
+    ],
 )
 def test_limits_name_themselves(option, value, reason):
     assert solve(CAPITALS, option, value, generations=999)["reason"] == reason
@@ -81,6 +86,10 @@ def test_the_answer_names_the_algorithm(asked, used):
         (["tsp", CAPITALS, "--population", "1000000000"], "GiB of memory"),
         (["tsp", CAPITALS, "--algorithm", "magic"], "choose from: auto, eax, aco, ga"),
         (["tsp", CAPITALS, "--device", "abacus"], "no device matches 'abacus'"),
+        (["tsp", CAPITALS, "--checkpoint-every", "5"], "needs --checkpoint FILE"),
+        (["tsp", CAPITALS, "--topology", "star"], "--topology: topology is 'star'"),
+        (["tsp", CAPITALS, "--report", ROOT], "is a folder"),
+        (["run", DIET, "--plot", "out.svg"], "are for tsp"),
         (["tsp", CAPITALS, "--tour", "absent/out.tour"], "absent/out.tour: No such file"),
     ],
 )
@@ -92,8 +101,10 @@ def test_no_file_is_lost_to_a_mistake(tmp_path):
     cities, old = tmp_path / "cities.csv", tmp_path / "old.tour"
     cities.write_bytes(CAPITALS.read_bytes())
     old.write_text("precious")
-    assert "is the input" in refusal("tsp", cities, "--plot", cities)
-    assert "both name" in refusal("tsp", cities, "--tour", tmp_path / "a", "--plot", tmp_path / "a")
+    assert "would overwrite an input" in refusal("tsp", cities, "--plot", cities)
+    assert "both write" in refusal(
+        "tsp", cities, "--tour", tmp_path / "a", "--plot", tmp_path / "a"
+    )
     refusal("tsp", cities, "--tour", old, "--plot", tmp_path / "new.svg", "--population", 0)
     assert cities.read_bytes() == CAPITALS.read_bytes()
     assert old.read_text() == "precious"

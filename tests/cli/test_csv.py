@@ -59,6 +59,7 @@ def test_cities_in_one_place(file):
         CLEAN.replace(",", " , "),
         CLEAN.replace("\n", ",,\n,,,\n\n"),
         CLEAN.replace("name,x,y", '"City Name", X (m),Y_coord'),
+        CLEAN.replace("name,x,y", 'name,"X\n(m)","Y\r\n(m)"'),
         'Survey of 5" pipes, 2024\n\nsep=,\n' + CLEAN,
         'Y,note,Name,X\n0,"two\nlines",Plzeň,0\n0,,B,1500.5\n2.25,"a ""b"", c",C,1500.5\n2.25,,D,0',
     ],

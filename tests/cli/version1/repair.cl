@@ -1,0 +1,3 @@
+void repair(cld_child c, cld_env env) {
+    c->count[1] = 0;
+}
