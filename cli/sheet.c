@@ -150,6 +150,9 @@ static outcome check_matrix_row(const table_columns *part, const table_row *row,
             "%s:%ld: the row has %zu cells, but line %ld has %zu (if that is a title or a header, "
             "say \"header\": true)",
             path, row->line, row->count, part->rows->line, cells);
+    REQUIRE(row->count >= cells, BAD_INPUT,
+            "%s:%ld: the row has only %zu of the header's %zu cells", path, row->line, row->count,
+            cells);
     REQUIRE(cells > 1 || strchr(table_cell(part->table, row, 0), ' ') == NULL, BAD_INPUT,
             "%s:%ld: '%s' could be several numbers: part them with commas, semicolons or tabs",
             path, row->line, table_cell(part->table, row, 0));

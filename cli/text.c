@@ -8,6 +8,10 @@
 #include <wchar.h>
 #include <wctype.h>
 
+enum {
+    LEAST_PART = 3 /* letters that suggest a longer name */
+};
+
 bool is_utf8(const char *text) {
     json_t *string = json_string(text);
     const bool valid = string != NULL;
@@ -93,7 +97,12 @@ static size_t edit_distance(const char *a, const char *b) {
 }
 
 void consider(nearest_name *nearest, const char *name) {
-    const size_t distance = edit_distance(nearest->wanted, name);
+    /* A name that was cut short, or added to, is nearer than its length suggests. */
+    const bool is_part =
+        strnlen(name, LEAST_PART) == LEAST_PART &&
+        strnlen(nearest->wanted, LEAST_PART) == LEAST_PART &&
+        (strcasestr(name, nearest->wanted) != NULL || strcasestr(nearest->wanted, name) != NULL);
+    const size_t distance = edit_distance(nearest->wanted, name) * (is_part ? 1 : 2);
     if (*name != '\0' && (nearest->name[0] == '\0' || distance < nearest->distance)) {
         snprintf(nearest->name, sizeof nearest->name, "%s", name);
         nearest->distance = distance;

@@ -1,5 +1,7 @@
 #include "variables.h"
 
+#include "number.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +23,8 @@ static outcome add_axis(array_shape *shape, const node *place) {
     int64_t length;
     TRY(get_whole(&length, place));
     EXPECT(length >= 1, place, "a size is at least 1, not %" PRId64, length);
-    EXPECT(length <= CLD_MAX_DIMENSION / shape->count, place, "a candidate has at most %d numbers",
-           CLD_MAX_DIMENSION);
+    EXPECT(length <= CLD_MAX_DIMENSION && length * shape->count <= CLD_MAX_DIMENSION, place,
+           "a candidate has at most %d numbers", CLD_MAX_DIMENSION);
     EXPECT(shape->rank < CLD_MAX_RANK, place, "an array has at most %d axes", CLD_MAX_RANK);
     shape->count *= shape->lengths[shape->rank++] = length;
     return DONE;
@@ -182,6 +184,11 @@ static outcome add_choice(draft *d) {
     if (json_is_number(first) && lists_real(values.value))
         d->variable->dtype = CLD_FLOAT64;
     TRY(read_list(d, &values, false));
+    const char *text = json_string_value(json_array_get(d->variable->texts, 0));
+    if (json_is_object(values.value) && is_number(text))
+        remark("%s: the source sees '%s' as its row, 0; to use such numbers, give the column as "
+               "data too",
+               d->variable->name, text);
     TRY(read_shape(d, (array_shape){.count = 1}));
     return declare_choice(d, d->place, d->list.shape.count, d->list.values);
 }

@@ -103,6 +103,7 @@ A = {"column": "a"}
         (CLEAN.encode("cp1250"), NAMED, "is not UTF-8: save it as CSV UTF-8"),
         (b"a,b\n1,2\n2.5,3\n", A | {"type": "int"}, "data.csv:3: expected a whole number"),
         (b"1,2\n3\n4,5\n", {}, ":2: the row has 1 cells, but line 1 has 2"),
+        (b"a,b\n1,2\n3,\n", {}, ":3: the row has only 1 of the header's 2 cells"),
         (b"NA,NA\n1,2\n", {}, ":1: column 1 is 'NA'"),
         (b"x,2\n3,4\n", {}, ":1: column 1 is 'x'"),
         (b"5%,2\n6%,4\n", {}, ":1: column 1 is '5%'"),

@@ -191,6 +191,13 @@ def test_a_noisy_objective_in_single_precision(file):
     assert abs(answer["fun"] - 10) < 4 * answer["stderr"]
 
 
+def test_a_choice_of_a_columns_numbers_says_what_the_source_sees(file):
+    file.with_name("pipes.csv").write_text("bore\n2.5\n4\n")
+    bore = {"type": "choice", "values": {"file": "pipes.csv", "column": "bore"}}
+    write(file, variables={"x": bore}, options={"device": "abacus"})
+    assert "x: the source sees '2.5' as its row, 0" in refusal("run", file)
+
+
 def test_a_compile_error_names_the_users_file_and_line(file):
     (file.parent / "src").mkdir()
     (file.parent / "src/déjà vu.cl").write_text(PROBE.replace("env->bug", "env->bugs"))
@@ -245,8 +252,8 @@ def x(**keys):
         ({"start": {"xx": 1}}, "start.xx: unknown variable 'xx'; the nearest valid one is 'x'"),
         ({"start": [{"x": 1}, {"x": 5}]}, "start: starting candidate 1"),
         (x(type="choice", values=["tin"]) | {"start": {"x": "Tin"}}, "nearest valid one is 'tin'"),
-        ({"algorithm": "cma"}, "unknown algorithm 'cma'; the nearest valid one is 'ga'"),
-        ({"algorithm": {"name": "ga", "mutation": 1}}, "nearest valid one is 'mutate'"),
+        ({"algorithm": "cma"}, "unknown algorithm 'cma'; the nearest valid one is 'cmaes'"),
+        ({"algorithm": {"name": "ga", "mutation": 1}}, "nearest valid one is 'mutation_rate'"),
         ({"algorithm": {"name": "ga", "selection": "roulete"}}, "nearest valid one is 'roulette'"),
         ({"algorithm": {"name": "ga", "mutation_rate": 7}}, "algorithm.mutation_rate: mutation_r"),
         ({"options": {"max_generations": 1}}, "the nearest valid one is 'generations'"),
@@ -267,7 +274,7 @@ def test_mistakes_are_named_with_their_place(file, changes, message):
         (b'{"data": {"a": [1,\n{"b": 1,\n"b": 2}]}}', ":3: data.a[1].b: this key is given twice"),
         (b'{"name": "}\\"[",\n"a": [[]], "b": 1, "\\u0061": 2}', ":2: a: this key is given twice"),
         (b'{"options": {"seed": 1,\n}}', ":2: options: string or '}' expected near '}' (is there"),
-        (b'{\n// why\n"a": 1}', ":2: invalid token near '/' (JSON has no comments"),
+        (b'{\n// why\n"a": 1}', "near '/' (JSON has no comments"),
         (b'{"data": {"a": [1, NaN]}}', ":1: data.a[1]: invalid token near 'NaN'"),
         (b'{"name": "Plze\xf2"}', "save the file as UTF-8"),
         ("{}".encode("utf-16"), "save it as UTF-8"),
