@@ -49,7 +49,7 @@ static cld_status describe(session *s) {
     cld_status status = cld_report_set_title(s->report, problem->title);
     if (status == CLD_OK)
         status = cld_report_set_goals(s->report, problem->goals, problem->goal_names);
-    return status == CLD_OK && problem->goals == 1 ? describe_best(s, &problem->variables) : status;
+    return status == CLD_OK ? describe_best(s, &problem->variables) : status;
 }
 
 static outcome collect(problem_answer *found, session *s) {

@@ -133,6 +133,7 @@ static outcome find_matrix_rows(table_columns *part, const node *request) {
             table->path, first->line);
     part->header = has_header ? first - 1 : NULL;
     part->rows = first;
+    part->width = (first - has_header)->count;
     part->height = (size_t)(end - first);
     return DONE;
 }
@@ -171,7 +172,7 @@ static outcome find_matrix(data_sheet *sheet, const node *request) {
                       (part->header != NULL && *table_cell(part->table, part->header, 0) == '\0');
     TRY(get_optional_flag(&has_labels, &stated));
 
-    const size_t cells = (part->header != NULL ? part->header : part->rows)->count;
+    const size_t cells = part->width;
     for (size_t i = 0; i < part->height; i++)
         TRY(check_matrix_row(part, &part->rows[i], cells));
     part->width = cells - has_labels;

@@ -177,5 +177,6 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best(tmp_path):
 def test_the_library_exports_only_its_own_names():
     listing = subprocess.check_output(["nm", "-D", "--defined-only", BUILD / "libcladist.so"])
     exported = {line.split()[-1] for line in listing.decode().splitlines()}
-    headers = "".join(path.read_text() for path in (ROOT / "include/cladist").rglob("*.h"))
+    paths = (ROOT / "include/cladist").rglob("*.h")
+    headers = "".join(path.read_text() for path in paths if path.name != "mpi.h")
     assert exported == set(re.findall(r"CLD_API [^(;]*\b(cld_\w+)\(", headers))

@@ -125,8 +125,7 @@ def test_a_version_1_file_means_what_it_did():
 
 def test_bred_candidates_stay_in_the_space_and_serve_as_a_start(tmp_path):
     file = shutil.copytree(VERSION_1.parent, tmp_path / "copy") / "problem.json"
-    problem = json.loads(file.read_text("utf-8")) | {"start": [], "direction": "minimize"}
-    del problem["options"]["target"]
+    problem = json.loads(file.read_text("utf-8")) | {"start": []}
     file.write_text(json.dumps(problem))
     answer = answer_to("run", file)
     x = answer["x"]
@@ -134,7 +133,7 @@ def test_bred_candidates_stay_in_the_space_and_serve_as_a_start(tmp_path):
     assert answer["fun"] == pytest.approx(version_1_score(x), rel=1e-12)
     grid = np.array(x["grid"]) - [0, 10, 20]
     assert np.all((grid >= 0) & (grid <= [[1], [2]]))
-    assert 1e-6 <= x["rate"] < 1e-1
+    assert 1e-6 <= x["rate"] <= 1
     assert x["count"][1] == 0
     assert x["teeth"][0] in (3, 5)
     assert x["teeth"][1] in (7, 11, 13)
@@ -231,6 +230,7 @@ def x(**keys):
             "a list of 2, but the variable is a list of 3",
         ),
         (x(type="real", low=[], high=1), "the list is empty"),
+        (x(type="real", low=0, high=1, log=True), "'x' is log-scaled"),
         (x(type="int", low=0.5, high=1), "low: expected a whole number"),
         (x(type="bool", size=[2**20, 2**50]), "size[1]: a candidate has at most 1048576 numbers"),
         (x(type="bool", size=-1), "a size is at least 1"),

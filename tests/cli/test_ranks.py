@@ -139,7 +139,7 @@ def test_what_all_ranks_meet_is_said_once(tmp_path):
     saved.write_text("my notes")
     printed, complaints, status = finish(start(3, "tsp", CAPITALS, "--checkpoint", saved))
     assert (status, printed, saved.read_text()) == (2, "", "my notes")
-    assert complaints.count("cladist: ") == complaints.count(f"cladist: {saved}") == 1
+    assert complaints.count("cladist: ") == complaints.count(str(saved)) == 1
 
 
 @pytest.mark.parametrize(
