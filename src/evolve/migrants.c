@@ -135,7 +135,7 @@ cld_status cld_migrants_pick(cld_image *picked, const cld_problem *problem, cld_
 
 cld_status cld_search_add_best(cld_image *migrants, const cld_search *search) {
     const cld_tally *tally = &search->standing.tally;
-    cld_cell score[2];
+    cld_cell score[CLD_MAX_GOALS + 1] = {0};
     cld_score_from_cells(score, &search->problem.format, tally->best, tally->violation);
     return add_from_device(migrants, &search->problem, score, search->best_row, 0);
 }

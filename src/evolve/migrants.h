@@ -33,7 +33,7 @@ cld_status cld_migrants_pick(cld_image *picked, const cld_problem *problem, cld_
                              int64_t most);
 cld_status cld_search_emigrate(cld_image *picked, const cld_search *search, int64_t most);
 
-/* Adds the best so far of a search with one goal. */
+/* Adds the best so far. With several goals, its score holds only the first. */
 cld_status cld_search_add_best(cld_image *migrants, const cld_search *search);
 
 /* Gives them as the public calls do. Any of the three may be NULL. */

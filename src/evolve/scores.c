@@ -98,7 +98,7 @@ void cld_score_from_cells(void *score, const cld_score_format *format, cld_cell 
                           cld_cell violation) {
     const size_t size = cld_dtype_size(format->dtype);
     memcpy(score, &value, size);
-    memcpy((char *)score + size, &violation, size);
+    memcpy((char *)score + (size_t)format->goals * size, &violation, size);
 }
 
 void cld_score_to_cells(cld_cell *value, cld_cell *violation, const cld_score_format *format,
@@ -106,7 +106,7 @@ void cld_score_to_cells(cld_cell *value, cld_cell *violation, const cld_score_fo
     const size_t size = cld_dtype_size(format->dtype);
     *value = *violation = (cld_cell){0};
     memcpy(value, score, size);
-    memcpy(violation, (const char *)score + size, size);
+    memcpy(violation, (const char *)score + (size_t)format->goals * size, size);
 }
 
 cld_status cld_scores_to_tensors(cld_tensor **values, cld_tensor **violations,

@@ -56,7 +56,7 @@ static inline bool cld_key_beats(const double *key, const double *other,
     return key[at] < other[at] || (key[at] == other[at] && key[0] < other[0]);
 }
 
-/* For a score with one goal. */
+/* Each copies a score's first goal and its violation. */
 void cld_score_from_cells(void *score, const cld_score_format *format, cld_cell value,
                           cld_cell violation);
 void cld_score_to_cells(cld_cell *value, cld_cell *violation, const cld_score_format *format,

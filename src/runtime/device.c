@@ -22,14 +22,25 @@ typedef struct device_list {
 /* Drivers start up during the first listing, and not all of them survive two threads doing that. */
 static pthread_mutex_t listing = PTHREAD_MUTEX_INITIALIZER;
 
+/* CUDA's loader cuts this variable short as it reads it, and the processes that this one starts
+ * would then find only the first driver. */
+static cl_uint list_platforms(cl_platform_id *platforms) {
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    char *whole = drivers != NULL ? strdup(drivers) : NULL;
+    cl_uint count = 0;
+    const cl_int error = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    if (whole != NULL && strcmp(drivers, whole) != 0)
+        memcpy(drivers, whole, strlen(whole) + 1);
+    free(whole);
+    return error == CL_SUCCESS ? count : 0;
+}
+
 static cld_status list_devices(device_list *list) {
     CLD_TRY(cld_driver_enter());
     cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint platform_count = 0;
     list->count = 0;
     pthread_mutex_lock(&listing);
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
-        platform_count = 0;
+    const cl_uint platform_count = list_platforms(platforms);
     for (int i = 0; i < cld_min(platform_count, MAX_PLATFORMS) && list->count < MAX_DEVICES; i++) {
         const cl_uint room = (cl_uint)(MAX_DEVICES - list->count);
         cl_uint found = 0;
@@ -183,8 +194,8 @@ cld_status cld_device_find_nth(int *index, const char *choice, int process) {
         if (matches(&device, i, list.count, choice))
             found[count++] = (match){device.info.is_gpu ? 1 + device.power : 0, i};
     }
-    CLD_CHECK(count > 0, CLD_ERROR_ARGUMENT, "no device matches '%s'%s; there is %s%s",
-              choice, origin, names,
+    CLD_CHECK(count > 0, CLD_ERROR_ARGUMENT, "no device matches '%s'%s; there is %s%s", choice,
+              origin, names,
               strcasecmp(choice, "gpu") == 0
                   ? " (a GPU needs its OpenCL driver, named in /etc/OpenCL/vendors)"
                   : "");

@@ -117,7 +117,7 @@ static void migrants_go_where_the_topology_says(void **state) {
         set_all(&job, "migrants", COUNT);
         set_all(&apart, "migrants", 0);
         OK(cld_search_set_text(job.searches[0], "topology", all ? "all" : "ring"));
-        steps = 7;
+        steps = 11;
         OK(together(&job, step));
         steps = 4;
         OK(together(&apart, step));
@@ -129,14 +129,17 @@ static void migrants_go_where_the_topology_says(void **state) {
         double values[RANKS][RANKS * COUNT * 2];
         int64_t counts[RANKS] = {0};
         for (int to = 0; to < RANKS; to++) {
-            for (int back = 1; back <= (all ? RANKS - 1 : 1); back++) {
+            for (int from = 0; from < RANKS; from++) {
+                if (all ? from == to : (from + 1) % RANKS != to)
+                    continue;
                 int64_t count;
                 OK(cld_search_get_emigrants(&count, candidates[to] + counts[to] * dimension,
                                             values[to] + counts[to] * goal_count(), NULL,
-                                            apart.searches[(to + RANKS - back) % RANKS], COUNT));
+                                            apart.searches[from], COUNT));
                 counts[to] += count;
             }
         }
+        OK(together(&apart, step)); /* They arrive as the next ones leave. */
         for (int to = 0; to < RANKS; to++)
             OK(cld_search_add_immigrants(apart.searches[to], candidates[to], values[to], NULL,
                                          counts[to]));

@@ -86,7 +86,9 @@ static void its_own_and_worse_ones_change_nothing(void **state) {
     cld_search *untouched = after(tested->is_tour ? 20 : 72, 1);
     party own = emigrants_of(search);
     own.count = 1;
-    OK(admit(search, &own));
+    /* A front's islands take immigrants in turn, and another may well gain by this one. */
+    if (goal_count() == 1)
+        OK(admit(search, &own));
     for (int i = 0; i < MOST; i++)
         worse.violations[i] = 1;
     if (!tested->is_tour)

@@ -60,6 +60,20 @@ def test_a_front_and_a_tour_resume(tmp_path):
         cd.tsp(CITIES[::-1], checkpoint=tmp_path / "whole-tour")
 
 
+@pytest.mark.skipif(len(cd.devices()) < 2, reason="there is only one device")
+@pytest.mark.parametrize("algorithm", ["de", "ga", "anneal", "cmaes"])
+def test_a_search_moves_between_devices(tmp_path, algorithm):
+    options = {"algorithm": algorithm, "checkpoint": tmp_path / "search.cld"}
+    left = None
+    for device in [*cd.devices()[:2]] * 2:
+        search = cd.Search(fenced, SPACE, DATA, device=device, **options)
+        assert left is None or state(search.result()) == state(left)
+        before, left = search.step(0), search.step(30)
+        assert left.device == device.name and left.nit == before.nit + 30
+        assert (left.violation, left.fun) <= (before.violation, before.fun)
+        assert left.fun == pytest.approx(fenced(**left.x, **DATA), rel=1e-12)
+
+
 def test_ask_and_tell_resume(tmp_path):
     def drive(generations, **options):
         search = cd.Search(None, [(-5, 5)] * 2, seed=1, max_generations=generations, **options)

@@ -1,6 +1,7 @@
 #include "evolve/checkpoint/member.h"
 
 #include "evolve/checkpoint/saved_settings.h"
+#include "evolve/job/job.h"
 #include "evolve/migrants.h"
 #include "evolve/summaries.h"
 #include "runtime/error.h"
@@ -75,6 +76,7 @@ void cld_member_write(cld_image *image, const cld_search *search) {
     for (int i = first_of_algorithm(search); i < search->state_count; i++)
         cld_section_put_buffer(image, search->state[i].name, search->state[i].buffer,
                                search->state[i].buffer->bytes);
+    cld_job_write(image, search->charter.job);
     cld_section_end(image, member);
 }
 

@@ -36,11 +36,6 @@ static cld_status count_members(int64_t *count, spending *total, cld_bytes file)
     return CLD_OK;
 }
 
-static void copy_section(cld_image *parcel, cld_bytes file, const char *name, int64_t index) {
-    const cld_bytes section = cld_section_find(file, name, index);
-    cld_section_put(parcel, name, section.at, section.size);
-}
-
 /* On more ranks than before, members are copied, and part ways by their random streams. On fewer,
  * the best of those left over immigrate. Either way the ranks share what has been spent. */
 static cld_status pack(cld_image *parcel, const cld_search *search, cld_bytes file, int rank) {
@@ -48,8 +43,8 @@ static cld_status pack(cld_image *parcel, const cld_search *search, cld_bytes fi
     int64_t members;
     spending total;
     CLD_TRY(count_members(&members, &total, file));
-    copy_section(parcel, file, "agenda", 0);
-    copy_section(parcel, file, "member", rank % members);
+    const cld_bytes member = cld_section_find(file, "member", rank % members);
+    cld_section_put(parcel, "member", member.at, member.size);
     if (members == ranks)
         return parcel->status;
 
@@ -95,9 +90,7 @@ static cld_status deal(cld_image *own, cld_search *search, const char *path) {
     return status;
 }
 
-static cld_status unpack(cld_search *next, cld_agenda *agenda, const cld_search *search,
-                         cld_bytes parcel) {
-    CLD_TRY(cld_section_get(agenda, parcel, "agenda", sizeof *agenda));
+static cld_status unpack(cld_search *next, const cld_search *search, cld_bytes parcel) {
     CLD_TRY(cld_member_read(next, search, cld_section_find(parcel, "member", 0)));
     cld_standing *standing = &next->standing;
     if (cld_section_find(parcel, "share", 0).at != NULL) {
@@ -118,9 +111,7 @@ static cld_status replace(cld_search *search, cld_bytes parcel, const char *path
     cld_job *job = search->charter.job;
     cld_search next = {
         .problem = search->problem, .identity = search->identity, .charter = search->charter};
-    cld_agenda agenda = {0};
-    const cld_status status =
-        cld_job_agree(job, blame(unpack(&next, &agenda, search, parcel), path));
+    const cld_status status = cld_job_agree(job, blame(unpack(&next, search, parcel), path));
     if (status != CLD_OK) {
         cld_search_empty(&next);
         return status;
@@ -129,8 +120,7 @@ static cld_status replace(cld_search *search, cld_bytes parcel, const char *path
     cld_search_empty(search);
     *search = next;
     cld_job_begin_afresh(job);
-    if (job != NULL)
-        job->agenda = agenda;
+    cld_job_read(job, cld_section_find(parcel, "member", 0));
     return cld_job_take_stock(search);
 }
 

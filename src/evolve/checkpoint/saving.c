@@ -22,11 +22,9 @@ static cld_status build(cld_image *image, cld_search *search) {
     CLD_TRY(cld_search_identify(search));
     const cld_charter *charter = &search->charter;
     if (cld_job_rank(charter->job) == 0) {
-        const cld_agenda agenda = charter->job != NULL ? charter->job->agenda : (cld_agenda){0};
         cld_checkpoint_begin(image);
         cld_section_put(image, "problem", &search->identity, sizeof search->identity);
         cld_section_put_text(image, "note", charter->saving.note ? charter->saving.note : "");
-        cld_section_put(image, "agenda", &agenda, sizeof agenda);
     }
     cld_member_write(image, search);
     return image->status;

@@ -1,5 +1,6 @@
 #include "evolve/job/accounts.h"
 
+#include "evolve/job/exchange.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -25,9 +26,13 @@ cld_account cld_search_account(const cld_search *search) {
     info->value = own.value;
     info->violation = own.violation;
     info->seconds = own.seconds;
-    info->migration_seconds = charter->job != NULL ? charter->job->migration_seconds : 0;
     info->rate =
         seconds > 0 ? (double)(own.evaluations - charter->restored_evaluations) / seconds : 0;
+    if (charter->job != NULL) {
+        info->migration_seconds = charter->job->migration_seconds;
+        account.posted = charter->job->posted;
+        account.cleared = cld_job_cleared(search);
+    }
     account.has_started = true;
     account.nan_count = own.nan_count;
     account.best_generation = own.best_generation;

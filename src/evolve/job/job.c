@@ -1,6 +1,7 @@
 /* Joining a job, and what its ranks do together outside a run. */
 #include "evolve/job/job.h"
 
+#include "evolve/job/exchange.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -18,6 +19,8 @@ void cld_job_release(cld_job *job) {
     cld_post_release(&job->post);
     cld_image_release(&job->best);
     cld_image_release(&job->front);
+    cld_image_release(&job->inbox);
+    free(job->heard);
     free(job->accounts);
     free(job);
 }
@@ -97,10 +100,36 @@ cld_status cld_job_agree_on_problem(cld_job *job, cld_search *search, cld_status
 void cld_job_begin_afresh(cld_job *job) {
     if (job == NULL)
         return;
-    job->era++;
-    job->agenda = (cld_agenda){0};
+    cld_job_clear_mail(job);
+    job->progress = 0;
     job->leader = cld_job_rank(job);
     job->front.size = 0;
+}
+
+void cld_job_write(cld_image *image, const cld_job *job) {
+    if (job == NULL || job->terms.is_asynchronous)
+        return;
+    const int64_t marks[] = {job->progress, job->timetable.departure, job->timetable.arrival};
+    cld_section_put(image, "job", marks, sizeof marks);
+    cld_section_put(image, "inbox", job->inbox.bytes, job->inbox.size);
+}
+
+void cld_job_read(cld_job *job, cld_bytes sections) {
+    int64_t marks[3];
+    if (job == NULL || cld_section_get(marks, sections, "job", sizeof marks) != CLD_OK)
+        return;
+    const cld_bytes inbox = cld_section_find(sections, "inbox", 0);
+    job->progress = marks[0];
+    job->timetable = (cld_timetable){marks[1], marks[2]};
+    job->terms.is_asynchronous = false;
+    cld_image_add(&job->inbox, inbox.at, inbox.size);
+}
+
+int64_t cld_milestone_after(int64_t first, int64_t divisor, int64_t generation) {
+    int64_t next = 0;
+    while (next <= generation)
+        next += cld_max(first, next / divisor);
+    return next;
 }
 
 int64_t cld_job_allowance(const cld_job *job, int64_t most) {
@@ -131,8 +160,9 @@ static cld_status greet(cld_job *job, cld_search *search) {
 
 static cld_status join(cld_job *job, cld_search *search) {
     job->accounts = cld_allocate(cld_job_ranks(job), sizeof *job->accounts);
+    job->heard = cld_allocate(cld_job_ranks(job), sizeof *job->heard);
     job->leader = cld_job_rank(job);
-    cld_status status = job->accounts != NULL ? CLD_OK : CLD_OUT_OF_MEMORY();
+    cld_status status = job->accounts != NULL && job->heard != NULL ? CLD_OK : CLD_OUT_OF_MEMORY();
     if (search->is_open || search->charter.job != NULL || search->charter.saving.path != NULL)
         status = CLD_FAIL(CLD_ERROR_STATE,
                           "a search joins one job, before it starts or gets a checkpoint");

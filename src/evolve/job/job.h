@@ -1,8 +1,8 @@
 /* A job as the rest of a search sees it. A NULL job is one of a single rank.
  *
  * Ranks work alone between meetings. At one, each gives rank 0 its account, and rank 0 rules
- * whether they stop, save or exchange migrants. A meeting changes no search by itself, so any rank
- * can call one at any time, and exchanges happen at generations that are fixed beforehand. */
+ * whether they stop or save. A meeting changes no search, so any rank can call one at any time.
+ * Migrants go from rank to rank: see exchange.h. */
 #ifndef CLD_EVOLVE_JOB_JOB_H
 #define CLD_EVOLVE_JOB_JOB_H
 
@@ -13,7 +13,8 @@
 typedef struct cld_account {
     cld_rank_info info;
     int64_t nan_count, best_generation;
-    double key[2]; /* by which its best is ranked, and that one's violation */
+    int64_t posted, cleared; /* as in cld_job, and from cld_job_cleared() */
+    double key[2];           /* by which its best is ranked, and that one's violation */
     double error;
     cld_reason halt; /* the limit that its device has met */
     cld_reason plea; /* any other cause to stop */
@@ -29,18 +30,22 @@ typedef struct cld_terms {
     bool is_asynchronous;
 } cld_terms;
 
-/* What a checkpoint keeps of a job. Both are generations. */
-typedef struct cld_agenda {
-    int64_t exchange; /* the next; 0 if it is not fixed yet */
-    int64_t progress; /* the latest, when all ranks last looked together */
-} cld_agenda;
+/* The generations of a rank's latest departure, and of the arrival that belongs to it, or 0. */
+typedef struct cld_timetable {
+    int64_t departure, arrival;
+} cld_timetable;
 
 typedef struct cld_job {
     cld_post post;
     cld_terms terms;
-    cld_agenda agenda;
+    int64_t progress; /* the generation of the latest, when all ranks last looked together */
     int64_t meetings, called; /* those held, and the number of the latest that was called for */
+
     int64_t era; /* counts restores and changes of problem, which outdate migrants on their way */
+    cld_timetable timetable;
+    cld_image inbox; /* migrants that have come and are not due yet */
+    int64_t posted;  /* the latest departure of this era that all ranks will hear of */
+    int64_t *heard;  /* for each rank, the generation up to which its migrants have come */
 
     cld_account *accounts; /* as last heard */
     int leader;
@@ -84,6 +89,15 @@ cld_status cld_job_take_stock(cld_search *search);
 
 /* Forgets what a restore or a change of problem has outdated. */
 void cld_job_begin_afresh(cld_job *job);
+
+/* Adds the sections that a checkpoint keeps of this rank's part in the job, and takes those over
+ * if they are there. */
+void cld_job_write(cld_image *image, const cld_job *job);
+void cld_job_read(cld_job *job, cld_bytes sections);
+
+/* The first number after `generation` in a row that starts at 0 and grows by the `divisor`'s part
+ * of itself, or by `first` if that is more. */
+int64_t cld_milestone_after(int64_t first, int64_t divisor, int64_t generation);
 
 /* The count of evaluations at which this rank has spent its share of the job's `most`. */
 int64_t cld_job_allowance(const cld_job *job, int64_t most);

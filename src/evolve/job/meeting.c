@@ -2,6 +2,7 @@
 
 #include "evolve/checkpoint/saving.h"
 #include "evolve/job/accounts.h"
+#include "evolve/job/exchange.h"
 #include "evolve/migrants.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
@@ -84,7 +85,7 @@ static cld_status call(meeting *now) {
 }
 
 /* The others may be hours away, so a rank that waits still heeds what cannot wait. */
-static cld_status listen(void *user) {
+static cld_status heed(void *user) {
     meeting *now = user;
     const bool is_first = cld_job_rank(now->job) == 0;
     const bool is_asked =
@@ -111,20 +112,24 @@ static cld_status preside(cld_image *minutes, meeting *now, const cld_errand *er
     return minutes->status;
 }
 
-static void take_minutes(cld_ruling *ruling, cld_search *search, const char *minutes) {
+static cld_status take_minutes(cld_ruling *ruling, cld_search *search, const char *minutes) {
     cld_job *job = search->charter.job;
     const size_t accounts = (size_t)cld_job_ranks(job) * sizeof(cld_account);
     memcpy(ruling, minutes, sizeof *ruling);
     memcpy(job->accounts, minutes + sizeof *ruling, accounts);
     take_best(job, ruling->leader, minutes + sizeof *ruling + accounts, search);
-    /* Migrants that are still on their way were sent under other terms. */
-    job->era += job->terms.is_asynchronous != ruling->terms.is_asynchronous;
+    if (job->terms.is_asynchronous != ruling->terms.is_asynchronous) {
+        cld_job_clear_mail(job);
+        for (int rank = 0; rank < cld_job_ranks(job); rank++)
+            job->accounts[rank].posted = 0;
+    }
     job->terms = ruling->terms;
-    job->agenda = ruling->agenda;
+    job->progress = ruling->progress;
     job->met_evaluations = job->accounts[cld_job_rank(job)].info.evaluations;
     job->met_total = 0;
     for (int rank = 0; rank < cld_job_ranks(job); rank++)
         job->met_total += job->accounts[rank].info.evaluations;
+    return cld_job_catch_up(search);
 }
 
 static cld_status confer(cld_image *minutes, cld_image *statements, meeting *now,
@@ -148,7 +153,7 @@ cld_status cld_job_meet(cld_ruling *ruling, cld_search *search, const cld_errand
     cld_image statements = {0};
     cld_image minutes = {0};
     cld_status status = write_statement(&statements, search, *account);
-    job->post.meanwhile = search->is_running ? listen : NULL;
+    job->post.meanwhile = search->is_running ? heed : NULL;
     job->post.user = &now;
     if (status == CLD_OK)
         status = confer(&minutes, &statements, &now, errand, is_urgent);
@@ -156,7 +161,7 @@ cld_status cld_job_meet(cld_ruling *ruling, cld_search *search, const cld_errand
     job->post.user = NULL;
     job->meetings++;
     if (status == CLD_OK)
-        take_minutes(ruling, search, minutes.bytes);
+        status = take_minutes(ruling, search, minutes.bytes);
     cld_image_release(&statements);
     cld_image_release(&minutes);
     return status;

@@ -83,7 +83,7 @@ void cld_post_drop(cld_post *post, cld_mail kind) {
         free(letter);
 }
 
-static cld_status bide(cld_post *post, double since) {
+cld_status cld_post_bide(cld_post *post, double since) {
     const double waited = cld_now() - since;
     if (waited < SPIN_SECONDS)
         sched_yield();
@@ -99,7 +99,7 @@ cld_status cld_post_await(cld_image *image, cld_post *post, cld_mail kind, int f
     const double since = cld_now();
     cld_letter *letter;
     while ((letter = cld_post_take(post, kind, from)) == NULL)
-        CLD_TRY(bide(post, since));
+        CLD_TRY(cld_post_bide(post, since));
     cld_image_add(image, letter->body.at, letter->body.size);
     free(letter);
     return image->status;
@@ -108,6 +108,6 @@ cld_status cld_post_await(cld_image *image, cld_post *post, cld_mail kind, int f
 cld_status cld_post_flush(cld_post *post) {
     const double since = cld_now();
     while (!post->network.is_idle(post->network.user))
-        CLD_TRY(bide(post, since));
+        CLD_TRY(cld_post_bide(post, since));
     return CLD_OK;
 }

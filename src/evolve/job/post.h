@@ -48,6 +48,9 @@ cld_letter *cld_post_take(cld_post *post, cld_mail kind, int from);
 /* Drops those of a kind that have been fetched. */
 void cld_post_drop(cld_post *post, cld_mail kind);
 
+/* Lets a moment pass in a wait that began at the clock's reading `since`, and then fetches. */
+cld_status cld_post_bide(cld_post *post, double since);
+
 /* Waits for a letter, and adds its body to the image. */
 cld_status cld_post_await(cld_image *image, cld_post *post, cld_mail kind, int from);
 

@@ -2,13 +2,12 @@
 
 #include "evolve/checkpoint/saving.h"
 #include "evolve/job/accounts.h"
+#include "evolve/job/exchange.h"
 #include "runtime/util.h"
 
 enum {
     EXCHANGES_IN_A_STALL = 4,
-    /* Later the interval is this part of the generations so far. What meetings cost then fades in a
-     * long run, however quick a generation is, and no clock is needed to bring that about. */
-    INTERVAL_DIVISOR = 16,
+    CHECK_DIVISOR = 4,
     USUAL_MIGRANTS = 4,
     FRONT_MIGRANTS = 16
 };
@@ -21,15 +20,6 @@ typedef struct survey {
     bool can_save;
     cld_reason plea;
 } survey;
-
-int64_t cld_exchange_after(const cld_terms *terms, int64_t generation) {
-    if (terms->every > 0)
-        return (generation / terms->every + 1) * terms->every;
-    int64_t next = 0;
-    while (next <= generation)
-        next += cld_max(terms->first, next / INTERVAL_DIVISOR);
-    return next;
-}
 
 static cld_terms terms_of(const cld_search *search) {
     const cld_setting_value *common = search->common.values;
@@ -75,38 +65,44 @@ static cld_reason first_limit(cld_reason a, cld_reason b) {
     return CLD_RUNNING;
 }
 
-static int64_t stall_of(const cld_agenda *agenda, const cld_errand *errand) {
-    return agenda->progress + cld_min(errand->patience, CLD_MAX_GENERATIONS);
+/* When to look whether the job has stalled. All ranks must meet for that, so unless the caller has
+ * set the patience it is done ever more rarely. */
+static int64_t stall_check(const cld_search *search, const cld_ruling *ruling,
+                           const cld_errand *errand) {
+    if (errand->patience >= CLD_MAX_GENERATIONS)
+        return INT64_MAX;
+    const int64_t stall = ruling->progress + errand->patience;
+    return search->common.values[CLD_SET_PATIENCE].given
+               ? stall
+               : cld_milestone_after(ruling->terms.first, CHECK_DIVISOR, stall - 1);
 }
 
-static int64_t due_of(const cld_agenda *agenda, const cld_errand *errand) {
-    return cld_min(cld_min(agenda->exchange, stall_of(agenda, errand)), errand->last_generation);
-}
-
-/* A limit counts only once every rank is where it would be had nobody called, so that the end owes
- * nothing to timing. */
-static void rule_in_step(cld_ruling *ruling, const cld_job *job, const survey *all,
+/* Once a rank has met a limit, the others go on as far as they could without its migrants. The
+ * limit counts when all are there, so that the end owes nothing to timing. */
+static void rule_in_step(cld_ruling *ruling, const cld_search *search, const survey *all,
                          const cld_errand *errand) {
-    cld_agenda *agenda = &ruling->agenda;
-    const int64_t next = cld_exchange_after(&ruling->terms, all->most);
-    agenda->exchange = agenda->exchange > 0 ? cld_min(agenda->exchange, next) : next;
-    if (all->least >= stall_of(agenda, errand))
-        agenda->progress = all->progress;
-
-    cld_reason limit = all->least >= stall_of(agenda, errand) ? CLD_STOP_STAGNATION : CLD_RUNNING;
-    bool have_arrived = true;
+    const cld_job *job = search->charter.job;
+    const cld_terms *terms = &ruling->terms;
+    cld_reason limit = CLD_RUNNING;
+    if (all->least >= stall_check(search, ruling, errand)) {
+        ruling->progress = all->progress;
+        limit = all->least - all->progress >= errand->patience ? CLD_STOP_STAGNATION : CLD_RUNNING;
+    }
+    ruling->due = limit != CLD_RUNNING
+                      ? 0
+                      : cld_min(stall_check(search, ruling, errand), errand->last_generation);
+    int64_t least = INT64_MAX; /* generation of those that can go on */
     for (int rank = 0; rank < cld_job_ranks(job); rank++) {
         const cld_account *account = &job->accounts[rank];
         limit = first_limit(limit, account->halt);
-        have_arrived &=
-            account->halt != CLD_RUNNING || account->info.generations >= due_of(agenda, errand);
+        if (account->halt == CLD_RUNNING)
+            least = cld_min(least, account->info.generations);
+        else
+            ruling->due = cld_min(
+                ruling->due, cld_arrival_of(terms, cld_departure_after(terms, account->cleared)));
     }
-    ruling->reason = have_arrived && limit != CLD_RUNNING ? limit : all->plea;
+    ruling->reason = least >= ruling->due && limit != CLD_RUNNING ? limit : all->plea;
     ruling->ends = ruling->reason != CLD_RUNNING || all->least >= errand->last_generation;
-    ruling->exchanges = !ruling->ends && all->least >= agenda->exchange;
-    if (ruling->exchanges)
-        agenda->exchange = next;
-    ruling->due = due_of(agenda, errand);
 }
 
 /* The first rank to meet a limit ends the job, unless the meeting can lift that limit: by sharing
@@ -123,7 +119,6 @@ static void rule_at_liberty(cld_ruling *ruling, const cld_search *search, const 
              cld_account_beats(&job->accounts[all->leader], account));
         limit = first_limit(limit, is_lifted ? CLD_RUNNING : account->halt);
     }
-    ruling->agenda = (cld_agenda){0};
     ruling->reason = limit != CLD_RUNNING ? limit : all->plea;
     ruling->ends = ruling->reason != CLD_RUNNING || all->most >= errand->last_generation;
     ruling->due = errand->last_generation;
@@ -132,13 +127,14 @@ static void rule_at_liberty(cld_ruling *ruling, const cld_search *search, const 
 cld_ruling cld_job_rule(const cld_search *search, const cld_errand *errand) {
     const cld_job *job = search->charter.job;
     const survey all = survey_accounts(search);
-    cld_ruling ruling = {.terms = terms_of(search), .agenda = job->agenda, .leader = all.leader};
+    cld_ruling ruling = {
+        .terms = terms_of(search), .progress = job->progress, .leader = all.leader};
     if (all.plea == CLD_STOP_FAULT)
         ruling.has_failed = ruling.ends = true;
     else if (ruling.terms.is_asynchronous)
         rule_at_liberty(&ruling, search, &all, errand);
     else
-        rule_in_step(&ruling, job, &all, errand);
+        rule_in_step(&ruling, search, &all, errand);
     ruling.saves = all.can_save && search->charter.saving.path != NULL &&
                    (ruling.ends || cld_saving_is_due(search));
     return ruling;

@@ -12,17 +12,14 @@ typedef struct cld_errand {
 
 typedef struct cld_ruling {
     cld_terms terms;
-    cld_agenda agenda;
+    int64_t progress;
     int64_t due; /* the generation of the next meeting, unless one is called sooner */
     int leader;
     cld_reason reason;
-    bool ends, exchanges, saves;
+    bool ends, saves;
     bool has_failed; /* on some rank */
 } cld_ruling;
 
 cld_ruling cld_job_rule(const cld_search *search, const cld_errand *errand);
-
-/* The first generation after this one at which migrants leave. */
-int64_t cld_exchange_after(const cld_terms *terms, int64_t generation);
 
 #endif

@@ -13,58 +13,66 @@ typedef struct shift {
     cld_job *job;
     cld_leg *leg;
     cld_ruling ruling;  /* the latest */
-    int64_t departure;  /* in the asynchronous mode, the generation at which migrants next leave */
     double news_due;    /* on the clock */
     bool is_called;     /* to a meeting, by another rank or for a checkpoint */
     cld_status trouble; /* this rank's own failure, which the next meeting hears of, */
     char *message;      /* and its message */
 } shift;
 
-static bool is_idle(const cld_job *job) {
-    return job->post.network.is_idle(job->post.network.user);
-}
-
-/* A neighbour that has not taken the last migrants yet gets no more. */
-static cld_status migrate_at_liberty(shift *now) {
-    const int64_t generation = cld_search_generation(now->search);
-    if (generation >= now->departure) {
-        now->departure = cld_exchange_after(&now->job->terms, generation);
-        if (is_idle(now->job))
-            CLD_TRY(cld_job_send_migrants(now->search));
+/* Notes a call, and on rank 0 a checkpoint that is due and the others' news. */
+static void heed(shift *now) {
+    now->is_called = cld_job_is_called(now->job);
+    if (cld_job_rank(now->job) == 0) {
+        now->is_called |= cld_saving_is_due(now->search);
+        cld_job_read_news(now->search);
     }
-    return cld_job_receive_migrants(now->search, false);
 }
 
-/* Between two batches. */
+/* After a batch. */
 static cld_status attend(shift *now) {
     cld_job *job = now->job;
     CLD_TRY(cld_post_collect(&job->post));
-    now->is_called = cld_job_is_called(job);
-    if (job->terms.is_asynchronous && now->search->reason == CLD_RUNNING)
-        CLD_TRY(migrate_at_liberty(now));
-    if (cld_job_rank(job) == 0) {
-        now->is_called |= cld_saving_is_due(now->search);
-        cld_job_read_news(now->search);
-    } else if (cld_now() >= now->news_due && is_idle(job)) {
-        now->news_due = cld_now() + NEWS_SECONDS;
-        CLD_TRY(cld_job_send_news(now->search));
+    heed(now);
+    const bool is_idle = job->post.network.is_idle(job->post.network.user);
+    if (cld_job_rank(job) == 0 || cld_now() < now->news_due || !is_idle)
+        return CLD_OK;
+    now->news_due = cld_now() + NEWS_SECONDS;
+    return cld_job_send_news(now->search);
+}
+
+/* Before a batch, which can follow unless this rank `must_wait` still. */
+static cld_status migrate(bool *must_wait, shift *now) {
+    const double start = cld_now();
+    CLD_TRY(cld_job_migrate(must_wait, now->search));
+    while (*must_wait && !now->is_called && !cld_leg_is_pressed(now->search)) {
+        CLD_TRY(cld_post_bide(&now->job->post, start));
+        CLD_TRY(cld_job_migrate(must_wait, now->search));
+        heed(now);
     }
     return CLD_OK;
 }
 
 static cld_status work(shift *now) {
     cld_search *search = now->search;
-    const cld_tally *tally = &search->standing.tally;
     const int64_t due = now->ruling.due;
     CLD_TRY(cld_leg_resume(search, now->leg));
+    /* Before its first meeting, a rank knows neither the terms nor how far to go. */
+    if (search->standing.tally.counted == 0)
+        return cld_leg_advance(search, now->leg);
     while (search->reason == CLD_RUNNING && !now->is_called && !cld_leg_is_pressed(search) &&
-           (tally->counted == 0 || cld_search_generation(search) < due)) {
-        const int64_t pause = now->job->terms.is_asynchronous ? cld_min(due, now->departure) : due;
-        now->leg->last_generation = cld_max(pause - search->standing.earlier_generations, 0);
-        CLD_TRY(cld_leg_advance(search, now->leg));
+           cld_search_generation(search) < due) {
         const double start = cld_now();
-        CLD_TRY(due > 0 ? attend(now) : CLD_OK);
+        bool must_wait;
+        CLD_TRY(migrate(&must_wait, now));
         now->job->migration_seconds += cld_now() - start;
+        if (must_wait)
+            break;
+        now->leg->last_generation =
+            cld_min(due, cld_job_next_stop(search)) - search->standing.earlier_generations;
+        CLD_TRY(cld_leg_advance(search, now->leg));
+        const double end = cld_now();
+        CLD_TRY(attend(now));
+        now->job->migration_seconds += cld_now() - end;
     }
     return CLD_OK;
 }
@@ -93,17 +101,6 @@ static cld_account make_account(const shift *now) {
     return account;
 }
 
-static cld_status migrate(shift *now, const cld_account *account) {
-    cld_search *search = now->search;
-    if (now->ruling.exchanges) {
-        const cld_status sent = cld_job_send_migrants(search);
-        const cld_status received = cld_job_receive_migrants(search, true);
-        return sent != CLD_OK ? sent : received;
-    }
-    const bool is_behind = !now->ruling.ends && account->halt == CLD_STOP_STAGNATION;
-    return is_behind ? cld_search_immigrate(search, cld_image_bytes(&now->job->best)) : CLD_OK;
-}
-
 static cld_status work_and_meet(shift *now, int64_t last_generation) {
     cld_search *search = now->search;
     cld_job *job = now->job;
@@ -113,13 +110,13 @@ static cld_status work_and_meet(shift *now, int64_t last_generation) {
     const double start = cld_now();
     const cld_account account = make_account(now);
     const cld_errand errand = {last_generation, cld_leg_patience(search, now->leg)};
-    const bool is_urgent = account.plea != CLD_RUNNING || job->terms.is_asynchronous ||
+    const bool has_news = account.halt != job->accounts[cld_job_rank(job)].halt;
+    const bool is_urgent = account.plea != CLD_RUNNING || has_news || job->terms.is_asynchronous ||
                            (now->is_called && cld_job_rank(job) == 0);
     CLD_TRY(cld_job_meet(&now->ruling, search, &errand, &account, is_urgent));
     now->is_called = false;
-    if (now->departure == 0)
-        now->departure = cld_exchange_after(&job->terms, cld_search_generation(search));
-    note_trouble(now, migrate(now, &account));
+    if (!now->ruling.ends && account.halt == CLD_STOP_STAGNATION)
+        note_trouble(now, cld_search_immigrate(search, cld_image_bytes(&job->best)));
     job->migration_seconds += cld_now() - start;
     if (now->ruling.saves && !now->ruling.ends)
         cld_saving_try(search);
@@ -160,9 +157,7 @@ cld_status cld_job_take_stock(cld_search *search) {
     if (search->charter.job == NULL)
         return CLD_OK;
     const cld_account account = cld_search_account(search);
-    const cld_agenda agenda = search->charter.job->agenda;
     cld_ruling ruling;
     CLD_TRY(cld_job_meet(&ruling, search, &(cld_errand){.patience = INT64_MAX}, &account, false));
-    search->charter.job->agenda = agenda;
     return cld_job_merge_fronts(search);
 }
