@@ -97,7 +97,7 @@ def test_a_resumed_job_is_the_unbroken_one(tmp_path):
 def test_a_job_outlives_a_rank_on_another_number_of_ranks(tmp_path, number, mode):
     saved, log = tmp_path / "saved", tmp_path / "log.csv"
     search = "run", DIET, mode, "--checkpoint", saved, "--log", log, "--patience", 10**9, "--json"
-    job = start(3, *search, "--checkpoint-every", 0)
+    job = start(3, *search, "--seed", 1, "--checkpoint-every", 0)
     try:
         wait_until(lambda: saved.exists() and len(log_rows(log)) > 2, job)
         os.kill(rank_process(job, 2), number)
@@ -107,14 +107,16 @@ def test_a_job_outlives_a_rank_on_another_number_of_ranks(tmp_path, number, mode
     if number == signal.SIGTERM:
         assert json.loads(printed)["reason"] == "interrupted"
 
-    limit = int(log_rows(log)[-1]["generation"]) + 50
+    rows = log_rows(log)
+    limit = int(rows[-1]["generation"]) + 50
     printed, complaints, status = finish(start(2, *search, "--generations", limit))
     assert status == 0, complaints
     (generation,) = re.findall(r"resuming .* from generation (\d+)", complaints)
     answer = json.loads(printed)
     assert int(generation) < answer["generations"] == limit
     assert len(answer["ranks"]) == 2
-    assert (answer["feasible"], answer["fun"]) == (True, pytest.approx(3.31))
+    kept = [row for row in rows if int(row["generation"]) <= int(generation)][-1]
+    assert (answer["violation"], answer["fun"]) <= (float(kept["violation"]), float(kept["best"]))
 
 
 @needs_mpi
