@@ -20,7 +20,7 @@ PROBLEM = {
     "objective": "probe.cl",
     "variables": {"x": {"type": "real", "low": 1, "high": 1}},
     "data": {"excess": 0, "bug": False, "top": 0, "bottom": 1, "noise": 0},
-    "noisy": False,
+    "precision": "float32",
     "algorithm": "ga",
     "options": {"seed": 1, "generations": 0, "population": 8},
 }
@@ -183,7 +183,7 @@ def test_an_objective_that_fails(file, data, message):
 
 
 def test_a_noisy_objective_in_single_precision(file):
-    write(file, {"top": 9, "noise": 2}, noisy=None, precision="float32")
+    write(file, {"top": 9, "noise": 2})
     answer = answer_to("run", file)
     assert answer["precision"] == "float32"
     assert 0 < answer["stderr"] < 1
@@ -247,7 +247,7 @@ def x(**keys):
         ({"data": {"top": [[1, 2], [3]]}}, "data.top[1]: expected a list of 2, found a list of 1"),
         ({"data": {"top": "top.csv"}}, 'or an object such as {"file": ...}'),
         ({"data": {"top": {"values": [2**31], "type": "int"}}}, "values[0]: expected a whole"),
-        ({"data": {"top": 1e39}, "precision": "float32"}, "too large for float32"),
+        ({"data": {"top": 1e39}}, "too large for float32"),
         ({"scratch": {"w": {"size": 1, "typ": "int"}}}, "scratch.w.typ: unknown key"),
         ({"start": {"xx": 1}}, "start.xx: unknown variable 'xx'; the nearest valid one is 'x'"),
         ({"start": [{"x": 1}, {"x": 5}]}, "start: starting candidate 1"),
