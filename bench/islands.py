@@ -99,8 +99,9 @@ def rest(comm: Any) -> None:
 
 
 def main() -> None:
+    cores = len(os.sched_getaffinity(0))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ranks", type=int, default=max((os.cpu_count() or 2) // 2, 2))
+    parser.add_argument("--ranks", type=int, default=max(cores // 2, 2))
     parser.add_argument("--seconds", type=float, default=5, help="of each search")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--device", default="cpu", help="on a CPU each rank gets one thread")
@@ -120,8 +121,19 @@ def main() -> None:
     print(f"{'':22} evaluations over those of    share spent in meetings              best value")
     titles = "apart", "(async)", "one rank", "least", "most", "(async)", "job", "apart", "one rank"
     widths = 8, 8, 8, 7, 7, 7, 11, 11, 11
-    print(f"{'':22}", *(t.rjust(width) for t, width in zip(titles, widths, strict=True)), flush=True)
-    launch = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
+    print(
+        f"{'':22}", *(t.rjust(width) for t, width in zip(titles, widths, strict=True)), flush=True
+    )
+    launch = [
+        "mpirun",
+        "--allow-run-as-root",
+        "--oversubscribe",
+        "--use-hwthread-cpus",
+        "--bind-to",
+        "none",
+    ]
+    if cores >= options.ranks:  # Ranks that wander among the cores vary far more in speed.
+        launch[-1:] = "hwthread", "--map-by", f"slot:PE={cores // options.ranks}"
     rank = [sys.executable, "-m", "mpi4py", __file__, "--as-rank", *sys.argv[1:]]
     sys.exit(subprocess.call([*launch, "-n", str(options.ranks), *rank]))
 

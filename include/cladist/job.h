@@ -15,7 +15,7 @@ typedef struct cld_network {
     /* Gives the next whole message from any rank, valid until the next call, or sets `from` to -1.
      */
     bool (*receive)(void *user, int *from, const void **bytes, int64_t *length);
-    bool (*is_idle)(void *user); /* whether all that was sent has left this process */
+    bool (*is_idle)(void *user); /* whether no message is still leaving, or half here */
     void (*release)(void *user); /* may be NULL */
 } cld_network;
 

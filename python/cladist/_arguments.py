@@ -1,8 +1,8 @@
 """Checks of users' arguments that C's types would hide."""
 
 import difflib
-import os
 import numbers
+import os
 from collections.abc import Iterable
 from typing import Any
 

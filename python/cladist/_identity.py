@@ -131,9 +131,9 @@ class _Walk:
 
     def _sequence(self, items: Any) -> Iterator[str]:
         is_array = isinstance(items, np.ndarray)
-        if is_array and not items.dtype.hasobject:
-            yield _of_numbers(items)
-        elif not is_array and set(map(type, items)) == {float}:
+        if (is_array and not items.dtype.hasobject) or (
+            not is_array and set(map(type, items)) == {float}
+        ):
             yield _of_numbers(items)
         else:
             yield from map(self.of, (items.shape, *items.flat) if is_array else items)

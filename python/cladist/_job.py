@@ -52,7 +52,7 @@ class _Network:
 
     def _is_idle(self, user: Any) -> bool:
         self._outgoing = [sent for sent in self._outgoing if not sent[0].Test()]
-        return not self._outgoing
+        return not self._outgoing and self._incoming is None
 
     def _receive(self, user: Any, sender: Any, pointer: Any, length: Any) -> bool:
         sender[0], status = -1, self._mpi.Status()

@@ -52,7 +52,9 @@ def add_immigrants(search: Handle, objective: Objective, migrants: Any) -> None:
         raise ArgumentError(f"immigrants are (x, fun, violation), not {migrants!r:.80}")
     rows = objective.problem.space.encode_batch(migrants[0])
     _, values, violations = _room(objective, len(rows))
-    for name, given, array in zip(("fun", "violation"), migrants[1:], (values, violations), strict=True):
+    for name, given, array in zip(
+        ("fun", "violation"), migrants[1:], (values, violations), strict=True
+    ):
         numbers = numeric(given, name)
         if numbers.shape != array.shape:
             raise ArgumentError(f"{name} needs the shape {array.shape}, not {numbers.shape}")
@@ -60,4 +62,6 @@ def add_immigrants(search: Handle, objective: Objective, migrants: Any) -> None:
     # Each search weighs its constraints by scales of its own.
     if len(objective.scales) > 1 and np.any(broken := violations > 0):
         violations[broken] = objective.evaluate(rows[broken], 0)[1]
-    check(lib.cld_search_add_immigrants(search, *map(doubles, (rows, values, violations)), len(rows)))
+    check(
+        lib.cld_search_add_immigrants(search, *map(doubles, (rows, values, violations)), len(rows))
+    )

@@ -113,7 +113,9 @@ migration_every, migrants, topology, asynchronous
             self._data = named_data(data)
             self._limits = Limits.checked(max_turns, max_length)
             self._operators = {name: value for name, value in settings.items() if callable(value)}
-            self._settings = {name: value for name, value in settings.items() if not callable(value)}
+            self._settings = {
+                name: value for name, value in settings.items() if not callable(value)
+            }
             self._settings |= {"seed": seed, "samples": samples, "max_draws": max_draws}
             if not isinstance(noisy, bool | None):
                 raise ArgumentError(f"noisy is True, False or None, not {noisy!r}")
@@ -124,7 +126,9 @@ migration_every, migrants, topology, asynchronous
             self._exchange = Exchange(self._problem.space)
             self._objective = self._build(self._data)
             if goals is not None and self._objective.goals != goals:
-                raise ArgumentError(f"goals is {goals}, but the objective has {self._objective.goals}")
+                raise ArgumentError(
+                    f"goals is {goals}, but the objective has {self._objective.goals}"
+                )
             if objective is None and job.ranks > 1:
                 raise ArgumentError(
                     "ask() and tell() cannot be spread over a comm: give each rank a search of its "

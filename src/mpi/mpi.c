@@ -37,7 +37,7 @@ static bool is_idle(void *user) {
             link = &sent->next;
         }
     }
-    return own->outgoing == NULL;
+    return own->outgoing == NULL && (own->incoming == NULL || own->is_delivered);
 }
 
 static bool send_message(void *user, int to, const void *bytes, int64_t length) {

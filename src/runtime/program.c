@@ -5,6 +5,7 @@
 #include "runtime/util.h"
 
 enum {
+    MAX_RETRIES = 4,
     MAX_PROGRAMS = 256
 };
 
@@ -35,12 +36,14 @@ void cld_programs_empty(cld_context *context) {
     context->programs = NULL;
 }
 
-static cld_status report_log(const cld_context *context, cl_program handle, const char *expanded) {
+static cld_status report_log(bool *has_cause, const cld_context *context, cl_program handle,
+                             const char *expanded) {
     size_t size = 0;
     clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = cld_allocate((int64_t)size + 1, 1);
     CLD_CHECK_ALLOCATED(log);
     clGetProgramBuildInfo(handle, context->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    *has_cause = strcasestr(log, "error") != NULL;
     cld_text text;
     cld_status status = cld_text_open(&text);
     if (status == CLD_OK) {
@@ -55,7 +58,8 @@ static cld_status report_log(const cld_context *context, cl_program handle, cons
     return status;
 }
 
-static cld_status build(cld_program *program, cld_context *context, const char *expanded) {
+static cld_status build(bool *has_cause, cld_program *program, cld_context *context,
+                        const char *expanded) {
     cl_int code;
     program->handle = clCreateProgramWithSource(context->handle, 1, &expanded, NULL, &code);
     CLD_TRY_CL(code, "load kernel source");
@@ -67,14 +71,20 @@ static cld_status build(cld_program *program, cld_context *context, const char *
     context->compilations++;
     code = clBuildProgram(program->handle, 1, &context->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY)
-        return report_log(context, program->handle, expanded);
+        return report_log(has_cause, context, program->handle, expanded);
     return cld_driver_status(code, "compile kernels");
 }
 
 static cld_status compile(cld_program *program, cld_context *context) {
     char *expanded;
     CLD_TRY(cld_source_expand(&expanded, program->source));
-    const cld_status status = build(program, context, expanded);
+    /* When ranks compile the same source at once, PoCL's cache can fail one without a cause. */
+    bool has_cause = false;
+    cld_status status = build(&has_cause, program, context, expanded);
+    for (int again = 0; status == CLD_ERROR_COMPILE && !has_cause && again < MAX_RETRIES; again++) {
+        clReleaseProgram(program->handle);
+        status = build(&has_cause, program, context, expanded);
+    }
     free(expanded);
     return status;
 }

@@ -117,7 +117,7 @@ static void migrants_go_where_the_topology_says(void **state) {
         set_all(&job, "migrants", COUNT);
         set_all(&apart, "migrants", 0);
         OK(cld_search_set_text(job.searches[0], "topology", all ? "all" : "ring"));
-        steps = 11;
+        steps = 7;
         OK(together(&job, step));
         steps = 4;
         OK(together(&apart, step));
@@ -139,11 +139,12 @@ static void migrants_go_where_the_topology_says(void **state) {
                 counts[to] += count;
             }
         }
-        OK(together(&apart, step)); /* They arrive as the next ones leave. */
+        steps = 2; /* Their journey takes half an interval. */
+        OK(together(&apart, step));
         for (int to = 0; to < RANKS; to++)
             OK(cld_search_add_immigrants(apart.searches[to], candidates[to], values[to], NULL,
                                          counts[to]));
-        steps = 3;
+        steps = 1;
         OK(together(&apart, step));
         expect_same_teams(&job, &apart);
     }

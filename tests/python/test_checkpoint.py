@@ -43,7 +43,8 @@ def test_ten_and_ten_in_a_new_process_are_twenty_and_need_no_seed(tmp_path):
 
     before = path.stat().st_ino, path.read_bytes()
     again = cd.minimize(fenced, SPACE, DATA, max_generations=20, checkpoint=path)
-    assert state(again) == state(whole) and again.reason == "generations"
+    assert state(again) == state(whole)
+    assert again.reason == "generations"
     assert (path.stat().st_ino, path.read_bytes()) == before
 
 
@@ -69,7 +70,8 @@ def test_a_search_moves_between_devices(tmp_path, algorithm):
         search = cd.Search(fenced, SPACE, DATA, device=device, **options)
         assert left is None or state(search.result()) == state(left)
         before, left = search.step(0), search.step(30)
-        assert left.device == device.name and left.nit == before.nit + 30
+        assert left.device == device.name
+        assert left.nit == before.nit + 30
         assert (left.violation, left.fun) <= (before.violation, before.fun)
         assert left.fun == pytest.approx(fenced(**left.x, **DATA), rel=1e-12)
 
@@ -83,7 +85,8 @@ def test_ask_and_tell_resume(tmp_path):
 
     drive(4, checkpoint=tmp_path / "asked")
     broken, whole = drive(9, checkpoint=tmp_path / "asked"), drive(9)
-    assert broken.history.tobytes() == whole.history.tobytes() and broken.nit == 9
+    assert broken.history.tobytes() == whole.history.tobytes()
+    assert broken.nit == 9
 
 
 def test_restore_rolls_back_and_new_data_is_saved(tmp_path):
@@ -130,7 +133,9 @@ print(cd.minimize(fenced, SPACE, DATA, **options).reason)"""
 
 def test_a_search_saves_as_it_runs(tmp_path):
     path = tmp_path / "search.cld"
-    with start(f"cd.minimize(fenced, SPACE, DATA, max_time=200, checkpoint={str(path)!r})") as child:
+    with start(
+        f"cd.minimize(fenced, SPACE, DATA, max_time=200, checkpoint={str(path)!r})"
+    ) as child:
         while child.poll() is None:
             time.sleep(0.05)
             search = cd.Search(fenced, SPACE, DATA)
@@ -145,7 +150,7 @@ def test_what_is_refused_stays_untouched(tmp_path, monkeypatch):
     before = path.read_bytes()
 
     def refusal(objective=fenced, space=SPACE, data=DATA, **options):
-        with pytest.raises(cd.ArgumentError, match="search.cld cannot be restored") as caught:
+        with pytest.raises(cd.ArgumentError, match=r"search\.cld cannot be restored") as caught:
             cd.minimize(objective, space, data, checkpoint=path, **options)
         assert path.read_bytes() == before
         return str(caught.value)
@@ -179,7 +184,8 @@ def test_a_failing_save_costs_no_result(tmp_path):
         result = cd.minimize(
             fenced, SPACE, DATA, callback=lambda _: shutil.rmtree(folder, True), **options
         )
-    assert len(caught) == 1 and result.nit == 20
+    assert len(caught) == 1
+    assert result.nit == 20
 
 
 def test_a_file_of_version_1_opens(tmp_path):
@@ -199,7 +205,8 @@ def test_emigrants_travel_by_pickle_and_are_weighed_anew():
     best = old.step(100)
     young.step(0)
     migrants = pickle.loads(pickle.dumps(old.take_emigrants(3)))
-    assert len(migrants.fun) == 3 and migrants.fun[0] == best.fun
+    assert len(migrants.fun) == 3
+    assert migrants.fun[0] == best.fun
     young.give_immigrants(migrants)
     assert state(young.result())[:2] == state(best)[:2]
 
@@ -210,7 +217,7 @@ def test_emigrants_travel_by_pickle_and_are_weighed_anew():
     assert 1e-9 not in fresh.population.violation
     with pytest.raises(cd.ArgumentError, match=r"fun needs the shape \(3,\)"):
         young.give_immigrants(migrants._replace(fun=[1.0]))
-    with pytest.raises(cd.ArgumentError, match="outside 0..99"):
+    with pytest.raises(cd.ArgumentError, match=r"outside 0\.\.99"):
         young.give_immigrants(({"x": [[0, 0, 0]], "n": [100]}, [0.0], [0.0]))
 
 

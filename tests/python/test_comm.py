@@ -46,7 +46,8 @@ def agreed(results):
     """All but the history is the same on every rank."""
     first = results[0]
     for result in results:
-        assert state(result)[:3] == state(first)[:3] and result.reason == first.reason
+        assert state(result)[:3] == state(first)[:3]
+        assert result.reason == first.reason
         assert result.nfev == sum(rank.nfev for rank in result.ranks)
     return first
 
@@ -57,7 +58,8 @@ def test_a_job_is_reproducible_and_all_ranks_have_its_best(found):
         assert state(first) == state(second)
     assert len({first.history.tobytes() for first, _ in found["seeded"]}) == 3
     result = agreed([first for first, _ in found["seeded"]])
-    assert result.reason == "stagnation" and result.fun == pytest.approx(18, rel=1e-9)
+    assert result.reason == "stagnation"
+    assert result.fun == pytest.approx(18, rel=1e-9)
     assert result.fun == pytest.approx(fenced(**result.x, **DATA), rel=1e-12)
     assert f"3 of the ranks on {result.device}" in repr(result)
 
@@ -65,8 +67,10 @@ def test_a_job_is_reproducible_and_all_ranks_have_its_best(found):
 @needs_mpi
 def test_limits_and_stops_hold_for_the_whole_job(found):
     spent = agreed(found["unseeded"])
-    assert spent.reason == "evaluations" and 20_000 - spent.population < spent.nfev <= 20_000
-    assert agreed(found["free"]).reason == "target" and found["free"][0].fun <= 18.001
+    assert spent.reason == "evaluations"
+    assert 20_000 - spent.population < spent.nfev <= 20_000
+    assert agreed(found["free"]).reason == "target"
+    assert found["free"][0].fun <= 18.001
     assert agreed(found["stopped"]).reason == "callback"
     assert [len(result.ranks) for result in found["split"]] == [2, 2, 0]
 
@@ -113,7 +117,9 @@ def test_a_job_resumes_after_a_rank_is_killed_also_on_other_ranks(tmp_path):
     left = cd.Search(fenced, SPACE, DATA, checkpoint=copy).result()
     fewer = returned_by(2, "until", copy, 40)
     result = agreed([result for _, result in fewer])
-    assert result.nit == 40 and result.fun < left.fun and result.nfev > left.nfev
+    assert result.nit == 40
+    assert result.fun < left.fun
+    assert result.nfev > left.nfev
 
 
 @needs_mpi
@@ -121,7 +127,9 @@ def test_the_example_in_c_finds_the_icosahedron(tmp_path):
     for ranks in 2, 3:
         done = launch(ranks, BUILD / "examples/islands", tmp_path / "atoms.cld")
         assert done.returncode == 0, done.stderr
-        energy = re.fullmatch(rf"energy (\S+) after \d+ evaluations on {ranks} ranks\n", done.stdout)
+        energy = re.fullmatch(
+            rf"energy (\S+) after \d+ evaluations on {ranks} ranks\n", done.stdout
+        )
         assert -44.326802 <= float(energy[1]) <= -44.3268
 
 

@@ -7,7 +7,9 @@
 enum {
     /* Later the usual interval is this part of the generations so far. What migration costs then
      * fades in a long run, however quick a generation is, and no clock is needed for that. */
-    INTERVAL_DIVISOR = 16
+    INTERVAL_DIVISOR = 16,
+    /* A journey takes this part of an interval. After a whole one, most migrants are outdated. */
+    JOURNEY_DIVISOR = 2
 };
 
 /* A letter is this, and then migrants. */
@@ -27,9 +29,8 @@ int64_t cld_departure_after(const cld_terms *terms, int64_t generation) {
 }
 
 int64_t cld_arrival_of(const cld_terms *terms, int64_t departure) {
-    const char *f = getenv("LAG");
     return departure +
-           cld_divide_up(cld_departure_after(terms, departure) - departure, f ? atoi(f) : 1);
+           cld_divide_up(cld_departure_after(terms, departure) - departure, JOURNEY_DIVISOR);
 }
 
 int64_t cld_job_cleared(const cld_search *search) {

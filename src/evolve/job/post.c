@@ -7,7 +7,8 @@
 #include <sched.h>
 
 /* A wait spins at first, and then sleeps for a share of its time so far, so that it is barely
- * longer than it must be and leaves the cores to ranks that work. */
+ * longer than it must be and leaves the cores to ranks that work. A large message moves in pieces
+ * that each need both ends awake, so nobody sleeps over one. */
 static const double SPIN_SECONDS = 2e-4;
 static const double SLEEP_SHARE = 1.0 / 16;
 static const double LONGEST_SLEEP = 2e-3;
@@ -85,7 +86,7 @@ void cld_post_drop(cld_post *post, cld_mail kind) {
 
 cld_status cld_post_bide(cld_post *post, double since) {
     const double waited = cld_now() - since;
-    if (waited < SPIN_SECONDS)
+    if (waited < SPIN_SECONDS || !post->network.is_idle(post->network.user))
         sched_yield();
     else
         nanosleep(
