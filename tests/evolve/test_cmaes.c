@@ -330,6 +330,33 @@ static void the_smallest_populations_converge(void **state) {
     }
 }
 
+/* A wide bowl, and far from its bottom a narrow well that is deeper. */
+static double hidden_well(const double *x) {
+    double wide = 0;
+    double narrow = 0;
+    for (int i = 0; i < N; i++) {
+        wide += (x[i] + 3) * (x[i] + 3);
+        narrow += (x[i] - 3) * (x[i] - 3);
+    }
+    return narrow < 1 ? narrow - 2 : wide;
+}
+
+static void a_probe_starts_from_an_immigrant(void **state) {
+    cld_search *search = pose(hidden_well, box(N, -5, 5), CLD_FLOAT64);
+    double guest[N];
+    OK(cld_search_step(search, 3000));
+    assert_true(result_of(search).value >= 0);
+    /* A probe may be too wide for the well, so each round brings a slightly better guest. */
+    for (int round = 0; round < 12 && result_of(search).value > -1.999; round++) {
+        for (int i = 0; i < N; i++)
+            guest[i] = 3.1 - 0.001 * round;
+        OK(cld_search_add_immigrants(search, guest, &(double){hidden_well(guest)}, NULL, 1));
+        OK(cld_search_step(search, 1000));
+    }
+    assert_true(result_of(search).value <= -1.999);
+    cld_search_release(search);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_rotated_ellipsoid_takes_few_evaluations),
                                        TEST(float32_learns_a_condition_of_1e10),
@@ -337,6 +364,7 @@ int main(void) {
                                        TEST(optima_on_and_beside_bounds_are_found),
                                        TEST(larger_restarts_see_through_ripples),
                                        TEST(narrow_probes_come_between_wide_runs),
+                                       TEST(a_probe_starts_from_an_immigrant),
                                        TEST(many_variables_get_the_diagonal_form),
                                        TEST(every_kind_that_it_serves_is_solved_in_one_space),
                                        TEST(settled_integers_do_not_hold_up_the_others),

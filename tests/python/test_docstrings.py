@@ -36,10 +36,13 @@ def test_examples_and_presence(name):
             "tours",
             "tensors",
             "stats",
+            "checkpoints",
+            "islands",
         )
     ],
 )
-def test_the_manuals_programs(page, tmp_path):
+def test_the_manuals_programs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     programs = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert programs
     for number, program in enumerate(programs):

@@ -2,6 +2,8 @@
  * must find exactly what one serial item finds. */
 #include "support/tours.h"
 
+#include "evolve/search.h"
+
 static cld_search *short_run(cld_tsp *tsp, const char *algorithm, int64_t generations) {
     const bool is_eax = strcmp(algorithm, "eax") == 0;
     cld_search *search = tour_search(tsp, algorithm, is_eax ? 4 : 2);
@@ -61,9 +63,55 @@ static void costs_from_coordinates(void **state) {
     cld_tsp_release(tsp);
 }
 
+static void read_edge_counts(int32_t *counts, int64_t room, const cld_search *search) {
+    const char *name = cld_search_latest(search) ? "odd edge counts" : "even edge counts";
+    for (int i = 0; i < search->state_count; i++) {
+        const cld_buffer *buffer = search->state[i].buffer;
+        if (strcmp(search->state[i].name, name) == 0)
+            OK(cld_buffer_read(counts, buffer, 0, cld_min(buffer->bytes, room)));
+    }
+}
+
+/* A search that starts from the same tours counts their edges by other code. */
+static void an_immigrant_changes_the_counts_of_edges(void **state) {
+    enum {
+        CITIES = 54,
+        TOURS = 4
+    };
+    cld_tsp *tsp = random_clusters(3, CITIES / 3, 1);
+    cld_search *ahead = short_run(tsp, "eax", 3);
+    cld_search *searches[] = {tour_search(tsp, "eax", TOURS), tour_search(tsp, "eax", TOURS)};
+    double tours[TOURS * CITIES];
+    double before[TOURS];
+    double after[TOURS];
+    OK(cld_search_set_int(searches[0], "seed", 2));
+    OK(cld_search_step(searches[0], 0));
+    OK(cld_search_get_population(NULL, before, NULL, searches[0]));
+    OK(cld_search_get_best(tours, ahead));
+    OK(cld_search_add_immigrants(searches[0], tours, &(double){0}, NULL, 1));
+    OK(cld_search_get_population(tours, after, NULL, searches[0]));
+    assert_memory_not_equal(before, after, sizeof before);
+    OK(cld_search_set_start(searches[1], tours, TOURS));
+    OK(cld_search_step(searches[1], 0));
+
+    static int32_t counts[2][CITIES * 64];
+    for (int i = 0; i < 2; i++) {
+        read_edge_counts(counts[i], sizeof counts[i], searches[i]);
+        cld_search_release(searches[i]);
+    }
+    int64_t edges = 0;
+    for (size_t i = 0; i < CLD_COUNT(counts[0]); i++)
+        edges += counts[0][i];
+    assert_int_equal(edges, TOURS * CITIES);
+    assert_memory_equal(counts[0], counts[1], sizeof counts[0]);
+    cld_search_release(ahead);
+    cld_tsp_release(tsp);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(symmetric_in_local_memory), TEST(symmetric_with_fixed_edges_in_global_memory),
-        TEST(asymmetric_with_fixed_edges), TEST(costs_from_coordinates)};
+        TEST(asymmetric_with_fixed_edges), TEST(costs_from_coordinates),
+        TEST(an_immigrant_changes_the_counts_of_edges)};
     return RUN(tests);
 }
