@@ -81,8 +81,8 @@ static bool touches(const output_file *output, const file_identity *file) {
     if (identify_output(&own, output->path) && is_same_file(&own, file))
         return true;
     char target[PATH_MAX];
-    char draft[PATH_MAX + sizeof ".part"];
-    snprintf(draft, sizeof draft, "%s.part",
+    char draft[PATH_MAX + sizeof ".cladist-part"];
+    snprintf(draft, sizeof draft, "%s.cladist-part",
              realpath(output->path, target) != NULL ? target : output->path);
     return output->has_draft && identify_output(&own, draft) && is_same_file(&own, file);
 }

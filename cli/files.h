@@ -13,7 +13,7 @@ outcome note_input(const char *path);
 
 typedef struct output_file {
     const char *option, *path; /* NULL if it is not wanted */
-    bool has_draft;            /* The library writes PATH.part, and renames that. */
+    bool has_draft;            /* The library writes PATH.cladist-part, and renames that. */
 } output_file;
 
 /* Finds out before the search that an output cannot be written, or is an input or another output.

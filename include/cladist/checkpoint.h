@@ -22,7 +22,8 @@ CLD_API cld_status cld_search_restore(cld_search *search, const char *path);
 
 /* Restores the file if it exists, so call this after the settings. From then on the search saves
  * there whenever it stops, other than by a fault, and from time to time while it runs: see the
- * setting "checkpoint_every". NULL ends the saving. In a job every rank calls this.
+ * setting "checkpoint_every". NULL ends the saving. In a job every rank calls this, and rank 0's
+ * path holds.
  *
  * A path that cannot be written is CLD_ERROR_WRITE. A later failure does not end the search, and
  * shows in cld_result.save_error. If the save at a stop fails, the step or run returns

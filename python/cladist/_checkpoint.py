@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cladist._arguments import PathLike, file_path
 from cladist._job import Job
 from cladist._leg import Watcher
 from cladist._native import Handle, ffi, lib, sized, text
@@ -16,10 +15,10 @@ _NOTE_ROOM = 1 << 20
 
 
 class Checkpoint:
-    """Of one search, which has none if `path` is None."""
+    """Of one search, which has none if rank 0's `path` is None."""
 
-    def __init__(self, search: Handle, job: Job, path: PathLike | None) -> None:
-        self.path = file_path(path, "checkpoint")
+    def __init__(self, search: Handle, job: Job, path: bytes | None) -> None:
+        self.path = job.from_first(path)
         self._search, self._job = search, job
         self._is_failing = False
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from cladist import _progress
 from cladist._algorithms.base import Algorithm
-from cladist._arguments import PathLike, whole
+from cladist._arguments import PathLike, file_path, whole
 from cladist._checkpoint import Checkpoint
 from cladist._history import History
 from cladist._job import Job
@@ -86,7 +86,8 @@ class Driver:
             if callback is not None and not callable(callback):
                 raise ArgumentError(f"the callback must be a function, not {callback!r}")
             apply_settings(handle, settings)
-            self._checkpoint = Checkpoint(handle, job, attendance.checkpoint)
+            path = file_path(attendance.checkpoint, "checkpoint")
+        self._checkpoint = Checkpoint(handle, job, path)
         self._handle = handle
         self._job = job
         self._device = device
@@ -133,6 +134,8 @@ class Driver:
             check(call(self._handle, path))
         self._history = History(self._handle)
         self._has_started = lib.cld_search_history_length(self._handle) > 0
+        if self._has_started and self._job.ranks == 1:
+            lib.cld_search_step(self._handle, 0)  # It finds out whether the search is `done`.
 
     def _best(self, summary: Any) -> dict[str, Any]:
         """Return `x`, and any other fields of the result that the summary does not settle."""
@@ -197,7 +200,8 @@ class Driver:
             ):
                 self._leg, self._is_driven = leg, True
                 try:
-                    leg.run(lambda: self._has_started)
+                    # A rank that is left behind would call MPI while Python shuts down.
+                    leg.run(lambda: self._has_started or self._job.ranks > 1)
                 except EvaluationError as error:
                     raise self._explain(error) from None
                 finally:

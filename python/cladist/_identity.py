@@ -1,16 +1,20 @@
 """What stands for a Python objective and its data in a checkpoint.
 
-It is taken from the user's own code and values, and not from the C that is made of them, which
-differs between devices and releases. What goes into it is part of the checkpoint format.
+An `Identity` is taken from the user's own code and values, and holds across devices and releases.
+What goes into it is part of the checkpoint format.
 """
 
 import ast
 import functools
 import hashlib
 import inspect
+import platform
+import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import suppress
+from enum import Enum
+from pathlib import Path
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -21,13 +25,12 @@ from cladist._tensors import is_tensor
 from cladist.compiler import flow
 from cladist.compiler.infer import purity
 from cladist.compiler.parse import parse
-from cladist.compiler.translation import deep_recursion
-from cladist.compiler.where import Where
+from cladist.compiler.translation import Translation
 from cladist.errors import CompileError
 
 _PLAIN = type(None), bool, int, float, complex, str, bytes, range, slice
 _IDLE_FIELDS = {"annotation", "returns", "decorator_list", "ctx", "kind", "type_comment"}
-_HOOKS = "__call__", "__getitem__", "__len__", "__iter__", "__contains__", "__init__"
+_DEEPEST = 32
 # The parameters of a frozen distribution.
 _HELD = "name", "dist", "parameters", "args", "kwds", "mean", "cov", "alpha"
 
@@ -89,10 +92,10 @@ class _Walk:
 
     def __init__(self, attributes: set[str]) -> None:
         self.attributes = attributes
-        self.named = set(_HOOKS)
+        self.named = set[str]()
         self.code: list[str] = []
-        self.tensors: list[Any] = []
-        self.has_objects = False
+        self.has_objects = self.has_sets = False
+        self._depth = 0
         self._seen: dict[int, tuple[str, object]] = {}
 
     def of(self, thing: Any) -> str:
@@ -100,19 +103,26 @@ class _Walk:
             thing = thing.item()
         if type(thing) in _PLAIN:
             return hex(thing) if type(thing) is int else repr(thing)
+        if self._depth == _DEEPEST:
+            return "and more"
         if id(thing) not in self._seen:
             self._seen[id(thing)] = "itself", thing
+            self._depth += 1
             self._seen[id(thing)] = _digest(*self._parts(thing)), thing
+            self._depth -= 1
         return self._seen[id(thing)][0]
 
     def _parts(self, thing: Any) -> Iterator[str]:
         if is_tensor(thing):
-            self.tensors.append(thing.copy())
+            yield _of_numbers(thing)
+        elif isinstance(thing, Enum):
+            yield from (thing.name, self.of(thing.value))
         elif isinstance(thing, np.ndarray | list | tuple):
             yield from self._sequence(thing)
         elif isinstance(thing, Mapping):
             yield from sorted(self.of(key) + self.of(value) for key, value in thing.items())
         elif isinstance(thing, Set):
+            self.has_sets = True
             yield from sorted(map(self.of, thing))
         elif isinstance(thing, MethodType):
             yield from map(self.of, (thing.__func__, thing.__self__))
@@ -130,27 +140,36 @@ class _Walk:
             yield from self._members(thing)
 
     def _sequence(self, items: Any) -> Iterator[str]:
-        is_array = isinstance(items, np.ndarray)
-        if (is_array and not items.dtype.hasobject) or (
-            not is_array and set(map(type, items)) == {float}
-        ):
+        if isinstance(items, np.ndarray) and not items.dtype.hasobject:
             yield _of_numbers(items)
+            return
+        flat = [items.shape, *items.flat] if isinstance(items, np.ndarray) else items
+        if set(map(type, flat)) <= {float, int, str, bool, type(None)}:
+            yield repr(list(flat))
         else:
-            yield from map(self.of, (items.shape, *items.flat) if is_array else items)
+            yield from map(self.of, flat)
         if hasattr(items, "_fields"):
             yield from self._members(items)
 
     def _foreign(self, thing: Any) -> Iterator[str]:
         """Take what a library's object holds through the names that users know it by."""
-        if hasattr(thing, "__name__"):
+        if isinstance(thing, np.vectorize):
+            yield self.of(thing.pyfunc)
+        elif isinstance(inner := getattr(thing, "__wrapped__", None), FunctionType) and not (
+            _is_library(inner)
+        ):
+            yield self.of(inner)
+        elif hasattr(thing, "__name__"):
             yield str(thing.__name__).rpartition(".")[2]
             if not isinstance(owner := getattr(thing, "__self__", None), ModuleType):
                 yield self.of(owner)
+        elif hasattr(thing, "columns") and hasattr(thing, "items"):
+            yield from (self.of(name) + self.of(column) for name, column in thing.items())
         elif hasattr(thing, "to_numpy"):
-            labels = (list(getattr(thing, name, ())) for name in ("index", "columns"))
-            yield from map(self.of, (thing.to_numpy(), *labels))
-        elif hasattr(thing, "__wrapped__"):
-            yield self.of(thing.__wrapped__)
+            yield self.of(
+                thing.to_numpy().tolist() if thing.dtype.kind == "O" else thing.to_numpy()
+            )
+            yield self.of(getattr(thing, "index", None))
         elif held := [name for name in _HELD if not callable(getattr(thing, name, print))]:
             yield from (name + self.of(getattr(thing, name)) for name in held)
         elif type(thing).__module__ in ("types", "argparse"):
@@ -164,6 +183,7 @@ class _Walk:
         except CompileError:  # It has no source, and so is never compiled.
             return
         self.code.append(text)
+        yield text
         self.named |= attributes
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         for name in outside:
@@ -174,8 +194,10 @@ class _Walk:
 
     def _members(self, thing: Any) -> Iterator[str]:
         self.has_objects = True
-        spent = set() if isinstance(thing, type) else {"__init__"}
-        for name in sorted(self.attributes.intersection(dir(thing)) - spent):
+        cls = thing if isinstance(thing, type) else type(thing)
+        names = {n for n in dir(cls) if n.startswith("__") and purity.written_method(cls, n)}
+        names |= self.attributes.intersection(dir(thing))
+        for name in sorted(names if cls is thing else names - {"__init__", "__post_init__"}):
             with suppress(AttributeError):
                 member = inspect.getattr_static(thing, name)
                 if inspect.ismemberdescriptor(member):
@@ -185,29 +207,51 @@ class _Walk:
 
 
 class Identity:
-    """Reads the values now, as the compiler does. Tensors stay on the device until `texts`."""
+    """Reads the values when it is first asked, which with a checkpoint or a job is at once."""
 
     def __init__(
         self, functions: Mapping[str, Callable[..., Any]], space: Space, data: Mapping[str, Any]
     ) -> None:
-        options = [gene.options for gene in space.genes if gene.is_coded]
-        roots = [*(functions[role] for role in sorted(functions)), options]
-        roots += [data[name] for name in sorted(data)]
-        attributes = set(_HOOKS)
-        with deep_recursion(Where("", 0)):
-            while True:
-                walk = _Walk(attributes)
-                values = [walk.of(root) for root in roots]
-                if not walk.has_objects or walk.named <= attributes:
-                    break
-                attributes = attributes | walk.named
-        variables = [f"{gene.name}{gene.shape}" for gene in space.genes]
-        self._code = _digest(*sorted(functions), *variables, *sorted(walk.code))
-        self._values = [*sorted(data), *values]
-        self._tensors = walk.tensors
+        self._functions, self._space, self._data = functions, space, data
+        self.has_sets = False  # whose order differs between processes
 
-    def texts(self) -> tuple[str, str]:
-        """Return one for the code and one for the data."""
-        while self._tensors:
-            self._values.append(_of_numbers(self._tensors.pop(0)))
-        return self._code, _digest(*self._values)
+    @functools.cached_property
+    def texts(self) -> list[str]:
+        """One for the code, and one for the data."""
+        roles, names, genes = sorted(self._functions), sorted(self._data), self._space.genes
+        roots = [*map(self._functions.get, roles), [g.options for g in genes if g.is_coded]]
+        roots += map(self._data.get, names)
+        attributes = set[str]()
+        while True:
+            walk = _Walk(attributes)
+            values = [walk.of(root) for root in roots]
+            if not walk.has_objects or walk.named <= attributes:
+                break
+            attributes = attributes | walk.named
+        self.has_sets = walk.has_sets
+        variables = [f"{gene.name}{gene.shape}" for gene in genes]
+        return [_digest(*roles, *variables, *sorted(walk.code)), _digest(*names, *values)]
+
+
+@functools.cache
+def _compiler() -> str:
+    """Stands for all that a translation depends on besides the user's problem."""
+    folder = Path(flow.__file__).parent
+    files = sorted(path for path in folder.rglob("*.*") if path.suffix in (".py", ".cl"))
+    sums = (str(zlib.crc32(path.read_bytes())) for path in files)
+    return _digest(*sums, sys.version, np.__version__, platform.node())
+
+
+class Imprint:
+    """The translated program and its data. They miss no change that matters and note none that does
+    not, but only one compiler on one machine is sure to make them alike."""
+
+    def __init__(self, translation: Translation, on_gpu: bool) -> None:
+        self._source, self._on_gpu = translation.source, on_gpu
+        self._data = {k: v.copy() if is_tensor(v) else v for k, v in translation.data.items()}
+
+    @functools.cached_property
+    def texts(self) -> list[str]:
+        """One for the compiler, one for the code, and one for the data."""
+        data = (name + _of_numbers(self._data.pop(name)) for name in sorted(self._data))
+        return [_digest(_compiler(), str(self._on_gpu)), _digest(self._source), _digest(*data)]

@@ -105,6 +105,11 @@ class Job:
         """Return rank 0's."""
         return self._comm.bcast(value) if self.ranks > 1 else value
 
+    def first_of(self, value: T | None) -> T | None:
+        """Return that of the lowest rank that has one."""
+        values = self._comm.allgather(value) if self.ranks > 1 else [value]
+        return next((one for one in values if one is not None), None)
+
     @contextmanager
     def together(self) -> Iterator[None]:
         """Surround what can fail on one rank alone, so that the others do not wait for it."""

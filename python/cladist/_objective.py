@@ -120,8 +120,11 @@ class Objective:
         self.operators: dict[str, str] = {}
         self.scales: dict[str, float] = {}  # of its constraints, by name
 
-    def identify(self, search: Handle) -> None:
-        """Give a search what its checkpoints need to know, if the library cannot see that."""
+    def identify(self, search: Handle, note: str = "") -> None:
+        """Give a search what its checkpoints need to know, if the library cannot see that.
+
+        `note` is that of a file which is about to be restored.
+        """
 
     def explain(self, error: EvaluationError, code: int, row: Floats) -> EvaluationError:
         """Return the error to raise for a fault in device code."""
@@ -146,11 +149,11 @@ class Objective:
             raise self.explain(error, code[0], rows[index[0]]) from None
         return values, violations
 
-    def explain_search(self, error: EvaluationError, search: Handle) -> EvaluationError:
+    def fault_of(self, search: Handle) -> tuple[int, Floats] | None:
+        """Return the code and the candidate of the search's fault in device code."""
         code, row = ffi.new("int *"), np.empty(self.problem.space.dimension)
-        if lib.cld_search_get_fault(code, doubles(row), search) != lib.CLD_OK:
-            return error
-        return self.explain(error, code[0], row)
+        is_found = lib.cld_search_get_fault(code, doubles(row), search) == lib.CLD_OK
+        return (code[0], row) if is_found else None
 
 
 class SourceObjective(Objective):

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from cladist import compiler
-from cladist._identity import Identity
+from cladist._identity import Identity, Imprint
 from cladist._native import Floats, Handle, c_string, check, lib
 from cladist._objective import CObjective, Problem, SourceObjective
 from cladist._result import describe
@@ -37,11 +38,19 @@ class PythonObjective(SourceObjective):
         self.scales = {name: scale or 1.0 for name, scale in made.constraints.items()}
         self._weigh()
         self._identity = Identity({"objective": function, **operators}, problem.space, data)
+        self._imprint = Imprint(made, problem.device.is_gpu)
 
-    def identify(self, search: Handle) -> None:
-        check(lib.cld_search_set_identity(search, *map(c_string, self._identity.texts())))
-        note = json.dumps({"scales": list(self.scales.values())})
-        check(lib.cld_search_set_note(search, c_string(note)))
+    def identify(self, search: Handle, note: str = "") -> None:
+        texts, imprint = self._identity.texts, self._imprint.texts
+        own = {"scales": list(self.scales.values()), "identity": texts, "imprint": imprint}
+        # Where the same compiler made both programs, those are the better witness.
+        with suppress(ValueError, KeyError, TypeError):
+            saved = json.loads(note)
+            if saved["imprint"][0] == imprint[0] and not self._identity.has_sets:
+                parts = zip(saved["identity"], saved["imprint"][1:], imprint[1:], strict=True)
+                texts = [text if theirs == ours else "other" for text, theirs, ours in parts]
+        check(lib.cld_search_set_identity(search, *map(c_string, texts)))
+        check(lib.cld_search_set_note(search, c_string(json.dumps(own))))
 
     def scales_in(self, note: str) -> dict[str, float]:
         """Return those that a checkpoint's note holds, or none if it is of another problem."""

@@ -17,7 +17,7 @@ from cladist._exchange import Exchange
 from cladist._front import DRAWS, Front, read_front
 from cladist._job import Job, migration_settings
 from cladist._leg import Leg
-from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib
+from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib, sized
 from cladist._objective import CObjective, HostObjective, Objective, SourceObjective
 from cladist._population import Population, add_immigrants, read_emigrants, read_population
 from cladist._progress import Bar
@@ -216,9 +216,10 @@ migration_every, migrants, topology, asynchronous
     @contextmanager
     def _restoring(self, path: bytes) -> Iterator[None]:
         """The saved scores hold only under the saved scales of the constraints."""
-        objective = self._objective
+        objective, note = self._objective, ""
         if isinstance(objective, PythonObjective):
-            scales = objective.scales_in(self._checkpoint.read_note(path))
+            note = self._checkpoint.read_note(path)
+            scales = objective.scales_in(note)
             if scales and scales != objective.scales:
                 if self._has_started:
                     raise StateError(
@@ -228,7 +229,11 @@ migration_every, migrants, topology, asynchronous
                 self._is_scaled = False
                 objective.use_scales(scales)
                 check(self._pose_again(objective))
-        yield
+        try:
+            objective.identify(self._handle, note)
+            yield
+        finally:
+            self._identify()
         self._is_scaled |= lib.cld_search_history_length(self._handle) > 0
         self._latest_front, self._latest_violations = None, (b"", {})
 
@@ -244,7 +249,11 @@ migration_every, migrants, topology, asynchronous
         super()._advance(call, bar)
 
     def _explain(self, error: EvaluationError) -> EvaluationError:
-        return self._objective.explain_search(error, self._handle)
+        fault, summary = self._objective.fault_of(self._handle), sized("cld_result")
+        lib.cld_search_get_result(summary, self._handle)
+        if summary.reason == lib.CLD_STOP_FAULT:  # It is on all ranks.
+            fault = self._job.first_of(fault)
+        return error if fault is None else self._objective.explain(error, *fault)
 
     def _verify(self, result: Result) -> None:
         objective = self._objective
@@ -406,7 +415,7 @@ migration_every, migrants, topology, asynchronous
         """
         with self._held():
             self._identify()
-            check(lib.cld_search_save(self._handle, file_path(path, "a checkpoint") or ffi.NULL))
+            check(lib.cld_search_save(self._handle, file_path(path, "a checkpoint") or b""))
 
     def restore(self, path: PathLike) -> None:
         """Take the state in a file, and go on from there along the saved search's path.
@@ -428,7 +437,6 @@ migration_every, migrants, topology, asynchronous
         with self._held():
             if self._is_driven:
                 raise StateError("a callback can read its search, but not drive or change it")
-            self._identify()
             self._restore(file_path(path, "a checkpoint") or b"", lib.cld_search_restore)
             self._exchange.drop()
             self._watch.open_log()

@@ -92,6 +92,8 @@ static cld_status pick(cld_image *picked, const cld_problem *problem, const crow
                        int64_t most) {
     const cld_score_format *format = &problem->format;
     most = cld_min(most, all->count);
+    if (most <= 0)
+        return CLD_OK;
     double *keys = cld_scores_widen(format, all->scores, all->score_stride, all->count);
     int64_t *slots = cld_allocate(most, sizeof *slots);
     int64_t count = -1;

@@ -78,6 +78,7 @@ typedef struct cld_standing {
 typedef struct cld_saving {
     char *path, *note, *error;
     double since, due; /* on the clock; 0 before the first save */
+    int64_t stamp;     /* of the file as this search last left it */
     bool is_current;   /* the file holds the search as it is, which no rank of a job can know */
 } cld_saving;
 

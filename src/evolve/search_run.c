@@ -26,8 +26,8 @@ static cld_status run_alone(cld_search *search, cld_leg *leg, int64_t generation
     leg->last_generation = cld_max((int64_t)search->standing.tally.counted - 1, 0) + generations;
     const cld_status status = cld_search_report_fault(search, loop(search, leg));
     search->standing.seconds = cld_now() - leg->origin;
-    const bool saves = search->charter.saving.path != NULL && !search->charter.saving.is_current &&
-                       cld_saving_is_sound(search, status);
+    const bool saves =
+        cld_saving_is_owed(search, search->reason) && cld_saving_is_sound(search, status);
     return saves ? cld_saving_finish(search, status) : status;
 }
 

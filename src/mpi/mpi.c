@@ -48,6 +48,7 @@ static bool send_message(void *user, int to, const void *bytes, int64_t length) 
     *sent = (transfer){.next = own->outgoing, .request = MPI_REQUEST_NULL};
     own->outgoing = sent;
     memcpy(sent + 1, bytes, (size_t)length);
+    // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): is_idle() completes it.
     return MPI_Isend(sent + 1, (int)length, MPI_BYTE, to, TAG, own->comm, &sent->request) ==
            MPI_SUCCESS;
 }

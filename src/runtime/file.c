@@ -1,6 +1,7 @@
 #include "runtime/file.h"
 
 #include "runtime/error.h"
+#include "runtime/util.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SUFFIX ".part"
+#define SUFFIX ".cladist-part"
 
 /* The name is always the same, so that killed writers leave at most one behind. */
 typedef struct draft {
@@ -34,6 +35,16 @@ static bool is_ours(int file, const char *name) {
            fstat(file, &opened) == 0 && stat(name, &named) == 0 && opened.st_ino == named.st_ino;
 }
 
+/* For a file that does not exist yet, which realpath() cannot name. */
+static bool follow_link(char *target, const char *path) {
+    char link[PATH_MAX] = "";
+    const char *slash = strrchr(path, '/');
+    const bool is_link = readlink(path, link, sizeof link - 1) > 0;
+    const int folder = is_link && link[0] != '/' && slash != NULL ? (int)(slash - path) + 1 : 0;
+    errno = ENAMETOOLONG;
+    return snprintf(target, PATH_MAX, "%.*s%s", folder, path, is_link ? link : path) < PATH_MAX;
+}
+
 static cld_status begin(draft *new, const char *path) {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
@@ -42,9 +53,8 @@ static cld_status begin(draft *new, const char *path) {
     CLD_CHECK(!exists || S_ISREG(old.st_mode), CLD_ERROR_WRITE,
               "%s cannot be written: it is not an ordinary file", path);
     /* A link stays, and the file that it names is replaced. */
-    if (!exists)
-        snprintf(new->target, sizeof new->target, "%s", path);
-    else if (access(path, W_OK) != 0 || realpath(path, new->target) == NULL)
+    if (exists ? access(path, W_OK) != 0 || realpath(path, new->target) == NULL
+               : !follow_link(new->target, path))
         return report(path);
     snprintf(new->name, sizeof new->name, "%s" SUFFIX, new->target);
     const int file = open(new->name, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
@@ -91,4 +101,11 @@ cld_status cld_file_probe(const char *path) {
     unlink(new.name);
     fclose(new.out);
     return CLD_OK;
+}
+
+int64_t cld_file_stamp(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return 0;
+    return (int64_t)(cld_hash_bytes(file.st_ino, &file.st_mtim, sizeof file.st_mtim) | 1);
 }

@@ -142,7 +142,7 @@ def test_outputs_spare_the_inputs_and_one_another(diet):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     for option, name in [("--log", "link"), ("--report", "cost.cl"), ("--checkpoint", diet.name)]:
         assert "would overwrite an input" in refusal("run", diet, option, folder / name)
-    for name in "../diet/a", "a.part":
+    for name in "../diet/a", "a.cladist-part":
         both = "--checkpoint", folder / "a", "--log", folder / name
         assert "both write" in refusal("run", diet, *both)
     assert "notes.csv" in refusal("run", diet, "--log", folder / "notes.csv")

@@ -67,7 +67,7 @@ static void the_head_is_as_documented(void **state) {
 static void any_changed_or_missing_byte_is_noticed(void **state) {
     cld_image file = read_file(saved_bowl());
     const char *path = scratch_path();
-    for (int64_t at = 0; at < file.size; at += at < 2 * HEAD_BYTES ? 1 : 97) {
+    for (int64_t at = 0; at < file.size; at += at < HEAD_BYTES + CLD_SECTION_NAME ? 1 : 97) {
         const bool is_version = at >= VERSION_AT && at < CHECKSUM_AT;
         file.bytes[at] ^= 4;
         write_file(path, cld_image_bytes(&file));
@@ -228,13 +228,45 @@ static void a_full_disk_leaves_the_last_file_and_the_search_going(void **state) 
     assert_true(has_heard && result_of(search).generations == 9);
     expect_contents(path, before);
     char draft[128];
-    snprintf(draft, sizeof draft, "%s.part", path);
+    snprintf(draft, sizeof draft, "%s.cladist-part", path);
     assert_int_not_equal(access(draft, F_OK), 0);
 
     OK(cld_search_step(search, 0));
     assert_null(result_of(search).save_error);
     FAILS(cld_search_set_checkpoint(search, "/absent/folder"), CLD_ERROR_WRITE, "/absent/folder");
     cld_search_release(search);
+}
+
+static void a_file_that_another_search_has_written_meanwhile_stays(void **state) {
+    const char *path = scratch_path();
+    cld_search *first = bowl_search(BOWL, 3, 30);
+    cld_search *second = bowl_search(FENCED, 3, 30);
+    OK(cld_search_set_checkpoint(first, path));
+    OK(cld_search_set_checkpoint(second, path));
+    OK(cld_search_step(first, 2));
+    const cld_image before = read_file(path);
+    FAILS(cld_search_step(second, 2), CLD_ERROR_WRITE, "something else has written it");
+    expect_contents(path, before);
+    cld_search_release(first);
+    cld_search_release(second);
+}
+
+static void a_link_is_followed_and_a_given_interval_kept(void **state) {
+    const char *link = scratch_path();
+    const char *path = scratch_path();
+    assert_int_equal(symlink(strrchr(path, '/') + 1, link), 0);
+    cld_search *first = bowl_search(BOWL, 3, 30);
+    cld_search *second = bowl_search(BOWL, 3, 30);
+    OK(cld_search_set_checkpoint(first, link));
+    OK(cld_search_set_real(first, "checkpoint_every", 1000));
+    OK(cld_search_set_int(first, "max_generations", 3));
+    for (int step = 0; step <= 3; step++) {
+        OK(cld_search_step(first, step > 0));
+        OK(cld_search_restore(second, path));
+        assert_int_equal(result_of(second).generations, step == 3 ? 3 : 0);
+    }
+    cld_search_release(first);
+    cld_search_release(second);
 }
 
 /* The child of the next test. It spends most of its time in saving. */
@@ -308,6 +340,8 @@ int main(int argc, char **argv) {
                                        TEST(settings_come_from_the_file_unless_they_contradict_it),
                                        TEST(a_search_whose_data_has_changed_resumes_with_the_new),
                                        TEST(a_full_disk_leaves_the_last_file_and_the_search_going),
+                                       TEST(a_file_that_another_search_has_written_meanwhile_stays),
+                                       TEST(a_link_is_followed_and_a_given_interval_kept),
                                        TEST(a_kill_at_any_moment_leaves_a_good_file),
                                        TEST(an_interruption_is_saved_and_a_fault_is_not)};
     return RUN(tests);

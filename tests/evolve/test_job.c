@@ -17,7 +17,7 @@ static cld_status step(cld_search *search, int rank) {
 }
 
 static cld_status keep_checkpoint(cld_search *search, int rank) {
-    return cld_search_set_checkpoint(search, path);
+    return cld_search_set_checkpoint(search, rank == 0 ? path : NULL);
 }
 
 static void set_all(team *job, const char *name, int64_t value) {
@@ -208,6 +208,25 @@ static void each_limit_ends_all_ranks_alike(void **state) {
     }
 }
 
+static void the_end_does_not_depend_on_steps(void **state) {
+    for (int by_target = 0; by_target <= 1; by_target++) {
+        team jobs[2];
+        for (unsigned j = 0; j < 2; j++) {
+            form(&jobs[j], 3, BOWL, j);
+            set_all(&jobs[j], "migration_every", 10);
+            for (int rank = 0; by_target && rank < 3; rank++)
+                OK(cld_search_set_real(jobs[j].searches[rank], "target", 1e-3));
+        }
+        OK(together(&jobs[0], run));
+        steps = by_target ? 1 : agreed_result(&jobs[0]).generations - 1;
+        do
+            OK(together(&jobs[1], step));
+        while (by_target && agreed_result(&jobs[1]).reason == CLD_RUNNING);
+        OK(together(&jobs[1], run));
+        expect_same_teams(&jobs[0], &jobs[1]);
+    }
+}
+
 static bool stop_at_five(cld_search *search, const cld_result *result, void *user) {
     if (user != NULL && cld_search_generation(search) == 5)
         cld_search_interrupt(search);
@@ -299,9 +318,12 @@ int main(int argc, char **argv) {
                                           TEST(migrants_go_where_the_topology_says),
                                           TEST(a_job_resumes_on_any_number_of_ranks)};
     const struct CMUnitTest for_one[] = {
-        TEST(each_limit_ends_all_ranks_alike), TEST(one_rank_can_stop_all),
+        TEST(each_limit_ends_all_ranks_alike),
+        TEST(the_end_does_not_depend_on_steps),
+        TEST(one_rank_can_stop_all),
         TEST(a_slow_rank_holds_back_no_other_in_the_asynchronous_mode),
-        TEST(a_noisy_job_agrees_on_its_best), TEST(a_failure_on_one_rank_reaches_all)};
+        TEST(a_noisy_job_agrees_on_its_best),
+        TEST(a_failure_on_one_rank_reaches_all)};
     return RUN_FOR_EACH_SUBJECT(for_each, argc > 1 ? argv[1] : NULL) +
            RUN_FOR_EACH_SUBJECT(for_one, "ga");
 }

@@ -8,6 +8,7 @@ import shutil
 import numpy as np
 import pytest
 from command import BUILD, ROOT
+from launcher import needs_mpi
 from prefix import SANITIZERS, compile_program, install, library_folder, run
 from scipy import special
 
@@ -73,6 +74,22 @@ def prices(tmp_path_factory):
 
 def test_a_program_built_with_pkg_config_finds_the_installed_headers(prefix, print_option):
     assert run(print_option).splitlines() == [f"{prefix}/include", f"-I{prefix}/include"]
+
+
+@needs_mpi
+def test_cmake_finds_the_library_for_mpi(prefix, tmp_path):
+    project = f"""cmake_minimum_required(VERSION 3.16)
+project(user LANGUAGES C)
+find_package(cladist REQUIRED COMPONENTS mpi)
+add_executable(islands "{ROOT}/examples/islands.c")
+target_link_libraries(islands cladist::mpi)
+"""
+    (tmp_path / "CMakeLists.txt").write_text(project)
+    options = f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_C_FLAGS={' '.join(SANITIZERS)}"
+    run("cmake", "-B", "build", *options, cwd=tmp_path)
+    run("cmake", "--build", "build", cwd=tmp_path)
+    assert f"{library_folder(prefix)}/libcladist_mpi" in run("ldd", tmp_path / "build/islands")
+    assert "libmpi" not in run("ldd", library_folder(prefix) / "libcladist.so")
 
 
 def test_the_build_folder_serves_like_a_prefix(print_option):

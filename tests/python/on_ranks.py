@@ -16,6 +16,11 @@ RANK = WORLD.Get_rank()
 OPTIONS = {"comm": WORLD, "migration_every": 5}
 
 
+def off_centre(x, n):
+    assert x @ x > 0
+    return n
+
+
 def failure(call):
     try:
         call()
@@ -41,6 +46,11 @@ def everything(folder):
     found["stopped"] = cd.minimize(fenced, SPACE, DATA, callback=stop, max_time=200, **OPTIONS)
     pair = WORLD.Split(RANK // 2)
     found["split"] = cd.minimize(fenced, SPACE, DATA, comm=pair, max_generations=3)
+    start = {"x": [0, 0, 0], "n": 50} if RANK == 2 else None
+    try:
+        cd.Search(off_centre, SPACE, init=start, comm=WORLD).step(0)
+    except AssertionError as error:
+        found["fault"] = error.candidate["n"]
     found["failures"] = [
         failure(lambda: cd.Search(fenced, SPACE, {"aim": [RANK // 2, 0, 0]}, comm=WORLD)),
         failure(lambda: cd.Search(fenced, SPACE, DATA, seed=-(RANK == 1), comm=WORLD)),
@@ -57,6 +67,7 @@ def until(path, generations, fatal=-1):
         if RANK == 1 and result.history.generation[-1] == int(fatal):
             os.kill(os.getpid(), signal.SIGKILL)
 
+    path = path if RANK == 0 else None
     options = {"checkpoint": path, "checkpoint_every": 0, "max_generations": int(generations)}
     search = cd.Search(fenced, SPACE, DATA, seed=1, callback=die, **options, **OPTIONS)
     return search.step(0).nit, search.run()

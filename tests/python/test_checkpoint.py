@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import lasting
@@ -16,6 +17,7 @@ from lasting import DATA, SPACE, both, fenced, state
 
 import cladist as cd
 import cladist.array as xp
+from cladist import _identity
 
 CITIES = np.random.default_rng(1).uniform(0, 1000, (150, 2))
 
@@ -87,6 +89,7 @@ def test_ask_and_tell_resume(tmp_path):
     broken, whole = drive(9, checkpoint=tmp_path / "asked"), drive(9)
     assert broken.history.tobytes() == whole.history.tobytes()
     assert broken.nit == 9
+    assert drive(9, checkpoint=tmp_path / "asked").reason == "generations"
 
 
 def test_restore_rolls_back_and_new_data_is_saved(tmp_path):
@@ -222,23 +225,32 @@ def test_emigrants_travel_by_pickle_and_are_weighed_anew():
 
 
 SOURCE = '''
-import math, time, types
+import enum, functools, math, time, types
 import numpy as np
 import cladist as cd
 import cladist.array as xp
 
-TABLE = {"a": 1.5, "b": 2.5}
+TABLE = {"a": 1.5, "b": 2.5, "unread": 1}
+ORDER = {"p": 1.0, "q": 2.0}
 LIMITS = types.SimpleNamespace(top=3.0, started=time.time())
 WAIT = cd.stats.gamma(2.0)
 GRID = xp.asarray([1.0, 2.0])
 
+class Mode(enum.Enum):
+    FAST, SLOW = 1.0, 2.0
+
+MODE = Mode.FAST
+
+@functools.lru_cache
+def twice(x):
+    return 2 * x
+
 class Model:
     def __init__(self):
         self.gain, self.started = 2.0, time.time()
-        self.kinds = {"a", "b", "c"}
 
     def helper(self, x):
-        return self.gain * math.sin(x) + len(self.kinds)
+        return self.gain * math.sin(x) + MODE.value + twice(x) + list(ORDER.values())[0]
 
     def cost(self, x, kind, rows):
         """Says what it does."""
@@ -250,36 +262,58 @@ data = {"rows": np.array([[1.0, 2.0]])}
 '''
 
 
-def identity_of(folder, source):
+def search_of(folder, source):
     path = folder / f"model{len(os.listdir(folder))}.py"
     path.write_text(source)
     scope = {"__name__": "model"}
     exec(compile(source, path, "exec"), scope)
-    return cd.Search(scope["objective"], scope["space"], scope["data"])._objective._identity.texts()
+    return cd.Search(scope["objective"], scope["space"], scope["data"], seed=1)
 
 
+@pytest.mark.parametrize("compiler", ["the same", "another"])
 @pytest.mark.parametrize(
-    ("old", "new", "differs"),
+    ("old", "new", "is_same"),
     [
-        ("Says what it does.", "Says more.", None),
-        ("def helper(self, x):", "def helper(self, x: float) -> float:  # a comment\n", None),
-        ("TABLE = ", "\n\nUNUSED = 1\nTABLE = ", None),
-        ("math.sin", "math.cos", 0),
-        ("+ TABLE", "- TABLE", 0),
-        ("= 2.0, time", "= 2.1, time", 1),
-        ('"b": 2.5', '"b": 2.6', 1),
-        ("top=3.0", "top=4.0", 1),
-        ("gamma(2.0)", "gamma(3.0)", 1),
-        ("gamma(2.0)", "chi2(2.0)", 1),
-        ("asarray([1.0, 2.0])", "asarray([1.0, 3.0])", 1),
-        ("[[1.0, 2.0]]", "[[1.0, 2.5]]", 1),
-        ('Choice(["a", "b"])', 'Choice(["b", "a"])', 1),
+        ("Says what it does.", "Says more.", True),
+        ("def helper(self, x):", "def helper(self, x: float) -> float:  # a comment\n", True),
+        ("TABLE = ", "\n\nUNUSED = 1\nTABLE = ", True),
+        ("math.sin", "math.cos", False),
+        ("+ TABLE", "- TABLE", False),
+        ("= 2.0, time", "= 2.1, time", False),
+        ('"b": 2.5', '"b": 2.6', False),
+        ("top=3.0", "top=4.0", False),
+        ("MODE = Mode.FAST", "MODE = Mode.SLOW", False),
+        ("return 2 * x", "return 3 * x", False),
+        ("gamma(2.0)", "gamma(3.0)", False),
+        ("gamma(2.0)", "chi2(2.0)", False),
+        ("asarray([1.0, 2.0])", "asarray([1.0, 3.0])", False),
+        ("[[1.0, 2.0]]", "[[1.0, 2.5]]", False),
+        ('Choice(["a", "b"])', 'Choice(["b", "a"])', False),
     ],
 )
-def test_an_objective_is_known_by_what_it_computes(tmp_path, old, new, differs):
+def test_an_objective_is_known_by_what_it_computes(
+    tmp_path, monkeypatch, compiler, old, new, is_same
+):
     assert SOURCE.count(old) == 1
-    first, second = (identity_of(tmp_path, text) for text in (SOURCE, SOURCE.replace(old, new)))
-    assert first == second if differs is None else first[differs] != second[differs]
+    path, first = tmp_path / "search.cld", search_of(tmp_path, SOURCE)
+    first.step(0)
+    first.save(path)
+    if compiler == "another":
+        monkeypatch.setattr(_identity, "_compiler", lambda: compiler)
+    second = search_of(tmp_path, SOURCE.replace(old, new))
+    with nullcontext() if is_same else pytest.raises(cd.ArgumentError, match="another problem"):
+        second.restore(path)
+        assert state(second.result()) == state(first.result())
+
+
+def test_the_same_compiler_sees_only_what_is_read_and_in_which_order(tmp_path):
+    path, first = tmp_path / "search.cld", search_of(tmp_path, SOURCE)
+    first.step(0)
+    first.save(path)
+    search_of(tmp_path, SOURCE.replace('"unread": 1', '"unread": 2')).restore(path)
+    swapped = SOURCE.replace('{"p": 1.0, "q": 2.0}', '{"q": 2.0, "p": 1.0}')
+    with pytest.raises(cd.ArgumentError, match="another problem"):
+        search_of(tmp_path, swapped).restore(path)
 
 
 def test_values_count_as_they_were_when_the_search_was_made(tmp_path):

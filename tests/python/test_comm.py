@@ -99,6 +99,7 @@ def test_a_tour_is_shared_and_rank_0_writes_the_files(found, folder):
 @needs_mpi
 def test_a_failure_on_one_rank_is_raised_on_all(found):
     wanted = "rank 2: .*data differs", "seed is -1", "log cannot be written|absent", r"ask\(\)"
+    assert found["fault"] == [50, 50, 50]
     for messages in found["failures"]:
         for message, pattern in zip(messages, wanted, strict=True):
             assert re.search(pattern, message)

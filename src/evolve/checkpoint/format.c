@@ -1,6 +1,6 @@
 #include "evolve/checkpoint/format.h"
 
-#include "evolve/identity.h"
+#include "evolve/search.h"
 #include "runtime/error.h"
 #include "runtime/file.h"
 
@@ -79,4 +79,12 @@ cld_status cld_checkpoint_read(cld_image *sections, const char *path) {
     const cld_status status = read_sections(sections, in);
     fclose(in);
     return status;
+}
+
+cld_status cld_checkpoint_open(cld_image *file, cld_search *search, const char *path) {
+    cld_identity identity;
+    CLD_TRY(cld_checkpoint_read(file, path));
+    CLD_TRY(cld_section_get(&identity, cld_image_bytes(file), "problem", sizeof identity));
+    CLD_TRY(cld_search_identify(search));
+    return cld_identity_compare(&search->identity, &identity, CLD_ERROR_FILE);
 }

@@ -60,19 +60,11 @@ static cld_status pack(cld_image *parcel, const cld_search *search, cld_bytes fi
     return parcel->status;
 }
 
-static cld_status open_file(cld_image *file, cld_search *search, const char *path) {
-    cld_identity identity;
-    CLD_TRY(cld_checkpoint_read(file, path));
-    CLD_TRY(cld_section_get(&identity, cld_image_bytes(file), "problem", sizeof identity));
-    CLD_TRY(cld_search_identify(search));
-    return cld_identity_compare(&search->identity, &identity, CLD_ERROR_FILE);
-}
-
 /* After a failure the ranks still get parcels, empty ones, and then hear of it. */
 static cld_status deal(cld_image *own, cld_search *search, const char *path) {
     cld_job *job = search->charter.job;
     cld_image file = {0};
-    cld_status status = open_file(&file, search, path);
+    cld_status status = cld_checkpoint_open(&file, search, path);
     for (int rank = cld_job_ranks(job) - 1; rank >= 0; rank--) {
         own->size = 0;
         if (status == CLD_OK)

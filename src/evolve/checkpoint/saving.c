@@ -10,9 +10,7 @@
 
 #include <cladist/checkpoint.h>
 
-#include <errno.h>
 #include <math.h>
-#include <unistd.h>
 
 /* Unless the caller sets the interval, a search runs this many times as long as it saves. */
 static const double RUN_PER_SAVE = 20;
@@ -58,13 +56,32 @@ static void schedule(cld_search *search, double took) {
     if (saving->since == 0)
         saving->since = now;
     const double usual = fmax(fmin(now - saving->since, every->real), RUN_PER_SAVE * took);
-    saving->due = now + (every->given ? fmin(usual, every->real) : usual);
+    saving->due = now + (every->given ? every->real : usual);
+}
+
+/* Two searches may have been given the same path before either wrote there. */
+static cld_status check_ownership(cld_search *search) {
+    const cld_saving *saving = &search->charter.saving;
+    const int64_t stamp = cld_job_rank(search->charter.job) == 0 ? cld_file_stamp(saving->path) : 0;
+    if (stamp == 0 || stamp == saving->stamp)
+        return CLD_OK;
+    cld_image file = {0};
+    const cld_status status = cld_checkpoint_open(&file, search, saving->path);
+    cld_image_release(&file);
+    CLD_CHECK(status != CLD_ERROR_FILE, CLD_ERROR_WRITE,
+              "%s is not replaced, because something else has written it: %s", saving->path,
+              cld_last_error());
+    return status;
 }
 
 static cld_status save_on_time(cld_search *search) {
     cld_saving *saving = &search->charter.saving;
     const double start = cld_now();
-    const cld_status status = save(search, saving->path);
+    cld_status status = cld_job_agree(search->charter.job, check_ownership(search));
+    if (status == CLD_OK)
+        status = save(search, saving->path);
+    if (status == CLD_OK)
+        saving->stamp = cld_file_stamp(saving->path);
     schedule(search, cld_now() - start);
     saving->is_current = status == CLD_OK && search->charter.job == NULL;
     free(saving->error);
@@ -76,6 +93,14 @@ bool cld_saving_is_due(const cld_search *search) {
     const cld_saving *saving = &search->charter.saving;
     return saving->path != NULL && !saving->is_current && search->standing.tally.counted > 0 &&
            cld_now() >= saving->due;
+}
+
+/* A caller who has set the interval may be stepping too quickly for more. */
+bool cld_saving_is_owed(const cld_search *search, cld_reason reason) {
+    const cld_saving *saving = &search->charter.saving;
+    if (reason == CLD_RUNNING && search->common.values[CLD_SET_CHECKPOINT_EVERY].given)
+        return cld_saving_is_due(search);
+    return saving->path != NULL && !saving->is_current;
 }
 
 /* A host objective that fails only loses its generation. */
@@ -113,28 +138,37 @@ cld_status cld_search_set_note(cld_search *search, const char *note) {
     return replace_text(&search->charter.saving.note, note);
 }
 
-/* Rank 0 looks, for all. */
-static cld_status find_file(bool *exists, cld_job *job, const char *path) {
-    const bool looks = cld_job_rank(job) == 0;
-    CLD_TRY(cld_job_agree(job, looks ? cld_file_probe(path) : CLD_OK));
-    cld_image answer = {0};
-    cld_image_extend(&answer, looks && (access(path, F_OK) == 0 || errno != ENOENT));
-    const cld_status status = cld_job_broadcast(job, &answer);
-    *exists = answer.size > 0;
-    cld_image_release(&answer);
-    return status;
+/* Rank 0 looks, and tells the others the file's stamp and its path, unless it has none. */
+static cld_status look_for_file(cld_image *answer, cld_job *job, const char *path) {
+    const bool looks = cld_job_rank(job) == 0 && path != NULL;
+    if (looks) {
+        cld_image_add(answer, &(int64_t){cld_file_stamp(path)}, sizeof(int64_t));
+        cld_image_add(answer, path, (int64_t)strlen(path) + 1);
+    }
+    CLD_TRY(cld_job_agree(job, looks && answer->status == CLD_OK ? cld_file_probe(path)
+                                                                 : answer->status));
+    return cld_job_broadcast(job, answer);
+}
+
+static cld_status adopt_file(cld_search *search, cld_bytes answer) {
+    const int64_t stamp = answer.size > 0 ? *(const int64_t *)answer.at : 0;
+    const char *path = answer.size > 0 ? answer.at + sizeof stamp : NULL;
+    if (stamp != 0)
+        CLD_TRY(cld_search_restore(search, path));
+    cld_saving *saving = &search->charter.saving;
+    saving->stamp = stamp;
+    saving->is_current = stamp != 0 && search->charter.job == NULL;
+    saving->since = saving->due = 0;
+    return replace_text(&saving->path, path);
 }
 
 cld_status cld_search_set_checkpoint(cld_search *search, const char *path) {
     CLD_CHECK_GIVEN(search);
     CLD_CHECK(!search->is_running, CLD_ERROR_STATE, "a callback cannot change the checkpoint");
-    bool exists = false;
-    if (path != NULL)
-        CLD_TRY(find_file(&exists, search->charter.job, path));
-    if (exists)
-        CLD_TRY(cld_search_restore(search, path));
-    cld_saving *saving = &search->charter.saving;
-    saving->is_current = exists && search->charter.job == NULL;
-    saving->since = saving->due = 0;
-    return replace_text(&saving->path, path);
+    cld_image answer = {0};
+    cld_status status = look_for_file(&answer, search->charter.job, path);
+    if (status == CLD_OK)
+        status = adopt_file(search, cld_image_bytes(&answer));
+    cld_image_release(&answer);
+    return status;
 }

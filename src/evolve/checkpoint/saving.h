@@ -6,6 +6,9 @@
 
 bool cld_saving_is_due(const cld_search *search);
 
+/* Whether a step or run that ends for this reason is followed by a save. */
+bool cld_saving_is_owed(const cld_search *search, cld_reason reason);
+
 /* Whether the search could go on from where a step that ended with `status` has left it. */
 bool cld_saving_is_sound(const cld_search *search, cld_status status);
 

@@ -83,14 +83,10 @@ static void rule_in_step(cld_ruling *ruling, const cld_search *search, const sur
                          const cld_errand *errand) {
     const cld_job *job = search->charter.job;
     const cld_terms *terms = &ruling->terms;
-    cld_reason limit = CLD_RUNNING;
-    if (all->least >= stall_check(search, ruling, errand)) {
+    if (all->least >= stall_check(search, ruling, errand))
         ruling->progress = all->progress;
-        limit = all->least - all->progress >= errand->patience ? CLD_STOP_STAGNATION : CLD_RUNNING;
-    }
-    ruling->due = limit != CLD_RUNNING
-                      ? 0
-                      : cld_min(stall_check(search, ruling, errand), errand->last_generation);
+    int64_t due = stall_check(search, ruling, errand);
+    cld_reason limit = all->least >= due ? CLD_STOP_STAGNATION : CLD_RUNNING;
     int64_t least = INT64_MAX; /* generation of those that can go on */
     for (int rank = 0; rank < cld_job_ranks(job); rank++) {
         const cld_account *account = &job->accounts[rank];
@@ -98,11 +94,11 @@ static void rule_in_step(cld_ruling *ruling, const cld_search *search, const sur
         if (account->halt == CLD_RUNNING)
             least = cld_min(least, account->info.generations);
         else
-            ruling->due = cld_min(
-                ruling->due, cld_arrival_of(terms, cld_departure_after(terms, account->cleared)));
+            due = cld_min(due, cld_arrival_of(terms, cld_departure_after(terms, account->cleared)));
     }
-    ruling->reason = least >= ruling->due && limit != CLD_RUNNING ? limit : all->plea;
-    ruling->ends = ruling->reason != CLD_RUNNING || all->least >= errand->last_generation;
+    ruling->reason = least >= due && limit != CLD_RUNNING ? limit : all->plea;
+    ruling->ends = least >= errand->last_generation;
+    ruling->due = cld_min(due, errand->last_generation);
 }
 
 /* The first rank to meet a limit ends the job, unless the meeting can lift that limit: by sharing
@@ -120,7 +116,7 @@ static void rule_at_liberty(cld_ruling *ruling, const cld_search *search, const 
         limit = first_limit(limit, is_lifted ? CLD_RUNNING : account->halt);
     }
     ruling->reason = limit != CLD_RUNNING ? limit : all->plea;
-    ruling->ends = ruling->reason != CLD_RUNNING || all->most >= errand->last_generation;
+    ruling->ends = all->most >= errand->last_generation;
     ruling->due = errand->last_generation;
 }
 
@@ -130,12 +126,13 @@ cld_ruling cld_job_rule(const cld_search *search, const cld_errand *errand) {
     cld_ruling ruling = {
         .terms = terms_of(search), .progress = job->progress, .leader = all.leader};
     if (all.plea == CLD_STOP_FAULT)
-        ruling.has_failed = ruling.ends = true;
+        ruling.reason = CLD_STOP_FAULT;
     else if (ruling.terms.is_asynchronous)
         rule_at_liberty(&ruling, search, &all, errand);
     else
         rule_in_step(&ruling, search, &all, errand);
-    ruling.saves = all.can_save && search->charter.saving.path != NULL &&
-                   (ruling.ends || cld_saving_is_due(search));
+    ruling.ends |= ruling.reason != CLD_RUNNING;
+    ruling.saves = all.can_save && (ruling.ends ? cld_saving_is_owed(search, ruling.reason)
+                                                : cld_saving_is_due(search));
     return ruling;
 }

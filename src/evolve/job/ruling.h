@@ -15,9 +15,8 @@ typedef struct cld_ruling {
     int64_t progress;
     int64_t due; /* the generation of the next meeting, unless one is called sooner */
     int leader;
-    cld_reason reason;
+    cld_reason reason; /* CLD_STOP_FAULT for any failure of a rank */
     bool ends, saves;
-    bool has_failed; /* on some rank */
 } cld_ruling;
 
 cld_ruling cld_job_rule(const cld_search *search, const cld_errand *errand);

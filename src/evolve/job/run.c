@@ -127,9 +127,11 @@ static cld_status conclude(shift *now) {
     cld_search *search = now->search;
     if (now->trouble != CLD_OK)
         cld_set_error("%s", now->message != NULL ? now->message : "out of host memory");
-    const cld_status status = now->ruling.has_failed ? cld_job_agree(now->job, now->trouble)
-                                                     : cld_job_merge_fronts(search);
-    search->reason = status == CLD_ERROR_FAULT ? CLD_STOP_FAULT : now->ruling.reason;
+    const cld_status status = now->ruling.reason == CLD_STOP_FAULT
+                                  ? cld_job_agree(now->job, now->trouble)
+                                  : cld_job_merge_fronts(search);
+    search->reason =
+        status == CLD_OK || status == CLD_ERROR_FAULT ? now->ruling.reason : CLD_RUNNING;
     /* A signal reaches all ranks, and some after they have given their accounts. */
     if (search->reason == CLD_STOP_INTERRUPTED)
         search->interrupted = false;
