@@ -31,8 +31,8 @@ from cladist.errors import CompileError
 _PLAIN = type(None), bool, int, float, complex, str, bytes, range, slice
 _IDLE_FIELDS = {"annotation", "returns", "decorator_list", "ctx", "kind", "type_comment"}
 _DEEPEST = 32
-# The parameters of a frozen distribution.
-_HELD = "name", "dist", "parameters", "args", "kwds", "mean", "cov", "alpha"
+# What a frozen distribution or a sparse matrix holds.
+_HELD = "name", "dist", "parameters", "args", "kwds", "mean", "cov", "alpha", "data", "indices"
 
 
 def _spell(node: Any) -> Iterator[str]:
@@ -167,7 +167,7 @@ class _Walk:
             yield from (self.of(name) + self.of(column) for name, column in thing.items())
         elif hasattr(thing, "to_numpy"):
             yield self.of(
-                thing.to_numpy().tolist() if thing.dtype.kind == "O" else thing.to_numpy()
+                np.asarray(thing.values if hasattr(thing, "values") else thing.to_numpy())
             )
             yield self.of(getattr(thing, "index", None))
         elif held := [name for name in _HELD if not callable(getattr(thing, name, print))]:
@@ -196,7 +196,7 @@ class _Walk:
         self.has_objects = True
         cls = thing if isinstance(thing, type) else type(thing)
         names = {n for n in dir(cls) if n.startswith("__") and purity.written_method(cls, n)}
-        names |= self.attributes.intersection(dir(thing))
+        names |= (self.attributes | {"_field_defaults"}).intersection(dir(thing))
         for name in sorted(names if cls is thing else names - {"__init__", "__post_init__"}):
             with suppress(AttributeError):
                 member = inspect.getattr_static(thing, name)
