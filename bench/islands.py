@@ -16,6 +16,7 @@ import numpy as np
 import cladist as cd
 
 Solver = Callable[..., cd.Result]
+WIDTH = 10
 RANDOM = np.random.default_rng(1)
 CITIES = RANDOM.uniform(0, 10_000, (3000, 2))
 FLOWS, DISTANCES = RANDOM.integers(0, 100, (2, 50, 50))
@@ -49,40 +50,31 @@ def quality(result: cd.Result) -> float:
     return -result.hypervolume([1.1, 11]) if result.directions else float(result.fun)
 
 
-def measure(name: str, solve: Solver, seconds: float, seeds: int) -> None:
+def measure(name: str, solve: Solver, options: argparse.Namespace) -> None:
     """The peer of a job is the same ranks, searching at the same time and never meeting."""
     from mpi4py import MPI
 
     comm = MPI.COMM_WORLD
     rank, ranks = comm.Get_rank(), comm.Get_size()
     solve(comm=comm, max_generations=3, migration_every=1)  # Compiles all that migration needs.
+    solve = partial(solve, max_time=options.seconds)
     rows = []
-    for seed in range(seeds):
-        job = solve(comm=comm, seed=seed, max_time=seconds)
-        free = solve(comm=comm, seed=seed, max_time=seconds, asynchronous=True)
-        shares = [max(r.migration_seconds for r in run.ranks) / run.seconds for run in (job, free)]
-        least = min(r.migration_seconds for r in job.ranks) / job.seconds
+    for seed in range(options.seeds):
+        job = solve(comm=comm, seed=seed, asynchronous=options.asynchronous)
+        shares = [one.migration_seconds / job.seconds for one in job.ranks]
         comm.Barrier()
-        apart = solve(seed=seed * ranks + rank, max_time=seconds, device=device_of(job, rank))
-        all_apart = comm.gather((apart.nfev / apart.seconds, quality(apart)))
-        comm.Barrier()
-        if all_apart is not None:
-            alone = solve(seed=seed, max_time=seconds)
-            rates = [run.nfev / run.seconds for run in (job, free, alone)]
-            apart_rate = sum(rate for rate, _ in all_apart)
-            gains = rates[0] / apart_rate, rates[1] / apart_rate, rates[0] / rates[2]
-            found = quality(job), min(value for _, value in all_apart), quality(alone)
-            rows.append((*gains, least, *shares, *found))
+        own = solve(seed=seed * ranks + rank, device=device_of(job, rank))
+        if (apart := comm.gather((own.nfev / own.seconds, quality(own)))) is not None:
+            alone = solve(seed=seed)
+            rates = job.nfev / job.seconds, sum(rate for rate, _ in apart)
+            gains = (rate / (alone.nfev / alone.seconds) for rate in rates)
+            found = quality(job), min(value for _, value in apart), quality(alone)
+            rows.append((*gains, min(shares), max(shares), *found))
         rest(comm)
     if rank == 0:
         medians = [statistics.median(column) for column in zip(*rows, strict=True)]
-        print(
-            f"{name:22}",
-            *(f"{value:8.3f}" for value in medians[:3]),
-            *(f"{value:7.1%}" for value in medians[3:6]),
-            *(f"{value:11.7g}" for value in medians[6:]),
-            flush=True,
-        )
+        cells = map(format, medians, [".2f"] * 2 + [".1%"] * 2 + [".7g"] * 3)
+        print(f"{name:22}", *(cell.rjust(WIDTH) for cell in cells), flush=True)
 
 
 def device_of(job: cd.Result, rank: int) -> cd.Device:
@@ -102,8 +94,9 @@ def main() -> None:
     cores = len(os.sched_getaffinity(0))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ranks", type=int, default=max(cores // 2, 2))
-    parser.add_argument("--seconds", type=float, default=5, help="of each search")
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=10, help="of each search")
+    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--asynchronous", action="store_true")
     parser.add_argument("--device", default="cpu", help="on a CPU each rank gets one thread")
     parser.add_argument("--only", default="", help="the cases whose names hold this")
     parser.add_argument("--as-rank", action="store_true", help=argparse.SUPPRESS)
@@ -111,19 +104,16 @@ def main() -> None:
     if options.as_rank:
         for name, solve in CASES.items():
             if options.only in name:
-                measure(name, solve, options.seconds, options.seeds)
+                measure(name, solve, options)
         return
 
     settings = {"CLADIST_DEVICE": options.device, "POCL_MAX_PTHREAD_COUNT": "1"}
     os.environ.update(settings, OPENBLAS_NUM_THREADS="1")
     device = cd.compile(zdt1, [(0, 1)] * 2).device
     print(f"{options.ranks} ranks on {device}, {options.seconds:g} s a search, medians")
-    print(f"{'':22} evaluations over those of    share spent in meetings              best value")
-    titles = "apart", "(async)", "one rank", "least", "most", "(async)", "job", "apart", "one rank"
-    widths = 8, 8, 8, 7, 7, 7, 11, 11, 11
-    print(
-        f"{'':22}", *(t.rjust(width) for t, width in zip(titles, widths, strict=True)), flush=True
-    )
+    print(f"{'':22} evaluations over one's  share in migration  best value")
+    titles = "job", "apart", "least", "most", "job", "apart", "one rank"
+    print(f"{'':22}", *(title.rjust(WIDTH) for title in titles), flush=True)
     launch = [
         "mpirun",
         "--allow-run-as-root",

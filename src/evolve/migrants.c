@@ -142,19 +142,18 @@ cld_status cld_search_add_best(cld_image *migrants, const cld_search *search) {
     return add_from_device(migrants, &search->problem, score, search->best_row, 0);
 }
 
-/* Rows are read one by one, unless they are so many that one read of all is quicker. */
+/* Rows are read one by one, unless one read of all is quicker. */
 static cld_status pick_latest(cld_image *picked, const cld_search *search, int64_t most) {
     enum {
-        SLOTS_A_READ = 16
-    };
+        BYTES_A_READ = 1 << 16
+    }; /* that move in the time that waiting for a device takes */
     const cld_problem *problem = &search->problem;
     const size_t latest = cld_search_latest(search);
     crowd all = {.score_stride = cld_score_bytes(&problem->format),
                  .row_stride = problem->layout->row_bytes,
                  .count = cld_search_latest_slots(search),
                  .turn = (int64_t)search->standing.tally.counted};
-    const int64_t row_count =
-        most > SLOTS_A_READ && most >= all.count / SLOTS_A_READ ? all.count : 0;
+    const int64_t row_count = all.count * all.row_stride / BYTES_A_READ < most ? all.count : 0;
     char *scores = cld_allocate(all.count, (size_t)all.score_stride);
     char *rows = cld_allocate(row_count, (size_t)all.row_stride);
     cld_status status =
