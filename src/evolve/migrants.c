@@ -81,7 +81,8 @@ static int64_t choose_spread(int64_t *slots, const double *keys, const cld_score
         size = cld_points_filter(front, size, size, corners, &work);
         held = cld_min(size, most);
         for (int64_t i = 0; i < held; i++)
-            slots[i] = (front[(i * size + all->turn % size) / held].at - keys) / (goals + 1);
+            slots[i] =
+                (front[(i * size + all->turn % cld_max(size, 1)) / held].at - keys) / (goals + 1);
     }
     free(front);
     free(corners);
@@ -95,7 +96,7 @@ static cld_status pick(cld_image *picked, const cld_problem *problem, const crow
     if (most <= 0)
         return CLD_OK;
     double *keys = cld_scores_widen(format, all->scores, all->score_stride, all->count);
-    int64_t *slots = cld_allocate(most, sizeof *slots);
+    int64_t *slots = cld_allocate(all->count, sizeof *slots);
     int64_t count = -1;
     if (keys != NULL && slots != NULL)
         count = format->goals == 1 ? choose_best(slots, keys, format, all->count, most)

@@ -125,7 +125,7 @@ def test_the_command_uses_the_library_beside_it(prefix):
 def test_no_file_names_the_sources_or_the_first_prefix(prefix):
     texts = [path.read_text() for path in prefix.rglob("*") if path.suffix in (".cmake", ".pc")]
     texts += [run("readelf", "--dynamic", path) for path in prefix.rglob("*.so")]
-    assert len(texts) == 8
+    assert len(texts) == (12 if list(prefix.rglob("libcladist_mpi.so")) else 8)
     for folder in ROOT, BUILD, prefix.with_name("first"):
         assert not any(f"{folder}/" in text for text in texts)
 
