@@ -79,10 +79,9 @@ static int64_t choose_spread(int64_t *slots, const double *keys, const cld_score
         int64_t work = 0;
         cld_points_sort(front, size);
         size = cld_points_filter(front, size, size, corners, &work);
-        held = cld_min(size, most);
+        held = size < most ? size : most;
         for (int64_t i = 0; i < held; i++)
-            slots[i] =
-                (front[(i * size + all->turn % cld_max(size, 1)) / held].at - keys) / (goals + 1);
+            slots[i] = (front[(i * size + all->turn % size) / held].at - keys) / (goals + 1);
     }
     free(front);
     free(corners);
