@@ -79,9 +79,17 @@ static int64_t choose_spread(int64_t *slots, const double *keys, const cld_score
         int64_t work = 0;
         cld_points_sort(front, size);
         size = cld_points_filter(front, size, size, corners, &work);
-        held = size < most ? size : most;
-        for (int64_t i = 0; i < held; i++)
-            slots[i] = (front[(i * size + all->turn % size) / held].at - keys) / (goals + 1);
+        /* A member is taken whenever `owed` passes the size, and so at even steps. */
+        const int64_t wanted = cld_min(size, most);
+        int64_t owed = size > 0 ? all->turn % size : 0;
+        held = 0;
+        for (int64_t i = 0; i < size; i++) {
+            owed += wanted;
+            if (owed >= size) {
+                owed -= size;
+                slots[held++] = (front[i].at - keys) / (goals + 1);
+            }
+        }
     }
     free(front);
     free(corners);
@@ -92,8 +100,6 @@ static cld_status pick(cld_image *picked, const cld_problem *problem, const crow
                        int64_t most) {
     const cld_score_format *format = &problem->format;
     most = cld_min(most, all->count);
-    if (most <= 0)
-        return CLD_OK;
     double *keys = cld_scores_widen(format, all->scores, all->score_stride, all->count);
     int64_t *slots = cld_allocate(all->count, sizeof *slots);
     int64_t count = -1;
