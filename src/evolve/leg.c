@@ -242,7 +242,7 @@ static cld_status run_batch(cld_search *search, const cld_leg *leg) {
 static cld_status call_back(cld_search *search, const cld_leg *leg) {
     const int64_t every = search->charter.callback_every;
     if (search->charter.callback == NULL || search->reason == CLD_STOP_FAULT ||
-        (every > 0 && (search->standing.earlier_generations + counted(search) - 1) % every != 0))
+        (every > 0 && cld_search_generation(search) % every != 0))
         return CLD_OK;
     cld_result result = {.size = sizeof result};
     CLD_TRY(cld_search_get_result(&result, search));

@@ -30,7 +30,7 @@ static cld_status carry_population(cld_search *next, const cld_search *search) {
     CLD_CHECK_ALLOCATED(next->start_rows);
     next->standing = (cld_standing){
         .seconds = old->seconds,
-        .earlier_generations = old->earlier_generations + (int64_t)old->tally.counted - 1,
+        .earlier_generations = cld_search_generation(search),
         .earlier_evaluations = old->earlier_evaluations + (int64_t)old->tally.evaluations,
         .earlier_nans = old->earlier_nans + (int64_t)old->tally.nan_count};
     /* As if the user had set them, so that no plan chooses others. One whose islands grow goes on

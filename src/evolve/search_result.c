@@ -27,7 +27,7 @@ cld_result cld_search_own_result(const cld_search *search) {
                         .violation = isfinite(violation) ? violation : NAN,
                         .feasible = violation == 0,
                         .reason = search->reason,
-                        .generations = earlier + (int64_t)tally->counted - 1,
+                        .generations = cld_search_generation(search),
                         .evaluations = standing->earlier_evaluations + (int64_t)tally->evaluations,
                         .nan_count = standing->earlier_nans + (int64_t)tally->nan_count,
                         .best_generation = earlier + (int64_t)tally->best_generation,
@@ -56,7 +56,8 @@ cld_status cld_search_get_result(cld_result *result, const cld_search *search) {
 cld_status cld_search_get_best(double *candidate, cld_search *search) {
     CLD_CHECK_GIVEN(candidate);
     CLD_TRY(cld_search_check_started(search));
-    if (cld_job_other_leader(search) != NULL && isfinite(cld_job_other_leader(search)->key[1])) {
+    const cld_account *leader = cld_job_other_leader(search);
+    if (leader != NULL && isfinite(leader->key[1])) {
         cld_migrants_unpack(candidate, NULL, NULL, &search->problem,
                             cld_image_bytes(&search->charter.job->best));
         return CLD_OK;

@@ -23,7 +23,7 @@ typedef struct draft {
     FILE *out;
 } draft;
 
-static cld_status report(const char *path) {
+cld_status cld_cannot_write(const char *path) {
     return CLD_FAIL(CLD_ERROR_WRITE, "%s cannot be written: %s", path, strerror(errno));
 }
 
@@ -49,23 +49,23 @@ static cld_status begin(draft *new, const char *path) {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (!exists && (errno != ENOENT || *path == '\0'))
-        return report(path);
+        return cld_cannot_write(path);
     CLD_CHECK(!exists || S_ISREG(old.st_mode), CLD_ERROR_WRITE,
               "%s cannot be written: it is not an ordinary file", path);
     /* A link stays, and the file that it names is replaced. */
     if (exists ? access(path, W_OK) != 0 || realpath(path, new->target) == NULL
                : !follow_link(new->target, path))
-        return report(path);
+        return cld_cannot_write(path);
     snprintf(new->name, sizeof new->name, "%s" SUFFIX, new->target);
     const int file = open(new->name, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
                           exists ? (old.st_mode & ACCESSPERMS) | S_IWUSR : DEFFILEMODE);
     if (file < 0)
-        return report(path);
+        return cld_cannot_write(path);
     cld_status status = CLD_OK;
     if (!is_ours(file, new->name))
         status = CLD_FAIL(CLD_ERROR_WRITE, "%s is being written by another process", path);
     else if (ftruncate(file, 0) != 0 || (new->out = fdopen(file, "w")) == NULL)
-        status = report(path);
+        status = cld_cannot_write(path);
     if (status != CLD_OK)
         close(file);
     return status;
@@ -86,7 +86,7 @@ cld_status cld_file_replace(const char *path, const void *bytes, size_t size, bo
     const bool is_written = fwrite(bytes, 1, size, new.out) == size && fflush(new.out) == 0 &&
                             (!durable || fsync(fileno(new.out)) == 0) &&
                             rename(new.name, new.target) == 0;
-    const cld_status status = is_written ? CLD_OK : report(path);
+    const cld_status status = is_written ? CLD_OK : cld_cannot_write(path);
     if (!is_written)
         unlink(new.name);
     else if (durable)

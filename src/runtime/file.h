@@ -15,6 +15,9 @@ cld_status cld_file_replace(const char *path, const void *bytes, size_t size, bo
 /* Finds out early whether that can work, and leaves no trace. */
 cld_status cld_file_probe(const char *path);
 
+/* Sets the message from errno, and returns CLD_ERROR_WRITE. */
+cld_status cld_cannot_write(const char *path);
+
 /* A number that changes when the file does, or 0 if there is none. */
 int64_t cld_file_stamp(const char *path);
 

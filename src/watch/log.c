@@ -39,10 +39,6 @@ struct cld_log {
     char path[];
 };
 
-static cld_status cannot_write(const char *path) {
-    return CLD_FAIL(CLD_ERROR_WRITE, "%s cannot be written: %s", path, strerror(errno));
-}
-
 static bool read_whole(int64_t *number, const char *cell) {
     char *end;
     *number = strtoll(cell, &end, 10);
@@ -89,10 +85,10 @@ static cld_status inspect(off_t *kept, const char *path, const cld_result *resum
     if (stat(path, &old) != 0 || S_ISDIR(old.st_mode))
         return cld_file_probe(path);
     if (!S_ISREG(old.st_mode)) /* a terminal or a pipe */
-        return access(path, W_OK) == 0 ? CLD_OK : cannot_write(path);
+        return access(path, W_OK) == 0 ? CLD_OK : cld_cannot_write(path);
     FILE *in = fopen(path, "r+e");
     if (in == NULL)
-        return cannot_write(path);
+        return cld_cannot_write(path);
     const cld_status status = read_old_log(kept, in, path, resumed);
     fclose(in);
     return status;
@@ -132,11 +128,11 @@ static cld_status append(cld_log *log, const char *text, size_t size) {
         log->needs_cut = true;
     }
     if (log->file < 0 || (log->needs_cut && !cut_to_length(log)))
-        return cannot_write(log->path);
+        return cld_cannot_write(log->path);
     for (size_t done = 0; done < size;) {
         const ssize_t written = TEMP_FAILURE_RETRY(write(log->file, text + done, size - done));
         if (written < 0) {
-            const cld_status status = cannot_write(log->path);
+            const cld_status status = cld_cannot_write(log->path);
             cut_to_length(log);
             return status;
         }

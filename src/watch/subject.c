@@ -9,7 +9,7 @@ cld_subject cld_subject_of(const cld_search *search) {
     cld_subject subject = {.space = problem->layout->space,
                            .tsp = objective == NULL ? cld_tsp_of(search) : NULL,
                            .goals = problem->format.goals,
-                           .is_noisy = objective != NULL && objective->noisy,
+                           .is_noisy = cld_search_is_noisy(search),
                            .first_generation = search->standing.earlier_generations};
     for (int goal = 0; objective != NULL && goal < subject.goals; goal++) {
         subject.goal_names[goal] = objective->goals[goal].name;

@@ -48,8 +48,8 @@ static cld_status pack(cld_image *parcel, const cld_search *search, cld_bytes fi
     if (members == ranks)
         return parcel->status;
 
-    const spending share = {total.evaluations / ranks + (rank < total.evaluations % ranks),
-                            total.nan_count / ranks + (rank < total.nan_count % ranks)};
+    const spending share = {cld_share_of(total.evaluations, rank, ranks),
+                            cld_share_of(total.nan_count, rank, ranks)};
     cld_section_put(parcel, "share", &share, sizeof share);
     const int64_t most = search->problem.format.goals > 1 ? INT64_MAX : SURVIVORS;
     const int64_t begun = cld_section_begin(parcel, "immigrants");

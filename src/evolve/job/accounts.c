@@ -33,7 +33,6 @@ cld_account cld_search_account(const cld_search *search) {
         account.posted = charter->job->posted;
         account.cleared = cld_job_cleared(search);
     }
-    account.has_started = true;
     account.nan_count = own.nan_count;
     account.best_generation = own.best_generation;
     account.error = own.standard_error;
@@ -70,8 +69,7 @@ const cld_account *cld_job_other_leader(const cld_search *search) {
 void cld_job_add_up(cld_result *result, const cld_search *search) {
     const cld_job *job = search->charter.job;
     const cld_account *leader = cld_job_other_leader(search);
-    /* There, progress is something else than a better best, and any rank's counts. */
-    const bool is_shared = result->goals > 1 || cld_search_is_noisy(search);
+    const bool is_shared = cld_has_shared_progress(search);
     if (leader != NULL) {
         result->value = leader->info.value;
         result->violation = leader->info.violation;

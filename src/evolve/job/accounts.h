@@ -8,6 +8,12 @@
 bool cld_account_leads(const cld_account *account, const cld_account *other);
 bool cld_account_beats(const cld_account *account, const cld_account *other);
 
+/* With several goals or noise, progress is something else than a better best, and any rank's
+ * counts. */
+static inline bool cld_has_shared_progress(const cld_search *search) {
+    return search->problem.format.goals > 1 || cld_search_is_noisy(search);
+}
+
 /* Makes a rank's own result the job's. */
 void cld_job_add_up(cld_result *result, const cld_search *search);
 

@@ -136,7 +136,7 @@ int64_t cld_job_allowance(const cld_job *job, int64_t most) {
     const int ranks = cld_job_ranks(job);
     if (job != NULL && job->terms.is_asynchronous)
         return job->met_evaluations + cld_max(most - job->met_total, 0) / ranks;
-    return most / ranks + (cld_job_rank(job) < most % ranks);
+    return cld_share_of(most, cld_job_rank(job), ranks);
 }
 
 static cld_status greet(cld_job *job, cld_search *search) {

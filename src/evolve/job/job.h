@@ -18,7 +18,7 @@ typedef struct cld_account {
     double error;
     cld_reason halt; /* the limit that its device has met */
     cld_reason plea; /* any other cause to stop */
-    bool has_started, can_save;
+    bool can_save;
     bool is_stuck; /* it has scored nothing since the last meeting */
 } cld_account;
 
@@ -63,6 +63,11 @@ static inline int cld_job_rank(const cld_job *job) {
 
 static inline int cld_job_ranks(const cld_job *job) {
     return job != NULL ? job->post.network.ranks : 1;
+}
+
+/* A rank's part of a count that all share evenly. */
+static inline int64_t cld_share_of(int64_t total, int rank, int ranks) {
+    return total / ranks + (rank < total % ranks);
 }
 
 /* All ranks make each of these calls together. */

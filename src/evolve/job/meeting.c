@@ -25,7 +25,7 @@ static int64_t statement_bytes(const cld_search *search) {
 static cld_status write_statement(cld_image *image, const cld_search *search, cld_account account) {
     const int64_t start = image->size;
     cld_image_add(image, &account, sizeof account);
-    if (account.has_started && account.plea != CLD_STOP_FAULT &&
+    if (search->standing.tally.counted > 0 && account.plea != CLD_STOP_FAULT &&
         cld_search_add_best(image, search) == CLD_OK)
         return CLD_OK;
     account.key[1] = INFINITY;

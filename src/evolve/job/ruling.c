@@ -32,10 +32,6 @@ static cld_terms terms_of(const cld_search *search) {
                        .is_asynchronous = common[CLD_SET_ASYNCHRONOUS].integer};
 }
 
-static bool has_shared_progress(const cld_search *search) {
-    return search->problem.format.goals > 1 || cld_search_is_noisy(search);
-}
-
 static survey survey_accounts(const cld_search *search) {
     const cld_job *job = search->charter.job;
     survey all = {.least = INT64_MAX, .can_save = true};
@@ -50,7 +46,7 @@ static survey survey_accounts(const cld_search *search) {
         if (cld_account_leads(account, &job->accounts[all.leader]))
             all.leader = rank;
     }
-    if (!has_shared_progress(search))
+    if (!cld_has_shared_progress(search))
         all.progress = job->accounts[all.leader].best_generation;
     return all;
 }
@@ -111,7 +107,7 @@ static void rule_at_liberty(cld_ruling *ruling, const cld_search *search, const 
         const cld_account *account = &job->accounts[rank];
         const bool is_lifted =
             (account->halt == CLD_STOP_EVALUATIONS && !account->is_stuck) ||
-            (account->halt == CLD_STOP_STAGNATION && !has_shared_progress(search) &&
+            (account->halt == CLD_STOP_STAGNATION && !cld_has_shared_progress(search) &&
              cld_account_beats(&job->accounts[all->leader], account));
         limit = first_limit(limit, is_lifted ? CLD_RUNNING : account->halt);
     }
