@@ -26,9 +26,11 @@ if(CLADIST_SANITIZE AND CLADIST_OCLGRIND)
     target_link_options(simulated PUBLIC -fno-sanitize=address)
 endif()
 
-# NVIDIA's driver maps memory where AddressSanitizer would keep a gap.
+# NVIDIA's driver maps memory where AddressSanitizer would keep a gap. Up to GCC 13, the leak check
+# crashes if a driver's thread-local block happens to start 16 bytes into a page, unless it leaves
+# those blocks untracked.
 set(environment
-    ASAN_OPTIONS=protect_shadow_gap=0:verify_asan_link_order=0
+    ASAN_OPTIONS=protect_shadow_gap=0:verify_asan_link_order=0:intercept_tls_get_addr=0
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0
     CLADIST_BUILD=${PROJECT_BINARY_DIR})
 
