@@ -168,6 +168,13 @@ class Driver:
                 self._leg = None
             yield
 
+    @contextmanager
+    def _held_to_change(self) -> Iterator[None]:
+        with self._held():
+            if self._is_driven:
+                raise StateError("a callback can read its search, but not drive or change it")
+            yield
+
     def _summary(self) -> Any:
         summary = sized("cld_result")
         check(lib.cld_search_get_result(summary, self._handle))
@@ -189,9 +196,7 @@ class Driver:
             raise StateError(
                 "a search cannot be driven inside a jit function, which runs only once"
             )
-        with self._held():
-            if self._is_driven:
-                raise StateError("a callback can read its search, but not drive or change it")
+        with self._held_to_change():
             watcher = self._checkpoint.before(self._watch.before(watcher, self._violations))
             leg = Leg(self._handle, work, watcher, self._callback_every)
             with (

@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from cladist._algorithms.base import Algorithm
 from cladist._arguments import PathLike, file_path, suggestion, whole
+from cladist._blueprint import Blueprint
 from cladist._compiled import ObjectiveLike, named_data, pose
 from cladist._crosscheck import disagreement
 from cladist._devices import DeviceChoice
-from cladist._driver import Attendance, Driver, apply_settings, check_step, unpack
+from cladist._driver import Attendance, Driver, check_step, unpack
 from cladist._exchange import Exchange
-from cladist._front import DRAWS, Front, read_front
+from cladist._findings import Findings
 from cladist._job import Job, migration_settings
 from cladist._leg import Leg
-from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib, sized
-from cladist._objective import CObjective, HostObjective, Objective, SourceObjective
+from cladist._native import Floats, check, doubles, ffi, lib, sized
+from cladist._objective import Objective
 from cladist._population import Population, add_immigrants, read_emigrants, read_population
 from cladist._progress import Bar
 from cladist._python_objective import PythonObjective
@@ -29,7 +29,6 @@ from cladist.compiler import MAX_LENGTH, MAX_TURNS, Limits
 from cladist.errors import ArgumentError, EvaluationError, MismatchWarning, StateError
 
 _SCALE_SAMPLE = 128  # the random candidates from which constraints get their scales
-_SEARCH_PER_ESTIMATE, _LEAST_DRAWS = 4, 4  # for a noisy front
 # After these a search has its new objective.
 _TAKEN = lib.CLD_OK, lib.CLD_ERROR_FAULT, lib.CLD_ERROR_ALL_NAN, lib.CLD_ERROR_WRITE
 
@@ -108,23 +107,28 @@ migration_every, migrants, topology, asynchronous
     ) -> None:
         job = Job(comm)
         with job.together():
-            self._algorithm, settings = unpack(algorithm)
-            self._function = objective
+            algorithm_name, chosen = unpack(algorithm)
             self._data = named_data(data)
-            self._limits = Limits.checked(max_turns, max_length)
-            self._operators = {name: value for name, value in settings.items() if callable(value)}
-            self._settings = {
-                name: value for name, value in settings.items() if not callable(value)
-            }
-            self._settings |= {"seed": seed, "samples": samples, "max_draws": max_draws}
+            bounds = Limits.checked(max_turns, max_length)
+            operators = {name: value for name, value in chosen.items() if callable(value)}
+            settings = {name: value for name, value in chosen.items() if not callable(value)}
             if not isinstance(noisy, bool | None):
                 raise ArgumentError(f"noisy is True, False or None, not {noisy!r}")
-            self._noisy = noisy
             self._problem = pose(objective, space, device, dtype, directions, job.place)
             usual_goals = 1 if isinstance(directions, str) else len(directions)
-            self._goals = usual_goals if goals is None else whole(goals, "goals")
             self._exchange = Exchange(self._problem.space)
-            self._objective = self._build(self._data)
+            self._blueprint = Blueprint(
+                problem=self._problem,
+                function=objective,
+                goals=usual_goals if goals is None else whole(goals, "goals"),
+                exchange=self._exchange,
+                noisy=noisy,
+                limits=bounds,
+                algorithm=algorithm_name,
+                settings=settings | {"seed": seed, "samples": samples, "max_draws": max_draws},
+                operators=operators,
+            )
+            self._objective = self._blueprint.objective(self._data)
             if goals is not None and self._objective.goals != goals:
                 raise ArgumentError(
                     f"goals is {goals}, but the objective has {self._objective.goals}"
@@ -134,13 +138,12 @@ migration_every, migrants, topology, asynchronous
                     "ask() and tell() cannot be spread over a comm: give each rank a search of its "
                     "own, and carry take_emigrants() to give_immigrants()"
                 )
-            handle = self._create(self._objective)
+            handle = self._blueprint.search(self._objective)
             if init is not None:
                 rows = self._problem.space.encode(init)
                 check(lib.cld_search_set_start(handle, doubles(rows), len(rows)))
         self._is_scaled = False
-        self._latest_front: tuple[tuple[int, int], Front] | None = None
-        self._latest_violations: tuple[bytes, dict[str, float]] = b"", {}
+        self._findings = Findings(handle, self._blueprint)
         limits = {
             "population": population,
             "max_generations": max_generations,
@@ -158,51 +161,13 @@ migration_every, migrants, topology, asynchronous
             for name in self._objective.translation.unused:
                 warn(f"{name!r} has no effect: the objective has no such parameter", UserWarning)
 
-    def _build(self, data: dict[str, Any]) -> Objective:
-        objective = self._make_objective(data)
-        noisy = self._noisy
-        if noisy is None and isinstance(objective, PythonObjective):
-            noisy = objective.translation.is_noisy
-        if noisy is not None:
-            check(lib.cld_objective_set_noisy(objective.handle, noisy))
-        return objective
-
-    def _make_objective(self, data: dict[str, Any]) -> Objective:
-        function = self._function
-        if callable(function):
-            return PythonObjective(self._problem, function, data, self._operators, self._limits)
-        if self._operators:
-            raise ArgumentError("operators in Python need an objective in Python: give C source")
-        if isinstance(function, CObjective):
-            return SourceObjective(self._problem, function, data)
-        if data:
-            raise ArgumentError("there is no objective to read the data")
-        return HostObjective(self._problem, self._goals, self._exchange.score)
-
-    def _create(self, objective: Objective, **more: object) -> Handle:
-        search = create("search", objective.handle, c_string(self._algorithm))
-        apply_settings(search, self._settings | objective.operators | more)
-        return search
-
-    def _sample(self, objective: Objective, count: int, start: Floats | None = None) -> Floats:
-        """Return the violations of a small search's start, so that no other program is compiled."""
-        if start is not None and "repair" in self._settings | self._operators:
-            return objective.evaluate(start[None], 0)[1]  # A repair could move the candidate.
-        fewer = {"elites": 0} if "elites" in self._settings else {}
-        seed = lib.cld_search_seed(self._handle)
-        search = self._create(objective, population=count, islands=1, seed=seed, **fewer)
-        if start is not None:
-            check(lib.cld_search_set_start(search, doubles(start), 1))
-        with suppress(EvaluationError):  # The search itself meets it, and explains it.
-            check(lib.cld_search_step(search, 0))
-        violations = np.empty(count)
-        check(lib.cld_search_get_population(ffi.NULL, ffi.NULL, doubles(violations), search))
-        return violations
-
     def _fit_scales(self, objective: Objective, known: Mapping[str, float]) -> None:
         if isinstance(objective, PythonObjective):
+            seed = lib.cld_search_seed(self._handle)
             with self._job.together():
-                objective.fit_scales(known, lambda: self._sample(objective, _SCALE_SAMPLE))
+                objective.fit_scales(
+                    known, lambda: self._blueprint.sample(objective, _SCALE_SAMPLE, seed)
+                )
             objective.use_scales(self._job.from_first(objective.scales))
 
     def _identify(self) -> None:
@@ -235,7 +200,7 @@ migration_every, migrants, topology, asynchronous
         finally:
             self._identify()
         self._is_scaled |= lib.cld_search_history_length(self._handle) > 0
-        self._latest_front, self._latest_violations = None, (b"", {})
+        self._findings = Findings(self._handle, self._blueprint)
 
     def _prepare(self) -> None:
         if not self._is_scaled and isinstance(self._objective, PythonObjective):
@@ -244,7 +209,7 @@ migration_every, migrants, topology, asynchronous
             self._is_scaled = True
 
     def _advance(self, call: Callable[[], int], bar: Bar | None = None) -> None:
-        if self._function is None:
+        if self._blueprint.function is None:
             raise StateError("a search with no objective moves by ask() and tell()")
         super()._advance(call, bar)
 
@@ -275,55 +240,10 @@ migration_every, migrants, topology, asynchronous
         return self._exchange.asked is not None
 
     def _violations(self, row: Floats, violation: float) -> dict[str, float]:
-        objective = self._objective
-
-        def score() -> Floats:
-            if isinstance(objective, PythonObjective) and objective.translation.is_noisy:
-                drawn = objective.evaluate(np.tile(row, (DRAWS, 1)), 0)[1]
-                return np.array([np.nan_to_num(drawn).mean()])
-            return self._sample(objective, 2, row)
-
-        key = np.append(row, violation).tobytes()
-        if key != self._latest_violations[0]:
-            self._latest_violations = key, objective.violations(violation, score)
-        return dict(self._latest_violations[1])
+        return self._findings.violations(self._objective, row, violation)
 
     def _best(self, summary: Any) -> dict[str, Any]:
-        if self._objective.goals > 1:
-            return self._front(summary)
-        row = np.empty(self._problem.space.dimension)
-        if lib.cld_search_get_best(doubles(row), self._handle) != lib.CLD_OK:
-            return {"x": None}
-        violations = self._violations(row, summary.violation)
-        return {"x": self._problem.space.decode(row), "violations": violations}
-
-    def _front(self, summary: Any) -> dict[str, Any]:
-        space, goals = self._problem.space, self._objective.goals
-        draws = self._settings["samples"]
-        if draws is None:  # So that the estimate takes a small part of what the search has.
-            share = summary.evaluations // (_SEARCH_PER_ESTIMATE * summary.population)
-            draws = min(max(share, _LEAST_DRAWS), DRAWS)
-        # A callback may run after every generation, and a fault would only come again.
-        if self._function is None or self._is_driven or summary.reason == lib.CLD_STOP_FAULT:
-            draws = 0
-        elif summary.reason == lib.CLD_STOP_INTERRUPTED:
-            draws = min(draws, _LEAST_DRAWS)
-        key = summary.evaluations, draws
-        if self._latest_front is None or self._latest_front[0] != key:
-            self._latest_front = key, read_front(self._handle, space.dimension, goals, int(draws))
-        front = self._latest_front[1]
-        fields = {
-            "x": space.decode_batch(front.rows.copy()),
-            "fun": front.values.copy(),
-            "stderr": front.errors.copy() if np.any(front.errors) else None,
-            "directions": self._problem.directions(goals),
-        }
-        if len(front.rows):
-            worst = int(np.argmax(front.violations))
-            violation = float(front.violations[worst])
-            violations = self._violations(front.rows[worst], violation)
-            fields |= {"violation": violation, "feasible": violation == 0, "violations": violations}
-        return fields
+        return self._findings.best(self._objective, summary, self._is_driven)
 
     @property
     def population(self) -> Population:
@@ -371,7 +291,7 @@ migration_every, migrants, topology, asynchronous
         changes = named_data(data) | named
         for name in changes.keys() - self._data.keys():
             raise ArgumentError(f"the search has no data {name!r}{suggestion(name, self._data)}")
-        objective = self._build(self._data | changes)
+        objective = self._blueprint.objective(self._data | changes)
 
         def work(leg: Leg) -> None:
             old = self._objective
@@ -380,14 +300,14 @@ migration_every, migrants, topology, asynchronous
             status = self._pose_again(objective)
             if status in _TAKEN:
                 self._objective, self._data = objective, self._data | changes
-                self._latest_violations = b"", {}
+                self._findings.forget_violations()
             try:
                 check_step(status)
             finally:
                 if self._is_known_abroad:
                     self._identify()
 
-        if self._function is not None:
+        if self._blueprint.function is not None:
             self._drive(work)
 
     def save(self, path: PathLike) -> None:
@@ -434,9 +354,7 @@ migration_every, migrants, topology, asynchronous
             If the file is damaged, from a newer release or of another problem, or contradicts a
             setting. The search is then as it was.
         """
-        with self._held():
-            if self._is_driven:
-                raise StateError("a callback can read its search, but not drive or change it")
+        with self._held_to_change():
             self._restore(file_path(path, "a checkpoint") or b"", lib.cld_search_restore)
             self._exchange.drop()
             self._watch.open_log()
@@ -477,10 +395,10 @@ migration_every, migrants, topology, asynchronous
             if self._is_waiting:
                 raise StateError("a batch waits for its scores: call tell() first")
             add_immigrants(self._handle, self._objective, migrants)
-            self._latest_front = None
+            self._findings.forget_front()
 
     def _exchange_once(self) -> None:
-        if self._function is not None:
+        if self._blueprint.function is not None:
             raise StateError("ask() and tell() serve a search whose objective is None")
 
         def work(leg: Leg) -> None:
@@ -529,7 +447,7 @@ migration_every, migrants, topology, asynchronous
                 self._exchange_once()  # It breeds the same batch again.
             exchange.as_tensors = bool(tensors)
             while exchange.asked is None:
-                if self.done and self._function is None:
+                if self.done and self._blueprint.function is None:
                     raise StateError(f"the search has stopped: {self.result().reason}")
                 self._exchange_once()
             return exchange.batch()
@@ -545,5 +463,5 @@ migration_every, migrants, topology, asynchronous
             One a candidate, or a row with one for each constraint. Those above 0 add up.
         """
         with self._held():
-            self._exchange.accept(values, violations, self._goals)
+            self._exchange.accept(values, violations, self._blueprint.goals)
             self._exchange_once()
