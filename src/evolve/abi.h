@@ -53,8 +53,9 @@ typedef struct cld_batch {
     cld_u32 given;       /* in generation 0, the first slots, which the user filled */
     cld_u32 draws;       /* of a noisy objective, whose mean is one score */
     cld_u32 old_islands; /* in the generation before, where their number grows */
-    cld_u32 padding;
-    cld_u32 span; /* generations in the launch, from this one on */
+    /* Generations in the launch, from this one on. At most one of these is above 1. */
+    cld_u32 laps; /* of a relay: see relay.cl */
+    cld_u32 span; /* see spans.cl */
 } cld_batch;
 
 typedef struct cld_limits {
@@ -115,10 +116,15 @@ typedef struct cld_estimate {
     cld_u32 is_clear; /* the search has made more progress than chance explains */
 } cld_estimate;
 
+/* Added to `played` by the monitor that halts a relay. It is more than the roles of any. */
+#define CLD_RELAY_HALTED 0x40000000U
+
 typedef struct cld_progress {
     cld_tally tally;
     cld_estimate estimate;
     cld_raw_record records[CLD_MAX_BATCH];
+    /* The counts of a relay. All its groups contend for each, so each has a cache line. */
+    cld_u32 before[32], tickets, between[31], played, after[31];
 } cld_progress;
 
 /* The values of an integer, a boolean or a choice: `count` of them, from `first` upwards or, for a

@@ -32,6 +32,9 @@ typedef struct cld_plan {
      * the seconds up to which a generation gains by that. */
     int64_t max_span;
     double span_seconds;
+    /* The same for a relay, as relay.cl describes: the groups that run one, or 0. */
+    int64_t relay_groups;
+    double relay_seconds;
     /* If not 0, the search begins with so many islands, and doubles them every `doubling`
      * generations up to the batch's. A small budget is then not spread over all of them. */
     int64_t first_islands, doubling;
@@ -43,6 +46,9 @@ typedef struct cld_plan {
 /* Unless the user set the population, shares `total` candidates, or the user's starting ones if
  * they are more, among the islands. Each gets at least `least`. */
 void cld_plan_population(cld_plan *plan, int64_t total, int64_t least);
+
+/* For an algorithm whose generation is one launch on the frame of relay.cl, once it has tiles. */
+void cld_plan_relays(cld_search *search);
 
 struct cld_arrivals;
 

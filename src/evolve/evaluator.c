@@ -68,7 +68,7 @@ static cld_status place(cld_evaluator *evaluator) {
     const int64_t stride = padded_stride(&objective->layout);
     const int64_t full_tile = device->info.is_gpu ? evaluator->group_size : CPU_TILE;
     const int64_t local_room = device->local_bytes - LOCAL_BYTES_PER_ITEM * full_tile;
-    const int64_t quick_rows = cld_min(local_room, TILE_BYTES) / stride;
+    const int64_t quick_rows = cld_min(local_room, getenv("X_TILE") ? atoi(getenv("X_TILE")) : TILE_BYTES) / stride;
 
     cld_placement placement = objective->placement;
     /* Private memory is never the quickest: mutation indexes it, which keeps it out of registers.
@@ -95,7 +95,7 @@ static cld_status place(cld_evaluator *evaluator) {
 cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *objective) {
     const cld_context *context = objective->context;
     const bool by_group = objective->scoring == CLD_BY_GROUP;
-    const int64_t wanted = cld_min(by_group ? CLD_MAX_GROUP_ITEMS : GROUP_SIZE,
+    const int64_t wanted = cld_min(by_group ? CLD_MAX_GROUP_ITEMS : getenv("X_GROUP") ? atoi(getenv("X_GROUP")) : GROUP_SIZE,
                                    context->device.local_bytes / LOCAL_BYTES_PER_ITEM);
     *evaluator = (cld_evaluator){.objective = objective,
                                  .format = cld_objective_score_format(objective),

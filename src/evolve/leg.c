@@ -12,11 +12,12 @@
 static const double BATCH_SECONDS = 0.05;
 
 /* A launch of several generations takes about this long at most. */
-static const double SPAN_SECONDS = 0.01;
+static const double LAUNCH_SECONDS = 0.01;
 
 enum {
     MAX_BATCH_GROWTH = 4,
-    LEAST_SPAN = 5 /* which takes three launches */
+    LEAST_SPAN = 5, /* which takes three launches */
+    LEAST_LAPS = 3 /* which take two */
 };
 
 static const cld_reason reasons[] = {
@@ -191,17 +192,19 @@ static int64_t choose_batch(const cld_search *search, const cld_leg *leg) {
     return last - next + 1;
 }
 
-/* The generations of the launch that begins with `next`, with `left` to go in the batch. */
-static int64_t choose_span(const cld_search *search, int64_t next, int64_t left) {
-    const int64_t doubling = search->plan.doubling;
-    if (cld_search_islands(search, next) < search->plan.batch.islands)
-        left = cld_min(left, doubling - next % doubling);
+/* The launch that begins with generation `next`, with `left` to go in the batch. */
+static cld_batch choose_launch(const cld_search *search, int64_t next, int64_t left) {
+    const cld_plan *plan = &search->plan;
+    cld_batch batch = batch_for(search, next);
+    if (batch.islands < plan->batch.islands)
+        left = cld_min(left, plan->doubling - next % plan->doubling);
     const double each = search->generation_seconds;
-    if (left < LEAST_SPAN || each > search->plan.span_seconds)
-        return 1;
-    const int64_t span =
-        (int64_t)fmin(SPAN_SECONDS / each, (double)cld_min(left, search->plan.max_span));
-    return span < LEAST_SPAN ? 1 : (span - 1) | 1;
+    const int64_t fitting = left > 1 ? (int64_t)fmin(LAUNCH_SECONDS / each, (double)left) : 1;
+    if (fitting >= LEAST_SPAN && plan->max_span > 1 && each <= plan->span_seconds)
+        batch.span = (cld_u32)(cld_min(fitting, plan->max_span) - 1) | 1;
+    else if (fitting >= LEAST_LAPS && plan->relay_groups > 0 && each <= plan->relay_seconds)
+        batch.laps = (cld_u32)fitting;
+    return batch;
 }
 
 static cld_status run_batch(cld_search *search, const cld_leg *leg) {
@@ -214,12 +217,11 @@ static cld_status run_batch(cld_search *search, const cld_leg *leg) {
     cld_status status = CLD_OK;
     int64_t next = first;
     while (next < first + count) {
-        cld_batch batch = batch_for(search, next);
-        batch.span = (cld_u32)choose_span(search, next, first + count - next);
+        const cld_batch batch = choose_launch(search, next, first + count - next);
         status = cld_search_queue(search, &batch);
         if (status != CLD_OK || search->abandoned)
             break;
-        next += batch.span;
+        next += cld_batch_length(&batch);
     }
     /* Also after a failure, so that the finished generations are not lost. */
     CLD_TRY(review(search, leg, next));

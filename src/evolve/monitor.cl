@@ -26,9 +26,9 @@
 
 #define CLD_HALTED (progress->tally.halt[(batch.generation + 1) % 2] != 0)
 
-#define CLD_MONITOR(pad)                                                                           \
-    cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, CLD_HALTED, false,   \
-                pad)
+#define CLD_MONITOR_IF(halted, pad)                                                                \
+    cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, halted, false, pad)
+#define CLD_MONITOR(pad) CLD_MONITOR_IF(CLD_HALTED, pad)
 
 CLD_INLINE cld_verdict cld_test_limits(const cld_tally *tally, const cld_limits *limits) {
     if (tally->counted == 0)
@@ -159,8 +159,10 @@ CLD_INLINE void cld_monitor(const cld_batch *batch, const cld_limits *limits,
 /* The monitor alone, for the end of a batch and for when the limits have changed. */
 CLD_KERNEL cld_review(CLD_SEARCH_PARAMETERS) {
     local cld_summary pad[CLD_GROUP];
-    cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, CLD_HALTED, true,
-                pad);
+    const bool halted = CLD_HALTED || progress->played >= CLD_RELAY_HALTED;
+    cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, halted, true, pad);
+    if (CLD_ITEM == 0)
+        progress->tickets = progress->played = 0;
 }
 
 #endif

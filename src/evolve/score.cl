@@ -56,11 +56,11 @@ typedef cld_word cld_piece;
 
 /* Rows pass through once a generation, while scores are read many times. Saying so to NVIDIA's
  * caches keeps a large population's scores in them. */
-#if defined(__NV_CL_C_VERSION) && CLD_ROW_ALIGNMENT == 16
+#if defined(__NV_CL_C_VERSION) && CLD_ROW_ALIGNMENT == 16 && !X_NOCS
 
 CLD_INLINE cld_piece cld_read_once(global const cld_piece *from) {
     uint x, y, z, w;
-    asm volatile("ld.global.cs.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+    asm volatile("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
                  : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
                  : "l"(from));
     return (uint4)(x, y, z, w);
@@ -72,9 +72,26 @@ CLD_INLINE void cld_write_once(global cld_piece *to, cld_piece piece) {
                  : "l"(to), "r"(piece.x), "r"(piece.y), "r"(piece.z), "r"(piece.w));
 }
 
+#if X_NOR
+#define cld_read_once(from) (*(from))
+#endif
+#if X_NOW
+#define cld_write_once(to, piece) (*(to) = (piece))
+#endif
 #else
 #define cld_read_once(from) (*(from))
 #define cld_write_once(to, piece) (*(to) = (piece))
+#endif
+
+#if X_TRACE
+CLD_INLINE uint tr_now(void) { uint t; asm volatile("mov.u32 %0, %%clock;" : "=r"(t) :: "memory"); return t; }
+#define TR_BEGIN uint tr[6] = {0}; tr[0] = tr_now();
+#define TR(i) tr[i] = tr_now() - tr[0];
+#define TR_END if (batch.generation == 150 && CLD_ITEM == 0 && (group < 2 || group == 10 || group == 4000)) { uint e = tr_now() - tr[0]; printf("g%u: %u %u %u %u %u %u\n", group, tr[1], tr[2], tr[3], tr[4], tr[5], e); }
+#else
+#define TR_BEGIN
+#define TR(i)
+#define TR_END
 #endif
 
 /* The whole group copies one row. */

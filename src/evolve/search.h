@@ -173,6 +173,9 @@ cld_call cld_search_call(const cld_search *search, const cld_kernel *kernel,
 cld_scoring_job cld_search_job(cld_search *search, const cld_batch *batch, cld_buffer *rows,
                                cld_buffer *scores);
 
+/* Launches a kernel on the frame of relay.cl: the monitor, the islands' keepers and the tiles. */
+cld_status cld_search_launch_roles(cld_search *search, const cld_call *call, const cld_batch *batch);
+
 /* Queues the monitor, as a launch of its own, for the generation before the batch's. */
 cld_status cld_search_queue_review(const cld_search *search, const cld_batch *batch);
 
@@ -185,6 +188,10 @@ cld_status cld_search_queue(cld_search *search, const cld_batch *batch);
 /* A cld_abandon for paced launches. Once it is true, `abandoned` is set and the algorithm queues
  * nothing more for this generation. */
 bool cld_search_abandons(void *search);
+
+static inline int64_t cld_batch_length(const cld_batch *batch) {
+    return (int64_t)batch->span * batch->laps;
+}
 
 static inline bool cld_search_is_noisy(const cld_search *search) {
     return search->problem.objective != NULL && search->problem.objective->noisy;

@@ -12,6 +12,10 @@ enum {
     MAX_DOUBLINGS = 20 /* from 1 to CLD_MAX_ISLANDS */
 };
 
+/* A generation that takes longer gains nothing from a relay. A CPU runs one on a single core. */
+static const double GPU_RELAY_SECONDS = 1e-4;
+static const double CPU_RELAY_SECONDS = 1e-4;
+
 static const cld_u64 ODD_SPREADER = 0x9E3779B97F4A7C15U;  /* 2^64 over the golden ratio */
 static const cld_u64 RANK_SPREADER = 0xC13FA9A902A6328FU; /* and over the plastic number */
 
@@ -72,6 +76,15 @@ cld_scoring_job cld_search_job(cld_search *search, const cld_batch *batch, cld_b
                              .user = search};
 }
 
+cld_status cld_search_launch_roles(cld_search *search, const cld_call *call,
+                                   const cld_batch *batch) {
+    const int64_t tiles = (int64_t)batch->islands * batch->tiles;
+    if (batch->laps > 1)
+        return cld_call_launch(call, cld_min(search->plan.relay_groups, 1 + batch->islands + tiles));
+    return cld_call_launch_paced(call, 1 + batch->islands, tiles, &search->paces[0],
+                                 cld_search_abandons, search);
+}
+
 cld_status cld_search_queue_review(const cld_search *search, const cld_batch *batch) {
     const cld_call call = cld_search_call(search, &search->review, batch);
     return cld_call_launch(&call, 1);
@@ -79,12 +92,14 @@ cld_status cld_search_queue_review(const cld_search *search, const cld_batch *ba
 
 cld_status cld_search_queue(cld_search *search, const cld_batch *batch) {
     CLD_TRY(search->algorithm->advance(search, batch));
-    if (batch->span == 1)
+    if (cld_batch_length(batch) == 1)
         return cld_referee_queue(search, batch);
-    const cld_call call = cld_search_call(search, &search->merge_span, batch);
-    CLD_TRY(cld_call_launch(&call, batch->span - 1));
+    if (batch->span > 1) {
+        const cld_call call = cld_search_call(search, &search->merge_span, batch);
+        CLD_TRY(cld_call_launch(&call, batch->span - 1));
+    }
     cld_batch next = *batch;
-    next.generation += batch->span;
+    next.generation += (cld_u64)cld_batch_length(batch);
     next.old_islands = batch->islands;
     return cld_search_queue_review(search, &next);
 }
@@ -94,6 +109,18 @@ void cld_plan_population(cld_plan *plan, int64_t total, int64_t least) {
     if (batch->population == 0)
         batch->population =
             (cld_u32)cld_max(cld_divide_up(cld_max(total, batch->given), batch->islands), least);
+}
+
+void cld_plan_relays(cld_search *search) {
+    const cld_device *device = &search->problem.context->device;
+    cld_plan *plan = &search->plan;
+    const int64_t roles = 1 + (int64_t)plan->batch.islands * (plan->batch.tiles + 1);
+    if (device->info.is_gpu && !device->has_fences)
+        return;
+    plan->relay_groups = device->info.is_gpu ? roles : 1;
+    plan->relay_seconds = device->info.is_gpu ? GPU_RELAY_SECONDS : CPU_RELAY_SECONDS;
+    if (getenv("X_RELAY"))
+        plan->relay_seconds = atof(getenv("X_RELAY"));
 }
 
 /* After a change of problem, generations count from 0 again and need streams of their own. */
@@ -111,8 +138,9 @@ static cld_status make_plan(cld_search *search) {
                                  .population = (cld_u32)common[CLD_SET_POPULATION].integer,
                                  .given = (cld_u32)search->start_count}};
     search->plan.batch.seed = seed_of(search);
-    search->plan.batch.draws = search->plan.batch.span = 1;
+    search->plan.batch.draws = search->plan.batch.span = search->plan.batch.laps = 1;
     search->plan.max_span = 1;
+    search->plan.relay_groups = 0;
     /* The host draws its own random numbers, and as many as it sees fit. */
     const cld_objective *objective = search->problem.objective;
     const bool averages = objective != NULL && objective->noisy && !objective->on_host;

@@ -8,6 +8,8 @@
 #include <strings.h>
 
 enum {
+    COMPUTE_CAPABILITY = 0x4000, /* its major number, in cl_nv_device_attribute_query */
+    FIRST_WITH_FENCES = 7,
     MAX_PLATFORMS = 16,
     MAX_DEVICES = 64,
     MAX_TEXT = 1024,
@@ -98,6 +100,10 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
         clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL),
         "describe a platform");
 
+    /* Only NVIDIA's driver answers this. */
+    cl_uint capability = 0;
+    clGetDeviceInfo(id, COMPUTE_CAPABILITY, sizeof capability, &capability, NULL);
+
     const int64_t discrete = unified ? 0 : INT64_C(1) << 40;
     *device = (cld_device){.id = id,
                            .info = {.size = sizeof device->info,
@@ -110,6 +116,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
                            .max_group_size = (int64_t)group_size,
                            .float_lanes = lanes,
                            .divides_exactly = (float32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+                           .has_fences = capability >= FIRST_WITH_FENCES,
                            .power = discrete + (int64_t)units * megahertz};
     if (!device->info.is_gpu)
         device->local_bytes = cld_min(device->local_bytes, MAX_CPU_LOCAL_BYTES);

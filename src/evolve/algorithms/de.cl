@@ -36,7 +36,7 @@ CLD_INLINE void cld_begin_run(cld_island *state, const cld_step *step) {
 CLD_INLINE void cld_learn(cld_island *state, const cld_step *step, const cld_rates *rates,
                           local cld_summary *pad) {
     cld_totals sums = 0;
-#pragma unroll 1
+#pragma unroll 4
     CLD_EACH (i, step->shape.noted) {
         const cld_de_note note = ((global const cld_de_note *)step->old.notes)[i];
         const cld_real gain = note.gain;
@@ -142,9 +142,9 @@ CLD_INLINE global const uchar *cld_minus_row(const cld_step *step, uint minus) {
                               : CLD_ROW(step->old.aside, minus - population);
 }
 
-/* A byte of `bits` decides for each gene whether it is crossed. */
-CLD_INLINE void cld_mix_reals(CLD_VAR uchar *trial, cld_recipe recipe, const cld_step *step,
-                              uint index, uint part, uint bits) {
+/* Sixteen bits decide for each gene whether it is crossed. */
+CLD_INLINE __attribute__((always_inline)) cld_real4 cld_mix_reals(cld_recipe recipe, const cld_step *step,
+                              uint index, uint part, uint4 bits) {
     const cld_real4 member = cld_get_reals(CLD_ROW(step->old.rows, index), part);
     const cld_real4 base =
         recipe.base == index ? member : cld_get_reals(CLD_ROW(step->old.rows, recipe.base), part);
@@ -164,11 +164,9 @@ CLD_INLINE void cld_mix_reals(CLD_VAR uchar *trial, cld_recipe recipe, const cld
     mutant = mutant >= low ? mutant : low + back * (member - low);
     mutant = mutant <= high ? mutant : high + back * (member - high);
 
-    const int4 bytes = as_int4((uint4)bits >> (uint4)(0, 8, 16, 24) & 0xFFU);
-    const int4 crossed = bytes < (int)(256 * recipe.crossover) |
+    const int4 crossed = as_int4(bits) < (int)(0x1p16F * recipe.crossover) |
                          (int4)(0, 1, 2, 3) == (int)(recipe.forced - 4 * part);
-    cld_put_reals(trial, part,
-                  CLD_PASTE(CLD_PASTE(convert_, CLD_WHOLE), 4)(crossed) ? mutant : member);
+    return CLD_PASTE(CLD_PASTE(convert_, CLD_WHOLE), 4)(crossed) ? mutant : member;
 }
 
 CLD_INLINE long cld_mix_discrete(cld_recipe recipe, const cld_step *step, uint index, uint gene,
@@ -194,16 +192,16 @@ CLD_INLINE long cld_mix_discrete(cld_recipe recipe, const cld_step *step, uint i
 CLD_INLINE void cld_make_trials(CLD_VAR uchar *stage, local const cld_recipe *recipes,
                                 const cld_step *step, const cld_tile *tile,
                                 const cld_rates *rates) {
-    cld_philox_block random = {{0}};
 #if CLD_REAL_PARTS > 0
-    CLD_EACH_PART (t, part, tile->count, CLD_REAL_PARTS) {
+    cld_supply supply;
+    cld_open_supply(&supply, &step->batch, tile, CLD_FOR_CROSSOVER, CLD_REAL_PAIRS);
+    CLD_EACH_PART (t, pair, tile->count, CLD_REAL_PAIRS) {
         const uint index = tile->candidate + t;
-        const cld_rng stream = cld_stream(&step->batch, step->island, index, CLD_FOR_CROSSOVER);
-        /* A lone item takes the parts in order, and so can spend one block on four. */
-        if (CLD_GROUP > 1 || part % 4 == 0)
-            random = cld_rng_block(&stream, part / 4);
-        cld_mix_reals(CLD_STAGED(stage, t), recipes[t], step, index, part,
-                      cld_word_of(random, part % 4));
+        const cld_recipe recipe = recipes[t];
+        const uint8 bits = cld_take_pair_bits(&supply, t, pair);
+        const cld_real4 first = cld_mix_reals(recipe, step, index, pair, bits.lo);
+        const cld_real4 second = cld_mix_reals(recipe, step, index, CLD_SECOND_PART(pair), bits.hi);
+        cld_put_pair(CLD_STAGED(stage, t), pair, first, second);
     }
 #endif
 #if CLD_DISCRETES > 0
@@ -211,7 +209,7 @@ CLD_INLINE void cld_make_trials(CLD_VAR uchar *stage, local const cld_recipe *re
         const uint index = tile->candidate + t;
         const cld_recipe recipe = recipes[t];
         cld_rng stream = cld_stream(&step->batch, step->island, index, CLD_FOR_VARIATION);
-        random = cld_rng_block(&stream, part);
+        const cld_philox_block random = cld_rng_block(&stream, part);
         for (uint i = 0; i < 4 && 4 * part + i < CLD_DISCRETES; i++) {
             const uint gene = CLD_WIDE_FIRST + 4 * part + i;
             cld_set_discrete(CLD_STAGED(stage, t), gene,

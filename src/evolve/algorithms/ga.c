@@ -114,6 +114,8 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
               "local_search takes a generation past %u evaluations: lower it or the population",
               UINT32_MAX);
     cld_evaluator_tile(&ga->evaluator, batch);
+    if (ga->evaluator.fusible && local_moves(search) == 0 && wheel_bytes(search) == 0)
+        cld_plan_relays(search);
     plan->group_size = ga->evaluator.group_size;
     plan->float64 = layout->real == CLD_FLOAT64;
     plan->extra_bytes = cld_evaluator_scratch_bytes(&ga->evaluator, batch) +
@@ -126,6 +128,7 @@ static void write_source(cld_text *text, const cld_search *search) {
     const ga_state *ga = search->private_state;
     cld_text_define(text, "CLD_SELECTION", search->specific.values[SELECTION].integer);
     cld_text_define(text, "CLD_LOCAL_SEARCH", local_moves(search) > 0);
+    cld_text_define(text, "CLD_RELAYS", search->plan.relay_groups > 0);
     cld_walk_write_head(text, &ga->walk);
     cld_breeding_write_head(text, &search->specific);
     cld_evaluator_write_head(text, &ga->evaluator, ga->evaluator.fusible);
@@ -199,8 +202,7 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     cld_call_buffer(&call, ga->wheel);
     cld_call_buffer(&call, ga->tables);
     cld_evaluator_pass(&call, &ga->evaluator);
-    CLD_TRY(cld_call_launch_paced(&call, 1 + batch->islands, (int64_t)batch->islands * batch->tiles,
-                                  &search->paces[0], cld_search_abandons, search));
+    CLD_TRY(cld_search_launch_roles(search, &call, batch));
     if (local_moves(search) > 0 && !search->abandoned)
         return search_locally(search, batch);
     if (ga->evaluator.fusible || search->abandoned)

@@ -9,8 +9,8 @@
  * With local search, scoring is left to the walk that follows. */
 #include "evolve/algorithms/ga.h"
 #include "evolve/evaluator.cl"
-#include "evolve/monitor.cl"
 #include "evolve/operators/breeding.cl"
+#include "evolve/relay.cl"
 
 #include "evolve/algorithms/ga_keeper.cl"
 #include "evolve/algorithms/ga_selection.cl"
@@ -25,30 +25,36 @@ CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, const cld_tile
     if (batch->generation == 0) {
         if (tile->slot + t < batch->given)
             parents.mother = tile->slot + t;
-    } else if (!collapsed || tile->candidate + t < batch->population - rates->reseeded) {
+    } else {
         cld_rng rng = cld_stream(batch, tile->island, tile->candidate + t, CLD_FOR_SELECTION);
         const uint first = tile->island * batch->population;
+        const bool is_crossed = cld_rng_uniform_f32(&rng) < rates->variation.crossover_rate;
         const uint2 picks =
             cld_select(old_scores + first, wheel + first, batch->population, rates, &rng);
-        parents.mother = first + picks.x;
-        if (cld_rng_uniform_f32(&rng) < rates->variation.crossover_rate)
-            parents.father = first + picks.y;
+        /* Asked last, so that the loads of the selection need not wait for the answer. */
+        const bool is_bred = !collapsed | (tile->candidate + t < batch->population - rates->reseeded);
+        parents.mother = is_bred ? first + picks.x : CLD_NO_SLOT;
+        parents.father = is_bred & is_crossed ? first + picks.y : CLD_NO_SLOT;
     }
     return parents;
 }
 
-CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
+CLD_KERNEL cld_ga_generation(CLD_RELAY_PARAMETERS, cld_ga_rates rates,
                              global cld_ga_island *islands, global const ulong *restrict wheel,
                              cld_tables restrict tables, CLD_ENV_PARAMETERS) {
     local cld_summary pad[CLD_GROUP];
     local cld_parents families[CLD_MAX_TILE];
     CLD_DECLARE_STAGE(stage);
-    const uint group = first_group + get_group_id(0);
+    CLD_EACH_ROLE(relay) {
+    CLD_DECLARE_LAP(relay);
+    const uint group = relay.role;
+    const bool halted = relay.lap == 0 && CLD_HALTED;
+    TR_BEGIN
     global const cld_ga_island *old_islands = islands + (batch.generation + 1) % 2 * batch.islands;
 
     if (group == 0) {
-        CLD_MONITOR(pad);
-    } else if (CLD_HALTED) {
+        CLD_MONITOR_IF(halted, pad);
+    } else if (halted) {
         /* An earlier launch of this batch met a limit. */
     } else if (group <= batch.islands) {
         const uint island = group - 1;
@@ -72,10 +78,12 @@ CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
         const bool collapsed = old_islands[tile.island].collapsed;
         CLD_EACH_OWN(t, tile.count)
         families[t] = cld_choose_parents(&batch, &tile, t, collapsed, &rates, old_scores, wheel);
+        TR(1)
         CLD_SYNC_STAGE();
 
         cld_cross_tile(stage, families, &batch, &tile, &rates.variation, old_rows, tables);
         CLD_SYNC_STAGE();
+        TR(2)
 
         CLD_EACH_OWN(t, tile.count) {
             cld_rng rng = cld_stream(&batch, tile.island, tile.candidate + t, CLD_FOR_VARIATION);
@@ -85,11 +93,16 @@ CLD_KERNEL cld_ga_generation(CLD_SEARCH_PARAMETERS, cld_ga_rates rates,
             if (CLD_USER_OPERATORS || !CLD_SCORES_CHILDREN)
                 scores[tile.slot + t] = cld_fault_score((int)cld_lane(env->cld_fault, 0));
         }
+        TR(3)
         cld_store_stage(CLD_ROW(rows, tile.slot), stage, tile.count);
+        TR(4)
 #if CLD_SCORES_CHILDREN
-        cld_publish_summary(summaries, &tile,
-                            cld_score_stage(scores, env, stage, &batch, &tile, CLD_USER_OPERATORS),
-                            pad);
+        const cld_summary mine = cld_score_stage(scores, env, stage, &batch, &tile, CLD_USER_OPERATORS);
+        TR(5)
+        cld_publish_summary(summaries, &tile, mine, pad);
 #endif
+    }
+    TR_END
+    CLD_END_ROLE(relay);
     }
 }

@@ -5,34 +5,47 @@ typedef struct cld_entrant {
     cld_score score;
 } cld_entrant;
 
-/* Scaling random bits favours some candidates by at most population / 2^32. */
-CLD_INLINE cld_entrant cld_enter(global const cld_score *scores, uint population, uint bits) {
-    const uint index = cld_high_product(bits, population);
-    const cld_entrant entrant = {index, scores[index]};
-    return entrant;
+/* In a large population, a run of neighbouring children draws one place for each entrant, and each
+ * child looks as far past it as it is into the run. Its entrants are still independent and uniform,
+ * while the run reads neighbouring scores: scattered reads cost a GPU as much as the parents' rows. */
+#define CLD_LONGEST_RUN 16U
+#define CLD_FEWEST_RUNS 256
+
+CLD_INLINE uint cld_place_in_run(uint candidate, uint population) {
+    const uint most = clamp(population / CLD_FEWEST_RUNS, 1U, CLD_LONGEST_RUN);
+    return candidate & (0x7FFFFFFFU >> clz(most));
 }
 
 CLD_INLINE cld_entrant cld_duel(cld_entrant holder, cld_entrant rival) {
     return cld_is_better(rival.score, holder.score) ? rival : holder;
 }
 
-/* Both tournaments take two entrants at a time, so that four loads overlap. */
+/* The best of up to four entrants, whose loads overlap. Scaling random bits favours some candidates
+ * by at most population / 2^32. */
+CLD_INLINE cld_entrant cld_hold_heat(global const cld_score *scores, uint population, uint size,
+                                     cld_philox_block random, uint place) {
+    cld_entrant entrants[4];
+    for (uint i = 0; i < 4; i++) {
+        const uint at = cld_high_product(i < size ? random.word[i] : random.word[0], population) + place;
+        entrants[i].index = at < population ? at : at - population;
+        entrants[i].score = scores[entrants[i].index];
+    }
+    return cld_duel(cld_duel(entrants[0], entrants[1]), cld_duel(entrants[2], entrants[3]));
+}
+
 CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint population, uint size,
-                                   const cld_rng *stream) {
+                                   cld_rng stream) {
+    const uint place = cld_place_in_run(stream.counter.word[1], population);
+    stream.counter.word[1] -= place;
     cld_entrant a, b;
+    uint met = 0;
 #pragma unroll 1
-    for (uint met = 0; met < size; met += 2) {
-        const cld_philox_block random = cld_rng_block(stream, 1 + met / 2);
-        const bool has_two = met + 1 < size;
-        const cld_entrant new_a =
-            cld_duel(cld_enter(scores, population, random.word[0]),
-                     cld_enter(scores, population, has_two ? random.word[1] : random.word[0]));
-        const cld_entrant new_b =
-            cld_duel(cld_enter(scores, population, random.word[2]),
-                     cld_enter(scores, population, has_two ? random.word[3] : random.word[2]));
+    do {
+        const cld_entrant new_a = cld_hold_heat(scores, population, size - met, cld_rng_block(&stream, 1 + met / 2), place);
+        const cld_entrant new_b = cld_hold_heat(scores, population, size - met, cld_rng_block(&stream, 2 + met / 2), place);
         a = met == 0 ? new_a : cld_duel(a, new_a);
         b = met == 0 ? new_b : cld_duel(b, new_b);
-    }
+    } while ((met += 4) < size);
     return (uint2)(a.index, b.index);
 }
 
@@ -67,7 +80,7 @@ CLD_INLINE uint cld_by_roulette(global const ulong *wheel, uint population, cld_
 CLD_INLINE uint2 cld_select(global const cld_score *scores, global const ulong *wheel,
                             uint population, const cld_ga_rates *rates, cld_rng *rng) {
     if (CLD_SELECTION == CLD_TOURNAMENT)
-        return cld_by_tournament(scores, population, rates->tournament_size, rng);
+        return cld_by_tournament(scores, population, rates->tournament_size, *rng);
     uint picks[2];
     for (int i = 0; i < 2; i++)
         picks[i] = CLD_SELECTION == CLD_RANK

@@ -66,8 +66,7 @@ CLD_INLINE void cld_fly_reals(CLD_VAR uchar *trial, const cld_step *step, uint i
         cld_linearize(cld_get_reals(CLD_ROW(step->old.rows, index), part), part) - here,
         cld_linearize(cld_get_reals(CLD_ROW(step->old.rows, guide), part), part) - here, rates);
     const cld_real4 free = cld_displace(position, velocity, part);
-    const cld_real4 next = fmin(fmax(free, ((global const cld_real4 *)CLD_LOW(step->tables))[part]),
-                                ((global const cld_real4 *)CLD_HIGH(step->tables))[part]);
+    const cld_real4 next = cld_confine_reals(free, step->tables, part);
     const cld_real4 back = (cld_real)CLD_REBOUND * (here - cld_linearize(next, part));
     cld_velocity(&step->new, index)[part] = next == free ? velocity : isfinite(back) ? back : 0;
     cld_put_reals(trial, part, next);

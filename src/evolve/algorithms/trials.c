@@ -138,6 +138,8 @@ cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_
     choose_population(search, plan, design->population);
     choose_tiles(search, plan);
     allow_spans(search, plan);
+    if (evaluator->fusible)
+        cld_plan_relays(search);
 
     CLD_TRY(lay_out(search, batch, design, stall));
 
@@ -155,6 +157,7 @@ cld_status cld_trials_plan(cld_search *search, cld_plan *plan, const cld_trials_
 void cld_trials_write_source(cld_text *text, const cld_search *search, const char *file) {
     const cld_evaluator *evaluator = &((const cld_trials *)search->private_state)->evaluator;
     cld_evaluator_write_head(text, evaluator, evaluator->fusible);
+    cld_text_define(text, "CLD_RELAYS", search->plan.relay_groups > 0);
     fprintf(text->out, "#define CLD_SPANS CLD_FUSED\n#include \"evolve/algorithms/%s\"\n", file);
     cld_evaluator_write_objective(text, evaluator);
 }
@@ -205,8 +208,7 @@ cld_status cld_trials_advance(cld_search *search, const cld_batch *batch, const 
     cld_evaluator_pass(&call, &trials->evaluator);
     if (batch->span > 1)
         return cld_call_launch(&call, 1 + batch->islands);
-    CLD_TRY(cld_call_launch_paced(&call, 1 + batch->islands, tiles, &search->paces[0],
-                                  cld_search_abandons, search));
+    CLD_TRY(cld_search_launch_roles(search, &call, batch));
     if (trials->evaluator.fusible || search->abandoned)
         return CLD_OK;
 

@@ -14,8 +14,8 @@
 #include "evolve/algorithms/trials_keeper.cl"
 
 #define CLD_TRIALS_PARAMETERS                                                                      \
-    CLD_SEARCH_PARAMETERS, cld_trials_shape shape, cld_rates rates, global const uchar *old_own,   \
-        global uchar *own, global uchar *spare_rows, global cld_score *spare_scores,               \
+    CLD_RELAY_PARAMETERS, cld_trials_shape shape, cld_rates rates, global uchar *odd_own,   \
+        global uchar *even_own, global uchar *spare_rows, global cld_score *spare_scores,               \
         global uchar *spare_own, cld_tables restrict tables
 
 CLD_INLINE cld_view cld_view_of(const cld_step *step, global const uchar *rows,
@@ -147,8 +147,11 @@ CLD_INLINE void cld_hand_over(global uchar *spare_rows, global cld_score *spare_
 CLD_KERNEL cld_trials_settle(CLD_TRIALS_PARAMETERS) {
     local cld_summary pad[CLD_GROUP];
     local uint outcomes[CLD_MAX_TILE];
+    const cld_relay relay = {0, first_group + get_group_id(0)};
+    CLD_DECLARE_LAP(relay);
+    CLD_DECLARE_TWICE(relay, uchar, own);
     if (!CLD_TOLD_TO_HALT) {
-        const cld_tile tile = cld_tile_at(&batch, first_group + get_group_id(0));
+        const cld_tile tile = cld_tile_at(&batch, relay.role);
         cld_step step = {batch, shape, tile.island, .tables = tables};
         step.old = cld_view_of(&step, old_rows, old_scores, old_own);
         step.new = cld_view_of(&step, rows, scores, own);
@@ -180,10 +183,15 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
     local cld_recipe recipes[CLD_MAX_TILE];
     local uint outcomes[CLD_MAX_TILE];
     CLD_DECLARE_STAGE(stage);
-    const uint group = first_group + get_group_id(0);
+    CLD_EACH_ROLE(relay) {
+    CLD_DECLARE_LAP(relay);
+    CLD_DECLARE_TWICE(relay, uchar, own);
+    const uint group = relay.role;
+    const bool halted = relay.lap == 0 && CLD_HALTED;
+ TR_BEGIN
     if (group == 0) {
-        CLD_MONITOR(pad);
-    } else if (!CLD_HALTED) {
+        CLD_MONITOR_IF(halted, pad);
+    } else if (!halted) {
         const bool keeps = group <= batch.islands;
         const uint first_tile = keeps ? (group - 1) * batch.tiles : group - 1 - batch.islands;
         const uint end_tile = first_tile + (!keeps ? 1 : batch.span > 1 ? batch.tiles : 0);
@@ -194,7 +202,11 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
         step.new = cld_view_of(&step, old_rows, old_scores, old_own);
         CLD_DECLARE_ENV(env);
 
-        uint age = CLD_SPANS ? batch.span - 1 : 0;
+        #if X_NOSPAN
+#undef CLD_SPANS
+#define CLD_SPANS 0
+#endif
+uint age = CLD_SPANS ? batch.span - 1 : 0;
 #pragma unroll 1
         do {
             global cld_summary *now = summaries + (size_t)age * batch.islands * (batch.tiles + 1);
@@ -224,10 +236,13 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
                 CLD_VAR uchar *stage =
                     CLD_OPEN_STAGE(stage, CLD_FUSED ? CLD_ROW(step.new.rows, tile.candidate)
                                                     : CLD_ROW(spare_rows, tile.slot));
+                TR(1)
                 cld_propose(stage, recipes, &step, &tile, &rates);
+                TR(2)
 #if CLD_FUSED
-                cld_publish_summary(now, &tile,
-                                    cld_try_tile(stage, recipes, outcomes, &step, &tile, env), pad);
+                const cld_summary mine = cld_try_tile(stage, recipes, outcomes, &step, &tile, env);
+                TR(5)
+                cld_publish_summary(now, &tile, mine, pad);
 #else
                 cld_hand_over(spare_rows, spare_scores, stage, &step, &tile);
 #endif
@@ -237,5 +252,8 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
             step.batch.generation++;
             step.batch.old_islands = batch.islands;
         } while (age-- > 0);
+    }
+    TR_END
+    CLD_END_ROLE(relay);
     }
 }

@@ -4,8 +4,8 @@
 
 #include "evolve/algorithms/trials_state.h"
 #include "evolve/evaluator.cl"
-#include "evolve/monitor.cl"
 #include "evolve/operators/parts.cl"
+#include "evolve/relay.cl"
 #include "evolve/totals.cl"
 
 /* One island in one generation. Members are counted within the island. */

@@ -50,7 +50,7 @@ cld_variation cld_breeding_variation(const cld_settings *settings, double usual_
                                       : values[CLD_SET_GAUSSIAN_SCALE].real;
     return (cld_variation){.crossover_shape = (float)crossover_shape,
                            .mutation_shape = (float)mutation_shape,
-                           .mutation_gap = rate > 0 ? (float)(1 / log1p(-rate)) : -INFINITY,
+                           .mutation_gap = rate > 0 ? (float)(log(2) / log1p(-rate)) : -INFINITY,
                            .crossover_rate = (float)values[CLD_SET_CROSSOVER_RATE].real,
                            .mutation_rate = (float)rate};
 }

@@ -48,13 +48,14 @@ CLD_INLINE void cld_cross_tile(CLD_VAR uchar *stage, local const cld_parents *fa
                                const cld_variation *variation, global const uchar *old_rows,
                                cld_tables tables) {
 #if CLD_REAL_PARTS > 0
-    CLD_EACH_PART (t, part, tile->count, CLD_REAL_PARTS) {
+    cld_supply supply;
+    cld_open_supply(&supply, batch, tile, CLD_FOR_CROSSOVER, CLD_REAL_PAIRS);
+    CLD_EACH_PART (t, pair, tile->count, CLD_REAL_PAIRS) {
         const cld_parents parents = families[t];
-        const cld_rng stream =
-            cld_stream(batch, tile->island, tile->candidate + t, CLD_FOR_CROSSOVER);
+        const uint8 bits = cld_take_pair_bits(&supply, t, pair);
         if (parents.mother != CLD_NO_SLOT)
             cld_cross_reals(CLD_STAGED(stage, t), CLD_ROW(old_rows, parents.mother),
-                            CLD_ROW(old_rows, cld_crossed_with(parents)), tables, part, &stream,
+                            CLD_ROW(old_rows, cld_crossed_with(parents)), tables, pair, bits,
                             variation);
     }
 #endif

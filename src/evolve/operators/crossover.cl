@@ -5,42 +5,47 @@
 #define CLD_EVOLVE_OPERATORS_CROSSOVER_CL
 
 #include "evolve/operators/parts.cl"
+#include "evolve/operators/rough.cl"
 #include "evolve/operators/variation.h"
 
-/* One block of random bits serves a part: 4 reals, or 16 discrete genes. */
+/* One block of random bits serves this many discrete genes. */
 #define CLD_DISCRETE_PART 16
 #define CLD_DISCRETE_PARTS ((CLD_DISCRETES + CLD_DISCRETE_PART - 1) / CLD_DISCRETE_PART)
 
-/* How far each of four genes moves from the mother towards the father. The bits that shape a
- * random step need no more than the hardware's own precision. */
-CLD_INLINE float4 cld_crossover_weights(cld_philox_block random, float shape) {
-    const uint4 bits = (uint4)(random.word[0], random.word[1], random.word[2], random.word[3]);
-    const float4 u = convert_float4(as_int4(bits >> 8 | 1U)) * 0x1p-24F;
-    if (CLD_REAL_CROSSOVER == CLD_BLEND)
-        return fma(u, 1 + 2 * shape, -shape);
-
+/* How far each gene moves from the mother towards the father, from sixteen random bits. */
+CLD_INLINE __attribute__((always_inline)) float8 cld_crossover_weights(uint8 bits, float shape) {
+    if (CLD_REAL_CROSSOVER == CLD_BLEND) {
+        const float step = (1 + 2 * shape) * 0x1p-16F;
+        return fma(convert_float8(as_int8(bits)), step, step / 2 - shape);
+    }
     /* Deb and Agrawal's simulated binary crossover. Half the genes stay the mother's; the others
      * lie by either parent, at a spread of u^shape or u^-shape. */
-    const float4 power = as_float4(as_uint4(native_log2(u) * shape) ^ bits << 31);
-    const float4 spread = as_float4(as_uint4(native_exp2(power)) ^ bits >> 1 << 31);
-    return select((float4)0, fma(spread, 0.5F, 0.5F), bits << 29);
+    const float8 log_u = cld_rough_log2(convert_float8(as_int8(bits >> 2 | 1U)));
+    const float8 power = as_float8(as_uint8(fma(log_u, shape, -14 * shape)) ^ bits << 31);
+    const float8 spread = as_float8(as_uint8(cld_rough_exp2(power)) ^ bits >> 1 << 31);
+    return (bits & 4U) != 0 ? fma(spread, 0.5F, 0.5F) : 0;
 }
 
-CLD_INLINE void cld_cross_reals(CLD_VAR uchar *child, global const uchar *mother,
-                                global const uchar *father, cld_tables tables, uint part,
-                                const cld_rng *stream, const cld_variation *variation) {
+CLD_INLINE __attribute__((always_inline)) cld_real4 cld_cross_part(global const uchar *mother, global const uchar *father,
+                                    cld_tables tables, uint part, float4 towards_father) {
     const cld_four_reals a = {cld_read_reals(mother, part, true)};
     const cld_four_reals b = {cld_read_reals(father, part, true)};
-    const cld_four_reals weights = {CLD_TO_REAL4(
-        cld_crossover_weights(cld_rng_block(stream, part), variation->crossover_shape))};
+    const cld_four_reals weights = {CLD_TO_REAL4(towards_father)};
     cld_four_reals mixed = {fma(b.all - a.all, weights.all, a.all)};
     for (uint i = 0; i < 4; i++)
         if (CLD_IS_LOG(4 * part + i))
             mixed.at[i] = a.at[i] * exp(weights.at[i] * (log(b.at[i]) - log(a.at[i])));
+    return cld_confine_reals(mixed.all, tables, part);
+}
 
-    mixed.all = fmin(fmax(mixed.all, ((global const cld_real4 *)CLD_LOW(tables))[part]),
-                     ((global const cld_real4 *)CLD_HIGH(tables))[part]);
-    cld_put_reals(child, part, mixed.all);
+CLD_INLINE __attribute__((always_inline)) void cld_cross_reals(CLD_VAR uchar *child, global const uchar *mother,
+                                global const uchar *father, cld_tables tables, uint pair,
+                                uint8 bits, const cld_variation *variation) {
+    const float8 weights = cld_crossover_weights(bits, variation->crossover_shape);
+    const cld_real4 first = cld_cross_part(mother, father, tables, pair, weights.lo);
+    const cld_real4 second =
+        cld_cross_part(mother, father, tables, CLD_SECOND_PART(pair), weights.hi);
+    cld_put_pair(child, pair, first, second);
 }
 
 CLD_INLINE void cld_cross_discretes(CLD_VAR uchar *child, global const uchar *mother,

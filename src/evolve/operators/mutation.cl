@@ -3,6 +3,7 @@
 #define CLD_EVOLVE_OPERATORS_MUTATION_CL
 
 #include "evolve/operators/discrete.cl"
+#include "evolve/operators/rough.cl"
 #include "evolve/operators/variation.h"
 
 /* A step as a share of the gene's range. */
@@ -11,7 +12,7 @@ CLD_INLINE float cld_real_step(cld_rng *rng, float shape) {
         return shape * cld_rng_normal_f32(rng);
     /* Deb's polynomial mutation. The least steps would round to none. */
     const uint bits = cld_rng_u32(rng);
-    const float size = fmax(1 - native_exp2(shape * native_log2(cld_unit_f32(bits))), 0x1p-24F);
+    const float size = fmax(1 - cld_rough_exp2(shape * cld_rough_log2(cld_unit_f32(bits))), 0x1p-24F);
     return bits & 1 ? size : -size;
 }
 
@@ -58,7 +59,7 @@ CLD_INLINE void cld_mutate(CLD_VAR uchar *row, cld_tables tables, cld_rng *rng,
                            const cld_variation *variation) {
     uint cursor = 0;
     for (uint gene = 0; gene < CLD_GENES; gene++) {
-        const float gap = log(cld_rng_uniform_f32(rng)) * variation->mutation_gap;
+        const float gap = fabs(cld_rough_log2(cld_rng_uniform_f32(rng)) * variation->mutation_gap);
         if (!(gap < (float)(CLD_GENES - gene)))
             break;
         gene += (uint)gap;

@@ -2,9 +2,22 @@
 #ifndef CLD_EVOLVE_OPERATORS_PARTS_CL
 #define CLD_EVOLVE_OPERATORS_PARTS_CL
 
+#include "evolve/operators/supply.cl"
 #include "evolve/space.cl"
 
 #define CLD_REAL_PARTS ((CLD_REALS + 3) / 4)
+
+/* One random block serves a pair of parts, which lie half a row apart so that neighbouring items
+ * still touch neighbouring bytes. Of an odd number, the last pair has only its first. */
+#define CLD_REAL_PAIRS ((CLD_REAL_PARTS + 1) / 2)
+#define CLD_IS_WHOLE_PAIR(pair) (CLD_REAL_PARTS % 2 == 0 || (pair) + 1 < CLD_REAL_PAIRS)
+#define CLD_SECOND_PART(pair) (CLD_IS_WHOLE_PAIR(pair) ? (pair) + CLD_REAL_PAIRS : (pair))
+
+/* Sixteen random bits for each real of a pair. */
+CLD_INLINE __attribute__((always_inline)) uint8 cld_take_pair_bits(cld_supply *supply, uint t, uint pair) {
+    const uint4 words = cld_take_block(supply, t, pair);
+    return (uint8)(words & 0xFFFFU, words >> 16);
+}
 
 typedef CLD_PASTE(CLD_REAL, 4) cld_real4;
 #define CLD_TO_REAL4 CLD_PASTE(CLD_PASTE(convert_, CLD_REAL), 4)
@@ -41,6 +54,22 @@ CLD_INLINE void cld_put_reals(CLD_VAR uchar *row, uint part, cld_real4 values) {
     for (uint i = 0; i < 4; i++)
         if (CLD_REALS % 4 == 0 || 4 * part + i < CLD_REALS)
             ((CLD_VAR cld_real *)row)[4 * part + i] = reals.at[i];
+}
+
+CLD_INLINE void cld_put_pair(CLD_VAR uchar *row, uint pair, cld_real4 first, cld_real4 second) {
+    cld_put_reals(row, pair, first);
+    if (CLD_IS_WHOLE_PAIR(pair))
+        cld_put_reals(row, pair + CLD_REAL_PAIRS, second);
+}
+
+/* NaN becomes the lower bound. Each device has one instruction for one of the two spellings. */
+CLD_INLINE cld_real4 cld_confine_reals(cld_real4 reals, cld_tables tables, uint part) {
+    const cld_real4 low = ((global const cld_real4 *)CLD_LOW(tables))[part];
+    const cld_real4 high = ((global const cld_real4 *)CLD_HIGH(tables))[part];
+    if (CLD_GROUP > 1)
+        return fmin(fmax(reals, low), high);
+    reals = reals > low ? reals : low;
+    return reals < high ? reals : high;
 }
 
 /* Indexing would take the block out of a GPU's registers. */

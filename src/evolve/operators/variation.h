@@ -26,7 +26,7 @@ enum {
 typedef struct cld_variation {
     float crossover_shape; /* 1 / (index + 1) for SBX; alpha for blend */
     float mutation_shape;  /* 1 / (index + 1) for polynomial; the scale for Gaussian */
-    float mutation_gap;    /* 1 / log(1 - rate) */
+    float mutation_gap;    /* 1 / log2(1 - rate) */
     float crossover_rate;
     float mutation_rate; /* for the user's mutation, a child's chance */
 } cld_variation;
