@@ -1,4 +1,4 @@
-"""Write include/cladist/math/special/coefficients.h. It needs mpmath and clang-format."""
+"""Write the two files of polynomials and tables. It needs mpmath and clang-format."""
 
 import subprocess
 from collections.abc import Callable
@@ -8,8 +8,10 @@ from typing import Any
 import mpmath as mp
 import numpy as np
 
-HEADER = Path(__file__).parents[1] / "include/cladist/math/special/coefficients.h"
+ROOT = Path(__file__).parents[1]
 Terms = Callable[[int], list[Any]]
+# A name, what it holds, its terms, and their number in float64 and in float32.
+Table = tuple[str, str, Terms, int, int]
 
 
 def fit(function: Callable[[Any], Any], low: float, high: float) -> Terms:
@@ -92,8 +94,26 @@ def ziggurat(density: Callable[[Any], Any], inverse: Callable[[Any], Any]) -> Te
     return terms
 
 
-# A name, what it holds, its terms, and their number in float64 and in float32.
-TABLES: list[tuple[str, str, Terms, int, int]] = [
+def rest(function: Callable[[Any], Any], leading: list[Any]) -> Callable[[Any], Any]:
+    """What follows the leading terms of a power series, divided by its lowest power."""
+    return lambda x: (function(x) - mp.polyval(leading[::-1], x)) / x ** len(leading)
+
+
+def twice_atanh(square: Any) -> Any:
+    return 2 * atanh_rest(square)
+
+
+def parts(value: Any, bits: list[int]) -> list[Any]:
+    """Numbers of so many bits each, whose sum is nearest to the value."""
+    found = []
+    for count in bits:
+        with mp.workprec(count):
+            found.append(+value)
+        value -= found[-1]
+    return found
+
+
+SPECIAL: list[Table] = [
     ("atanh", "(atanh(v) - v) / v^3 in v^2, up to 1/4", fit(atanh_rest, 0, 0.25), 16, 8),
     (
         "sine",
@@ -184,22 +204,98 @@ TABLES: list[tuple[str, str, Terms, int, int]] = [
     ),
 ]
 
+# The ranges leave room for a reduction that rounds to the second nearest multiple.
+ELEMENTARY: list[Table] = [
+    (
+        "sin_rest",
+        "(sin(r) - r) / r^3 in r^2, to a little past pi / 4",
+        fit(rest(lambda s: mp.sinc(mp.sqrt(s)), [1]), 0, 0.63),
+        6,
+        3,
+    ),
+    (
+        "cos_rest",
+        "(cos(r) - 1 + r^2 / 2) / r^4 in r^2, likewise",
+        fit(rest(lambda s: mp.cos(mp.sqrt(s)), [1, -0.5]), 0, 0.63),
+        6,
+        3,
+    ),
+    (
+        "exp_rest",
+        "(exp(r) - 1 - r) / r^2, to a little past log(2) / 2",
+        fit(lambda r: mp.hyp1f1(1, 3, r) / 2, -0.348, 0.348),
+        11,
+        6,
+    ),
+    (
+        "log_rest",
+        "(2 atanh(s) - 2s) / s^3 in s^2, for |s| <= 3 - sqrt(8)",
+        fit(twice_atanh, 0, 0.0295),
+        7,
+        3,
+    ),
+    (
+        "long_log_rest",
+        "The same after one more term",
+        fit(lambda square: (twice_atanh(square) - mp.mpf(2) / 3) / square, 0, 0.0295),
+        8,
+        4,
+    ),
+]
 
-def main() -> None:
-    mp.mp.dps = 60
+# A name, what it holds, its value, and the bits of each part in float64 and in float32.
+CONSTANTS: list[tuple[str, str, Callable[[], Any], list[int], list[int]]] = [
+    ("half_pi", "pi / 2", lambda: mp.pi / 2, [53] * 3, [24] * 3),
+    ("short_half_pi", "pi / 2", lambda: mp.pi / 2, [33, 33, 33, 53], [12, 12, 12, 12, 24]),
+    ("short_log_2", "log 2", lambda: mp.log(2), [42, 53], [16, 24]),
+    ("short_log10_2", "log10(2)", lambda: mp.log10(2), [42, 53], [16, 24]),
+    ("two_thirds", "2 / 3", lambda: mp.mpf(2) / 3, [53] * 2, [24] * 2),
+]
+
+Row = tuple[str, str, list[Any], list[Any]]
+
+
+def rows(tables: list[Table]) -> list[Row]:
+    return [(name, what, terms(wide), terms(narrow)) for name, what, terms, wide, narrow in tables]
+
+
+def write(path: str, guard: str, content: list[Row]) -> None:
     lines = [
         "/* Written by scripts/coefficients.py. A polynomial's terms rise in degree. */",
-        "#ifndef CLADIST_MATH_SPECIAL_COEFFICIENTS_H",
-        "#define CLADIST_MATH_SPECIAL_COEFFICIENTS_H",
+        f"#ifndef {guard}",
+        f"#define {guard}",
     ]
-    for name, meaning, terms, wide, narrow in TABLES:
-        doubles = ", ".join(repr(float(term)) for term in terms(wide))
-        floats = ", ".join(f"{np.float32(term)!s}F" for term in terms(narrow))
+    for name, meaning, wide, narrow in content:
+        doubles = ", ".join(repr(float(term)) for term in wide)
+        floats = ", ".join(f"{np.float32(term)!s}F" for term in narrow)
         macro = f"#define CLD_{name.upper()}_TERMS"
         lines += ["", f"/* {meaning} */", f"{macro}_64 {doubles}"]
         lines += [f"{macro}_32 {floats}"] if floats else []
-    HEADER.write_text("\n".join([*lines, "", "#endif", ""]), encoding="utf-8")
-    subprocess.run(["clang-format", "-i", HEADER], check=True)
+    (ROOT / path).write_text("\n".join([*lines, "", "#endif", ""]), encoding="utf-8")
+    subprocess.run(["clang-format", "-i", ROOT / path], check=True)
+
+
+def main() -> None:
+    mp.mp.dps = 60
+    sums: list[Row] = [
+        (
+            name,
+            f"{what}, as a sum whose first part has {wide[0]} or {narrow[0]} bits",
+            parts(value(), wide),
+            parts(value(), narrow),
+        )
+        for name, what, value, wide, narrow in CONSTANTS
+    ]
+    write(
+        "src/runtime/elementary/terms.cl",
+        "CLD_RUNTIME_ELEMENTARY_TERMS_CL",
+        rows(ELEMENTARY) + sums,
+    )
+    write(
+        "include/cladist/math/special/coefficients.h",
+        "CLADIST_MATH_SPECIAL_COEFFICIENTS_H",
+        rows(SPECIAL),
+    )
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 #define CLD_EVOLVE_ENV_CL
 
 #include "evolve/stage.cl"
-#include "runtime/periodic.cl"
+#include "runtime/elementary.cl"
 
 #define CLD_DATA global const
 #define CLD_SCRATCH global
@@ -194,26 +194,11 @@ CLD_INLINE cld_vreal cld_normal(cld_env env) {
     return draws.all;
 }
 
-/* With AVX-512, PoCL's pow can return infinity in one lane because of the values in the others. */
-CLD_INLINE cld_vreal cld_pow(cld_vreal base, cld_vreal exponent) {
-    if (sizeof(cld_vreal) < 64)
-        return pow(base, exponent);
-    cld_real_lanes powers = {base};
-    const cld_real_lanes exponents = {exponent};
-    for (uint lane = 0; lane < CLD_LANES; lane++)
-        powers.lane[lane] = pow(powers.lane[lane], exponents.lane[lane]);
-    return powers.all;
-}
-
-#if CLD_LANES > 1
-CLD_DEFINE_PERIODIC(cld_vreal, cld_sin, sin)
-CLD_DEFINE_PERIODIC(cld_vreal, cld_cos, cos)
-CLD_DEFINE_PERIODIC(cld_vreal, cld_tan, tan)
-#else
+/* Other names for the plain functions. */
+#define cld_pow(base, exponent) pow((cld_vreal)(base), (cld_vreal)(exponent))
 #define cld_sin sin
 #define cld_cos cos
 #define cld_tan tan
-#endif
 
 /* Each turn of a shared loop has a stream of its own, so that draws do not depend on which item
  * takes the turn. */

@@ -17,7 +17,7 @@ enum {
 #define ROUNDS(code) "$0", "$0", code
 
 #define BUILTIN(name) {#name, 1, CLD_RULE_REAL, HEAVY, FLOATS("CLD_IN_HALVES($T, " #name ", $0)")}
-#define PERIODIC(name) {#name, 1, CLD_RULE_REAL, HEAVY, FLOATS("cld_" #name "_$S($0)")}
+#define ELEMENTARY(name) {#name, 1, CLD_RULE_REAL, HEAVY, FLOATS(#name "($0)")}
 #define PAIR(name) {#name, 2, CLD_RULE_REAL, HEAVY, FLOATS("CLD_PAIR_IN_HALVES($T, " #name ", $0, $1)")}
 #define COMPARE(name, symbol) {name, 2, CLD_RULE_TEST, LIGHT, ALL("CLD_FLAG($0 " symbol " $1)")}
 
@@ -32,18 +32,18 @@ static const cld_op_row table[] = {
     [CLD_OP_ATANH] = BUILTIN(atanh),
     [CLD_OP_BITWISE_INVERT] = {"bitwise_invert", 1, CLD_RULE_SAME, LIGHT, "$0 ^ ($T)1", "~$0", NULL},
     [CLD_OP_CEIL] = {"ceil", 1, CLD_RULE_SAME, LIGHT, ROUNDS("ceil($0)")},
-    [CLD_OP_COS] = PERIODIC(cos),
+    [CLD_OP_COS] = ELEMENTARY(cos),
     [CLD_OP_COSH] = BUILTIN(cosh),
-    [CLD_OP_EXP] = BUILTIN(exp),
-    [CLD_OP_EXPM1] = BUILTIN(expm1),
+    [CLD_OP_EXP] = ELEMENTARY(exp),
+    [CLD_OP_EXPM1] = ELEMENTARY(expm1),
     [CLD_OP_FLOOR] = {"floor", 1, CLD_RULE_SAME, LIGHT, ROUNDS("floor($0)")},
     [CLD_OP_ISFINITE] = {"isfinite", 1, CLD_RULE_TEST, LIGHT, "1", "1", "CLD_FLAG(fabs($0) < ($T)INFINITY)"},
     [CLD_OP_ISINF] = {"isinf", 1, CLD_RULE_TEST, LIGHT, "0", "0", "CLD_FLAG(fabs($0) == ($T)INFINITY)"},
     [CLD_OP_ISNAN] = {"isnan", 1, CLD_RULE_TEST, LIGHT, "0", "0", "CLD_FLAG($0 != $0)"},
-    [CLD_OP_LOG] = BUILTIN(log),
-    [CLD_OP_LOG10] = BUILTIN(log10),
-    [CLD_OP_LOG1P] = BUILTIN(log1p),
-    [CLD_OP_LOG2] = BUILTIN(log2),
+    [CLD_OP_LOG] = ELEMENTARY(log),
+    [CLD_OP_LOG10] = ELEMENTARY(log10),
+    [CLD_OP_LOG1P] = ELEMENTARY(log1p),
+    [CLD_OP_LOG2] = ELEMENTARY(log2),
     [CLD_OP_LOGICAL_NOT] = {"logical_not", 1, CLD_RULE_LOGIC, LIGHT, BITS("$0 ^ ($T)1")},
     [CLD_OP_NEGATIVE] = {"negative", 1, CLD_RULE_SAME, LIGHT, NUMBERS("-$0")},
     [CLD_OP_POSITIVE] = {"positive", 1, CLD_RULE_SAME, LIGHT, NUMBERS("$0")},
@@ -53,12 +53,12 @@ static const cld_op_row table[] = {
         NUMBERS("$0 > ($T)0 ? ($T)1 : $0 < ($T)0 ? ($T)-1 : $0 == ($T)0 ? ($T)0 : $0")},
     [CLD_OP_SIGNBIT] = {"signbit", 1, CLD_RULE_TEST, LIGHT, "0", "CLD_FLAG($0 < ($T)0)",
         "CLD_FLAG(CLD_WIDE(as_$M)($0) < 0)"},
-    [CLD_OP_SIN] = PERIODIC(sin),
+    [CLD_OP_SIN] = ELEMENTARY(sin),
     [CLD_OP_SINH] = BUILTIN(sinh),
     [CLD_OP_SQRT] = {"sqrt", 1, CLD_RULE_REAL, MEDIUM, FLOATS("sqrt($0)")},
     [CLD_OP_SQUARE] = {"square", 1, CLD_RULE_COUNT, LIGHT, NUMBERS("$0 * $0")},
-    [CLD_OP_TAN] = PERIODIC(tan),
-    [CLD_OP_TANH] = BUILTIN(tanh),
+    [CLD_OP_TAN] = ELEMENTARY(tan),
+    [CLD_OP_TANH] = ELEMENTARY(tanh),
     [CLD_OP_TRUNC] = {"trunc", 1, CLD_RULE_SAME, LIGHT, ROUNDS("trunc($0)")},
 
     [CLD_OP_ADD] = {"add", 2, CLD_RULE_SAME, LIGHT, "$0 | $1", "$0 + $1", "$0 + $1"},

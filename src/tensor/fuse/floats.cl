@@ -1,17 +1,8 @@
 /* Operations on vectors of the floating-point type CLD_TYPE, with NumPy's special cases. */
 
-#include "runtime/periodic.cl"
-
 #define T CLD_WIDE(CLD_TYPE)
 #define CLD_FUNCTION(name) CLD_INLINE T CLD_PASTE(name, CLD_TYPE)(T a, T b)
 #define CLD_CROSSES(rest, b) (rest != 0 && (rest < 0) != (b < 0))
-
-#define CLD_SIN(x) CLD_IN_HALVES(T, sin, x)
-#define CLD_COS(x) CLD_IN_HALVES(T, cos, x)
-#define CLD_TAN(x) CLD_IN_HALVES(T, tan, x)
-CLD_DEFINE_PERIODIC(T, CLD_PASTE(cld_sin_, CLD_TYPE), CLD_SIN)
-CLD_DEFINE_PERIODIC(T, CLD_PASTE(cld_cos_, CLD_TYPE), CLD_COS)
-CLD_DEFINE_PERIODIC(T, CLD_PASTE(cld_tan_, CLD_TYPE), CLD_TAN)
 
 /* PoCL's fmod can hang or give up on a large quotient. This is long division, 20 bits a turn: the
  * rounded digit is at most one too large, and fma gives what is left exactly. */
@@ -50,20 +41,21 @@ CLD_FUNCTION(cld_floor_divide_) {
 
 CLD_FUNCTION(cld_logaddexp_) {
     const T gap = a == b ? (T)0 : fabs(a - b);
-    const T ratio = CLD_IN_HALVES(T, exp, -gap);
-    return (a > b ? a : b) + CLD_IN_HALVES(T, log1p, ratio);
+    const T ratio = exp(-gap);
+    return (a > b ? a : b) + log1p(ratio);
 }
 
 /* An exponent is an argument, so a square is recognised here. */
 CLD_FUNCTION(cld_pow_) {
+#if CLD_OWN_ELEMENTARY
+    return pow(a, b);
+#else
     if (all(b == 2))
         return a * a;
     return b == 2 ? a * a : CLD_PAIR_IN_HALVES(T, pow, a, b);
+#endif
 }
 
 #undef T
 #undef CLD_FUNCTION
 #undef CLD_CROSSES
-#undef CLD_SIN
-#undef CLD_COS
-#undef CLD_TAN

@@ -1,6 +1,6 @@
 /* What a fused kernel's lines are made of. Every value is a vector of CLD_LANES elements that are
  * neighbours along the inner axis. A bool is a uchar, 0 or 1. */
-#include "runtime/group.cl"
+#include "runtime/elementary.cl"
 #include "tensor/fuse/abi.h"
 
 #define CLD_WIDE(name) CLD_PASTE(name, CLD_LANES)

@@ -210,6 +210,4 @@ class Printer:
         args = [self.print(arg) if spreads else self.wide(arg) for arg in op.args]
         if name == "?" and not self.varies(first):
             args[0] = self.print(first)
-        if name in ("call pow", "call sin", "call cos", "call tan"):  # PoCL's can be wrong.
-            name = name.replace(" ", " cld_")
         return self._apply(name, type, args)
