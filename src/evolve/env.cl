@@ -24,6 +24,8 @@
 #define cld_rng_normal cld_rng_normal_f32
 #endif
 
+#include "evolve/quick.cl"
+
 /* A type, or a conversion to one, with a lane for each candidate that is scored at once. */
 #if CLD_LANES > 1
 #define CLD_WIDE(name) CLD_PASTE(name, CLD_LANES)

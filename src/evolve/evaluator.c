@@ -48,7 +48,7 @@ static int64_t choose_lanes(const cld_objective *objective) {
     const cld_device *device = &objective->context->device;
     if (objective->scoring != CLD_BY_LANES || objective->on_host)
         return 1;
-    const int64_t native = device->float_lanes / (objective->layout.real == CLD_FLOAT64 ? 2 : 1);
+    const int64_t native = (getenv("X_L") ? atoi(getenv("X_L")) : 1) * device->float_lanes / (objective->layout.real == CLD_FLOAT64 ? 2 : 1);
     const int64_t fitting = private_budget(device) / 2 / objective->layout.row_bytes;
     return cld_floor_power_of_two(cld_min(cld_min(native, fitting), MAX_LANES));
 }

@@ -62,12 +62,37 @@ CLD_INLINE cld_relay cld_draw_role(uint credit, const cld_batch *first_batch,
     CLD_SYNC_GLOBAL();
     if (CLD_ITEM == 0) {
         const uint ticket = atomic_inc(&progress->tickets);
+#if X_FLAG
+        if (credit > 0) {
+            uint was;
+            asm volatile("atom.release.gpu.global.add.u32 %0, [%1], %2;" : "=r"(was) : "l"(&progress->played), "r"(credit) : "memory");
+            if ((was + credit) % roles == 0 || credit > 1) atomic_max(&progress->after[30], was + credit);
+        }
+#else
         if (credit > 0)
             cld_count_played(&progress->played, credit);
+#endif
         const uint lap = ticket / roles;
         uint played = 0;
+#if X_POLL
+        while (lap < first_batch->laps && played < lap * roles) {
+            asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(played) : "l"(&progress->played) : "memory");
+            if (played + X_NEAR >= lap * roles) played = cld_read_played(&progress->played);
+#if X_SLEEP
+            else asm volatile("nanosleep.u32 %0;" :: "r"(min(X_SLEEP * (lap * roles - played), 1000U)));
+#endif
+        }
+#elif X_FLAG
         while (lap < first_batch->laps && played < lap * roles)
+            played = cld_read_played(&progress->after[30]);
+#else
+        while (lap < first_batch->laps && played < lap * roles) {
             played = cld_read_played(&progress->played);
+#if X_SLEEP
+            if (played + 32 < lap * roles) asm volatile("nanosleep.u32 %0;" :: "r"(min(X_SLEEP * (lap * roles - played), 1000U)));
+#endif
+        }
+#endif
         notice[0] = played < CLD_RELAY_HALTED ? lap : first_batch->laps;
         notice[1] = ticket - lap * roles;
     }

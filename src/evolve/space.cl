@@ -54,9 +54,26 @@ CLD_INLINE ulong cld_draw_below(cld_rng *rng, ulong count) {
 }
 
 /* Sets a real, within its bounds. NaN becomes the lower one. */
+/* NaN becomes `low`. A GPU has instructions for the first spelling, and a CPU for the second. */
+#if CLD_GROUP > 1
+#define CLD_CONFINE(x, low, high) fmin(fmax(x, low), high)
+#else
+#define CLD_CONFINE(x, low, high) ({ const __typeof__(x) above = (x) > (low) ? (x) : (low); above < (high) ? above : (high); })
+#endif
+
 CLD_INLINE void cld_set_real(CLD_VAR uchar *row, cld_tables tables, uint gene, cld_real value) {
     ((CLD_VAR cld_real *)row)[gene] =
-        fmin(fmax(value, CLD_LOW(tables)[gene]), CLD_HIGH(tables)[gene]);
+        CLD_CONFINE(value, CLD_LOW(tables)[gene], CLD_HIGH(tables)[gene]);
+}
+
+/* `step` is a share of the gene's range, on the scale that it is drawn on. */
+CLD_INLINE void cld_nudge_real(CLD_VAR uchar *row, cld_tables tables, uint gene, cld_real step) {
+    const cld_real low = CLD_LOW(tables)[gene];
+    const cld_real high = CLD_HIGH(tables)[gene];
+    const cld_real value = ((CLD_VAR cld_real *)row)[gene];
+    cld_set_real(row, tables, gene,
+                 CLD_IS_LOG(gene) ? value * exp(step * (log(high) - log(low)))
+                                  : cld_mad(step, high - low, value));
 }
 
 CLD_INLINE global const int *cld_sorted_items(cld_tables tables, cld_compound compound) {

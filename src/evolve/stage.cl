@@ -49,6 +49,21 @@
 
 #endif
 
+/* Also declares a pad for merging summaries, which may overlay the stage. Local memory comes out of
+ * a GPU's cache, and too small a cache holds back the loads in flight. */
+#if defined(CLD_IN_LOCAL) && CLD_GROUP > 1
+#define CLD_DECLARE_STAGE_WITH(stage, pad)                                                         \
+    local cld_word stage##_memory[CLD_LARGER(CLD_MAX_TILE * CLD_TILE_STRIDE,                       \
+                                             CLD_GROUP * CLD_SUMMARY_BYTES) / 4]                   \
+        __attribute__((aligned(16)));                                                              \
+    local cld_summary *const pad = (local cld_summary *)stage##_memory
+#define CLD_LARGER(a, b) ((a) > (b) ? (a) : (b))
+#else
+#define CLD_DECLARE_STAGE_WITH(stage, pad)                                                         \
+    local cld_summary pad[CLD_GROUP];                                                              \
+    CLD_DECLARE_STAGE(stage)
+#endif
+
 #define CLD_STAGED(stage, t) ((stage) + CLD_STAGE_INDEX(t) * CLD_TILE_STRIDE)
 
 /* Visits part 0..parts-1 of each of `count` candidates. Where the stage is shared, neighbouring

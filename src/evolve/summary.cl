@@ -77,43 +77,11 @@ CLD_INLINE cld_summary cld_merge_share(global const cld_summary *summaries, uint
     return mine;
 }
 
-#if defined(__NV_CL_C_VERSION) && CLD_GROUP >= 32 && !X_NOSHFL
-#define CLD_WARP 32
-
-/* The summary of the item that is `distance` further on in the warp. */
-CLD_INLINE cld_summary cld_shuffle(cld_summary mine, uint distance) {
-    union {
-        cld_summary summary;
-        uint words[sizeof mine / 4];
-    } moved = {mine};
-    for (uint i = 0; i < sizeof mine / 4; i++)
-        asm volatile("shfl.sync.down.b32 %0, %0, %1, 31, -1;" : "+r"(moved.words[i]) : "r"(distance));
-    return moved.summary;
-}
-#endif
-
 /* Merges what the first `holders` items hold, through `pad`, which has an entry for each item. All
  * items call it, and item 0 gets the result. */
 CLD_INLINE cld_summary cld_merge_to_first(cld_summary mine, uint holders, local cld_summary *pad) {
+#if CLD_GROUP > 1
     holders = min(holders, (uint)CLD_GROUP);
-#ifdef CLD_WARP
-    const uint lane = CLD_ITEM % CLD_WARP;
-#pragma unroll 1
-    for (uint d = 1; d < CLD_WARP && CLD_ITEM - lane + d < holders; d *= 2) {
-        const cld_summary other = cld_shuffle(mine, d);
-        if (CLD_ITEM + d < holders)
-            mine = cld_merge(mine, other);
-    }
-    CLD_SYNC();
-    if (holders > CLD_WARP) {
-        if (lane == 0)
-            pad[CLD_ITEM / CLD_WARP] = mine;
-        CLD_SYNC();
-        for (uint warp = 1; warp < CLD_GROUP / CLD_WARP; warp++)
-            if (CLD_ITEM == 0 && warp * CLD_WARP < holders)
-                mine = cld_merge(mine, pad[warp]);
-    }
-#elif CLD_GROUP > 1
     /* Four at a time takes few barriers. PoCL compiles a do-loop around them far faster. */
 #pragma unroll 1
     do {

@@ -26,14 +26,14 @@ CLD_INLINE cld_totals cld_add_up(cld_totals mine, local cld_summary *pad) {
     cld_put_totals(pad + CLD_ITEM, mine);
     CLD_SYNC();
     if (CLD_ITEM < CLD_TOTALLERS) {
-#pragma unroll 1
+#pragma unroll 4
         for (uint i = CLD_ITEM + CLD_TOTALLERS; i < CLD_GROUP; i += CLD_TOTALLERS)
             mine += cld_get_totals(pad + i);
         cld_put_totals(pad + CLD_ITEM, mine);
     }
     CLD_SYNC();
     mine = cld_get_totals(pad);
-#pragma unroll 1
+#pragma unroll 4
     for (uint i = 1; i < CLD_TOTALLERS; i++)
         mine += cld_get_totals(pad + i);
     CLD_SYNC();

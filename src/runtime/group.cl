@@ -10,6 +10,13 @@
 
 #define CLD_KERNEL kernel __attribute__((reqd_work_group_size(CLD_GROUP, 1, 1))) void
 
+/* a b + c where its rounding is of no account. A GPU's fma is one instruction, and PoCL's a call. */
+#if CLD_GROUP > 1
+#define cld_mad(a, b, c) fma(a, b, c)
+#else
+#define cld_mad(a, b, c) ({ _Pragma("OPENCL FP_CONTRACT ON")(a) * (b) + (c); })
+#endif
+
 #define CLD_PASTE_EXPANDED(a, b) a##b
 #define CLD_PASTE(a, b) CLD_PASTE_EXPANDED(a, b)
 

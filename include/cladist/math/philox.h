@@ -28,6 +28,7 @@ CLD_INLINE cld_u32 cld_high_product(cld_u32 a, cld_u32 b) {
 CLD_INLINE cld_philox_block cld_philox(cld_philox_block block, cld_u64 key) {
     cld_u32 key0 = (cld_u32)key;
     cld_u32 key1 = (cld_u32)(key >> 32);
+    CLD_UNROLLED
     for (int i = 0; i < CLD_PHILOX_ROUNDS; i++) {
         const cld_u32 first = block.word[0];
         const cld_u32 third = block.word[2];

@@ -34,8 +34,10 @@ CLD_INLINE void cld_philox_lanes(cld_u32_lanes word[4], cld_u64 key) {
     /* The words stay in the low halves of 64-bit lanes, where a CPU multiplies them unshuffled. */
     const cld_u64 low_half = 0xFFFFFFFFU;
     cld_u64_lanes wide[4];
+    CLD_UNROLLED
     for (int i = 0; i < 4; i++)
         wide[i] = CLD_PHILOX_WIDEN(word[i]);
+    CLD_UNROLLED
     for (int i = 0; i < CLD_PHILOX_ROUNDS; i++) {
         const cld_u64_lanes product0 = (wide[0] & low_half) * (cld_u64)CLD_PHILOX_MULTIPLIER_0;
         const cld_u64_lanes product1 = (wide[2] & low_half) * (cld_u64)CLD_PHILOX_MULTIPLIER_1;
@@ -46,6 +48,7 @@ CLD_INLINE void cld_philox_lanes(cld_u32_lanes word[4], cld_u64 key) {
         key0 += CLD_PHILOX_KEY_STEP_0;
         key1 += CLD_PHILOX_KEY_STEP_1;
     }
+    CLD_UNROLLED
     for (int i = 0; i < 4; i++)
         word[i] = CLD_PHILOX_NARROW(wide[i]);
 }

@@ -148,7 +148,7 @@ def _translate(
     body, faults = bodies[0], list[ir.Cause]()
 
     by_group = on_gpu and wants_group(body)
-    main = Function(body, memory, faults, returns=True, by_group=by_group, in_lanes=not on_gpu)
+    main = Function(body, memory, faults, returns=True, by_group=by_group, in_lanes=not on_gpu, speculates=on_gpu)
     wide = "v" if main.lanes else ""
     functions = [main.print(f"cld_{wide}real objective(cld_{wide}candidate c, cld_env env)")]
     handovers = {}

@@ -4,6 +4,9 @@
  * archives the last row that it replaced. */
 #include "evolve/algorithms/trials_view.cl"
 #include "evolve/operators/discrete.cl"
+#include "evolve/operators/rough.cl"
+
+#include "evolve/algorithms/de_probes.cl"
 
 #define CLD_SETS_TRIALS_ASIDE 0
 #define CLD_NOTE_BYTES sizeof(cld_de_note)
@@ -53,11 +56,11 @@ CLD_INLINE void cld_learn(cld_island *state, const cld_step *step, const cld_rat
 }
 
 CLD_INLINE void cld_note_outcome(const cld_step *step, uint index, cld_recipe recipe,
-                                 cld_score member, cld_score trial, bool is_fresh) {
+                                 cld_score member, cld_score trial, bool is_uncontested) {
     if (index >= step->shape.noted)
         return;
     cld_de_note note = {0};
-    if (!is_fresh && cld_is_better(trial, member)) {
+    if (!is_uncontested && cld_is_better(trial, member)) {
         const bool is_level = trial.violation == member.violation;
         const cld_real gain =
             is_level ? member.goal[0] - trial.goal[0] : member.violation - trial.violation;
@@ -194,7 +197,7 @@ CLD_INLINE void cld_make_trials(CLD_VAR uchar *stage, local const cld_recipe *re
                                 const cld_rates *rates) {
 #if CLD_REAL_PARTS > 0
     cld_supply supply;
-    cld_open_supply(&supply, &step->batch, tile, CLD_FOR_CROSSOVER, CLD_REAL_PAIRS);
+    cld_open_supply(&supply, &step->batch, tile, CLD_FOR_CROSSOVER);
     CLD_EACH_PART (t, pair, tile->count, CLD_REAL_PAIRS) {
         const uint index = tile->candidate + t;
         const cld_recipe recipe = recipes[t];

@@ -42,9 +42,8 @@ CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, const cld_tile
 CLD_KERNEL cld_ga_generation(CLD_RELAY_PARAMETERS, cld_ga_rates rates,
                              global cld_ga_island *islands, global const ulong *restrict wheel,
                              cld_tables restrict tables, CLD_ENV_PARAMETERS) {
-    local cld_summary pad[CLD_GROUP];
     local cld_parents families[CLD_MAX_TILE];
-    CLD_DECLARE_STAGE(stage);
+    CLD_DECLARE_STAGE_WITH(stage, pad);
     CLD_EACH_ROLE(relay) {
     CLD_DECLARE_LAP(relay);
     const uint group = relay.role;
@@ -74,6 +73,7 @@ CLD_KERNEL cld_ga_generation(CLD_RELAY_PARAMETERS, cld_ga_rates rates,
         const cld_tile tile = cld_tile_at(&batch, group - 1 - batch.islands);
         CLD_VAR uchar *stage = CLD_OPEN_STAGE(stage, CLD_ROW(rows, tile.slot));
         CLD_DECLARE_ENV(env);
+        cld_warm_data(env, tile.count);
 
         const bool collapsed = old_islands[tile.island].collapsed;
         CLD_EACH_OWN(t, tile.count)
@@ -99,6 +99,7 @@ CLD_KERNEL cld_ga_generation(CLD_RELAY_PARAMETERS, cld_ga_rates rates,
 #if CLD_SCORES_CHILDREN
         const cld_summary mine = cld_score_stage(scores, env, stage, &batch, &tile, CLD_USER_OPERATORS);
         TR(5)
+        CLD_SYNC();
         cld_publish_summary(summaries, &tile, mine, pad);
 #endif
     }

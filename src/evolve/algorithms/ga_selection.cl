@@ -25,6 +25,7 @@ CLD_INLINE cld_entrant cld_duel(cld_entrant holder, cld_entrant rival) {
 CLD_INLINE cld_entrant cld_hold_heat(global const cld_score *scores, uint population, uint size,
                                      cld_philox_block random, uint place) {
     cld_entrant entrants[4];
+    CLD_UNROLLED
     for (uint i = 0; i < 4; i++) {
         const uint at = cld_high_product(i < size ? random.word[i] : random.word[0], population) + place;
         entrants[i].index = at < population ? at : at - population;

@@ -2,6 +2,7 @@
  * position, the row set aside is where the particle is, and the note is its velocity. */
 #include "evolve/algorithms/trials_view.cl"
 
+#define CLD_CAN_PROBE 0
 #define CLD_SETS_TRIALS_ASIDE 1
 #define CLD_VELOCITY_PARTS (CLD_REAL_PARTS + (CLD_DISCRETES + 3) / 4)
 #define CLD_NOTE_BYTES (CLD_VELOCITY_PARTS * sizeof(cld_real4))

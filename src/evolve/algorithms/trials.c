@@ -64,11 +64,17 @@ static void choose_tiles(const cld_search *search, cld_plan *plan) {
     plan->batch.tiles = batch.tiles;
 }
 
+/* Where groups can wait for each other, relays are as quick, and their kernel is smaller. */
+static bool has_spans(const cld_search *search) {
+    const cld_trials *trials = search->private_state;
+    return trials->evaluator.fusible && (!search->problem.context->device.has_fences || getenv("X_SPANS"));
+}
+
 static void allow_spans(const cld_search *search, cld_plan *plan) {
     const cld_evaluator *evaluator = &((const cld_trials *)search->private_state)->evaluator;
     const cld_device_info *device = &search->problem.context->device.info;
     cld_batch *batch = &plan->batch;
-    if (!evaluator->fusible || (device->is_gpu && batch->population > evaluator->max_tile) ||
+    if (!has_spans(search) || (device->is_gpu && batch->population > evaluator->max_tile) ||
         (int64_t)batch->population * batch->islands >
             MAX_SPAN_BYTES / search->problem.layout->row_bytes)
         return;
@@ -158,7 +164,8 @@ void cld_trials_write_source(cld_text *text, const cld_search *search, const cha
     const cld_evaluator *evaluator = &((const cld_trials *)search->private_state)->evaluator;
     cld_evaluator_write_head(text, evaluator, evaluator->fusible);
     cld_text_define(text, "CLD_RELAYS", search->plan.relay_groups > 0);
-    fprintf(text->out, "#define CLD_SPANS CLD_FUSED\n#include \"evolve/algorithms/%s\"\n", file);
+    cld_text_define(text, "CLD_SPANS", has_spans(search));
+    fprintf(text->out, "#include \"evolve/algorithms/%s\"\n", file);
     cld_evaluator_write_objective(text, evaluator);
 }
 

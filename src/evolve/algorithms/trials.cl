@@ -6,6 +6,7 @@
  *   cld_make_trials          by the group, for a tile
  *   cld_note_outcome         by the member's own item, once the trial is scored
  *   cld_begin_run, cld_learn by the island's keeper
+ *   CLD_CAN_PROBE            whether it has the functions of de_probes.cl
  *   CLD_SETS_TRIALS_ASIDE    whether the row set aside is the last trial, or the last one replaced
  *
  * In a launch of one generation, group 0 is the monitor, the next are the islands' keepers, and
@@ -34,17 +35,30 @@ CLD_INLINE bool cld_is_fresh(const cld_step *step) {
     return cld_is_new_island(step) || step->old.island->is_spent;
 }
 
+CLD_INLINE bool cld_is_probing(const cld_step *step) {
+    return CLD_CAN_PROBE && !cld_is_fresh(step) && step->old.island->probed > 0;
+}
+
+/* Whether the trials replace their members whatever they score. */
+CLD_INLINE bool cld_is_uncontested(const cld_step *step) {
+    return cld_is_fresh(step) || cld_is_probing(step);
+}
+
 /* All items call it. Afterwards each can read its own trials. */
 CLD_INLINE void cld_propose(CLD_VAR uchar *stage, local cld_recipe *recipes, const cld_step *step,
                             const cld_tile *tile, const cld_rates *rates) {
     const bool is_fresh = cld_is_fresh(step);
     cld_tile bred = *tile;
-    bred.count = is_fresh ? 0 : tile->count;
+    bred.count = cld_is_uncontested(step) ? 0 : tile->count;
     CLD_EACH_OWN(t, bred.count)
     recipes[t] = cld_choose_recipe(step, tile->candidate + t, rates);
     CLD_SYNC_STAGE();
     cld_make_trials(stage, recipes, step, &bred, rates);
+#if CLD_CAN_PROBE
+    cld_make_probes(stage, step, tile, cld_is_probing(step) ? tile->count : 0);
+#else
     CLD_SYNC_STAGE();
+#endif
     CLD_EACH_OWN(t, tile->count) {
         CLD_VAR uchar *trial = CLD_STAGED(stage, t);
         if (!is_fresh) {
@@ -64,17 +78,17 @@ CLD_INLINE void cld_propose(CLD_VAR uchar *stage, local cld_recipe *recipes, con
 /* Picks between a member and its trial, and returns the summary of that. A fault wins. */
 CLD_INLINE cld_summary cld_contest(local uint *outcome, cld_score member, cld_score trial,
                                    cld_recipe recipe, const cld_step *step, uint index) {
-    const bool is_fresh = cld_is_fresh(step);
+    const bool is_uncontested = cld_is_uncontested(step);
     global const cld_island *island = step->old.island;
     const cld_score eased_member = cld_ease(member, island), eased_trial = cld_ease(trial, island);
     /* Whatever the slack, a new best is never lost. */
     const bool wins =
-        is_fresh || !cld_is_better(eased_member, eased_trial) ||
+        is_uncontested || !cld_is_better(eased_member, eased_trial) ||
         (island->slack.value > 0 && cld_is_better(trial, member) &&
          cld_beats(trial.goal[0], trial.violation, island->best.value, island->violation.value));
     *outcome = wins;
     step->new.scores[index] = wins ? trial : member;
-    cld_note_outcome(step, index, recipe, eased_member, eased_trial, is_fresh);
+    cld_note_outcome(step, index, recipe, eased_member, eased_trial, is_uncontested);
     const bool scores_both = CLD_NOISY && step->batch.generation > 0;
     cld_summary summary = cld_summary_of(
         wins ? trial : member, step->island * step->batch.population + index, 1 + scores_both);
@@ -85,13 +99,13 @@ CLD_INLINE cld_summary cld_contest(local uint *outcome, cld_score member, cld_sc
 
 /* Writes one piece of a member's new row, and of the row that it has set aside. */
 CLD_INLINE void cld_keep_piece(const cld_step *step, uint index, uint piece, cld_piece trial,
-                               bool has_won, bool is_fresh) {
+                               bool has_won, bool is_uncontested) {
     const size_t at = (size_t)index * CLD_ROW_PIECES + piece;
     global const cld_piece *old = (global const cld_piece *)step->old.rows;
     if (index < step->shape.aside) {
         global const cld_piece *from = has_won ? old : (global const cld_piece *)step->old.aside;
         ((global cld_piece *)step->new.aside)[at] =
-            CLD_SETS_TRIALS_ASIDE || is_fresh ? trial : from[at];
+            CLD_SETS_TRIALS_ASIDE || is_uncontested ? trial : from[at];
     }
     ((global cld_piece *)step->new.rows)[at] = has_won ? trial : old[at];
 }
@@ -113,10 +127,10 @@ CLD_INLINE cld_summary cld_try_tile(CLD_VAR uchar *stage, local cld_recipe *reci
     }
     CLD_SYNC_STAGE();
     CLD_SYNC();
-    const bool is_fresh = cld_is_fresh(step);
+    const bool is_uncontested = cld_is_uncontested(step);
     CLD_EACH_PART (t, piece, tile->count, CLD_ROW_PIECES)
         cld_keep_piece(step, tile->candidate + t, piece,
-                       cld_staged_piece(CLD_STAGED(stage, t), piece), outcomes[t], is_fresh);
+                       cld_staged_piece(CLD_STAGED(stage, t), piece), outcomes[t], is_uncontested);
     return mine;
 }
 
@@ -155,13 +169,13 @@ CLD_KERNEL cld_trials_settle(CLD_TRIALS_PARAMETERS) {
         cld_step step = {batch, shape, tile.island, .tables = tables};
         step.old = cld_view_of(&step, old_rows, old_scores, old_own);
         step.new = cld_view_of(&step, rows, scores, own);
-        const bool is_fresh = cld_is_fresh(&step);
+        const bool is_uncontested = cld_is_uncontested(&step);
         global const cld_score *members =
             CLD_NOISY ? spare_scores + (size_t)batch.islands * batch.population : old_scores;
         cld_summary mine = cld_empty_summary();
         CLD_EACH (t, tile.count) {
             cld_recipe recipe = {0};
-            if (!is_fresh)
+            if (!is_uncontested)
                 recipe = cld_choose_recipe(&step, tile.candidate + t, &rates);
             mine = cld_merge(mine, cld_contest(&outcomes[t], members[tile.slot + t],
                                                spare_scores[tile.slot + t], recipe, &step,
@@ -171,7 +185,7 @@ CLD_KERNEL cld_trials_settle(CLD_TRIALS_PARAMETERS) {
         CLD_EACH (i, tile.count * CLD_ROW_PIECES)
             cld_keep_piece(&step, tile.candidate + i / CLD_ROW_PIECES, i % CLD_ROW_PIECES,
                            ((global const cld_piece *)CLD_ROW(spare_rows, tile.slot))[i],
-                           outcomes[i / CLD_ROW_PIECES], is_fresh);
+                           outcomes[i / CLD_ROW_PIECES], is_uncontested);
         cld_publish_summary(summaries, &tile, mine, pad);
     }
 }
@@ -179,10 +193,9 @@ CLD_KERNEL cld_trials_settle(CLD_TRIALS_PARAMETERS) {
 #endif
 
 CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
-    local cld_summary pad[CLD_GROUP];
     local cld_recipe recipes[CLD_MAX_TILE];
     local uint outcomes[CLD_MAX_TILE];
-    CLD_DECLARE_STAGE(stage);
+    CLD_DECLARE_STAGE_WITH(stage, pad);
     CLD_EACH_ROLE(relay) {
     CLD_DECLARE_LAP(relay);
     CLD_DECLARE_TWICE(relay, uchar, own);
@@ -194,7 +207,7 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
     } else if (!halted) {
         const bool keeps = group <= batch.islands;
         const uint first_tile = keeps ? (group - 1) * batch.tiles : group - 1 - batch.islands;
-        const uint end_tile = first_tile + (!keeps ? 1 : batch.span > 1 ? batch.tiles : 0);
+        const uint end_tile = first_tile + (!keeps ? 1 : CLD_SPANS && batch.span > 1 ? batch.tiles : 0);
         cld_step step = {batch, shape, cld_tile_at(&batch, first_tile).island, .tables = tables};
         const uint first_summary = step.island * (batch.tiles + 1);
         global const cld_summary *before = old_summaries;
@@ -202,11 +215,7 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
         step.new = cld_view_of(&step, old_rows, old_scores, old_own);
         CLD_DECLARE_ENV(env);
 
-        #if X_NOSPAN
-#undef CLD_SPANS
-#define CLD_SPANS 0
-#endif
-uint age = CLD_SPANS ? batch.span - 1 : 0;
+        uint age = CLD_SPANS ? batch.span - 1 : 0;
 #pragma unroll 1
         do {
             global cld_summary *now = summaries + (size_t)age * batch.islands * (batch.tiles + 1);
@@ -237,11 +246,13 @@ uint age = CLD_SPANS ? batch.span - 1 : 0;
                     CLD_OPEN_STAGE(stage, CLD_FUSED ? CLD_ROW(step.new.rows, tile.candidate)
                                                     : CLD_ROW(spare_rows, tile.slot));
                 TR(1)
+ cld_warm_data(env, tile.count);
                 cld_propose(stage, recipes, &step, &tile, &rates);
                 TR(2)
 #if CLD_FUSED
                 const cld_summary mine = cld_try_tile(stage, recipes, outcomes, &step, &tile, env);
                 TR(5)
+ CLD_SYNC();
                 cld_publish_summary(now, &tile, mine, pad);
 #else
                 cld_hand_over(spare_rows, spare_scores, stage, &step, &tile);

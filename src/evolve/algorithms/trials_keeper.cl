@@ -66,6 +66,11 @@ CLD_INLINE cld_real cld_next_slack(const cld_island *state, cld_summary old, con
     return sums.x > count / 2 ? slack * CLD_SLACK_DECAY : slack;
 }
 
+#if !CLD_CAN_PROBE
+#define cld_begins_probing(step, rates) false
+#define cld_ends_probing(state, old, step) false
+#endif
+
 /* `old` sums up the island's old generation. */
 CLD_INLINE void cld_keep_island(const cld_step *step, cld_summary old, const cld_rates *rates,
                                 local cld_summary *pad) {
@@ -78,11 +83,16 @@ CLD_INLINE void cld_keep_island(const cld_step *step, cld_summary old, const cld
             state.record = state.best;
             state.record_violation = state.violation;
         }
-        state.runs += state.is_spent;
+        state.runs += state.is_spent && state.probed == 0;
+        state.probed = cld_is_new_island(step) && cld_begins_probing(step, rates);
         state.violation.value = CLD_NO_VALUE;
         state.stalled = state.leader = state.is_spent = 0;
         state.slack.value = cld_expects_coupling(&state, step) ? INFINITY : 0;
         cld_begin_run(&state, step);
+    } else if (CLD_CAN_PROBE && state.probed > 0) {
+        state.is_spent = cld_ends_probing(&state, old, step);
+        state.best.value = old.best;
+        state.violation.value = old.violation;
     } else {
         state.stalled++;
         if (cld_beats(old.best, old.violation, state.best.value, state.violation.value)) {

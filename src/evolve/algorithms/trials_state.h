@@ -24,7 +24,9 @@ typedef struct cld_island {
     cld_u32 is_spent;                  /* the next generation is drawn at random */
     /* Differential evolution's memory of the rates that have worked. */
     float scale[CLD_DE_MEMORY], crossover[CLD_DE_MEMORY];
-    cld_u32 oldest, padding;
+    cld_u32 oldest;
+    /* While it probes, the generations of that so far; `oldest` then counts the spoiled ones. */
+    cld_u32 probed;
 } cld_island;
 
 enum {

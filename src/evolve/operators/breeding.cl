@@ -49,7 +49,7 @@ CLD_INLINE void cld_cross_tile(CLD_VAR uchar *stage, local const cld_parents *fa
                                cld_tables tables) {
 #if CLD_REAL_PARTS > 0
     cld_supply supply;
-    cld_open_supply(&supply, batch, tile, CLD_FOR_CROSSOVER, CLD_REAL_PAIRS);
+    cld_open_supply(&supply, batch, tile, CLD_FOR_CROSSOVER);
     CLD_EACH_PART (t, pair, tile->count, CLD_REAL_PAIRS) {
         const cld_parents parents = families[t];
         const uint8 bits = cld_take_pair_bits(&supply, t, pair);

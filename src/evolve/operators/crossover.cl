@@ -16,14 +16,14 @@
 CLD_INLINE __attribute__((always_inline)) float8 cld_crossover_weights(uint8 bits, float shape) {
     if (CLD_REAL_CROSSOVER == CLD_BLEND) {
         const float step = (1 + 2 * shape) * 0x1p-16F;
-        return fma(convert_float8(as_int8(bits)), step, step / 2 - shape);
+        return cld_mad(convert_float8(as_int8(bits)), step, step / 2 - shape);
     }
     /* Deb and Agrawal's simulated binary crossover. Half the genes stay the mother's; the others
      * lie by either parent, at a spread of u^shape or u^-shape. */
     const float8 log_u = cld_rough_log2(convert_float8(as_int8(bits >> 2 | 1U)));
-    const float8 power = as_float8(as_uint8(fma(log_u, shape, -14 * shape)) ^ bits << 31);
+    const float8 power = as_float8(as_uint8(cld_mad(log_u, shape, -14 * shape)) ^ bits << 31);
     const float8 spread = as_float8(as_uint8(cld_rough_exp2(power)) ^ bits >> 1 << 31);
-    return (bits & 4U) != 0 ? fma(spread, 0.5F, 0.5F) : 0;
+    return (bits & 4U) != 0 ? cld_mad(spread, 0.5F, 0.5F) : 0;
 }
 
 CLD_INLINE __attribute__((always_inline)) cld_real4 cld_cross_part(global const uchar *mother, global const uchar *father,
@@ -31,7 +31,7 @@ CLD_INLINE __attribute__((always_inline)) cld_real4 cld_cross_part(global const 
     const cld_four_reals a = {cld_read_reals(mother, part, true)};
     const cld_four_reals b = {cld_read_reals(father, part, true)};
     const cld_four_reals weights = {CLD_TO_REAL4(towards_father)};
-    cld_four_reals mixed = {fma(b.all - a.all, weights.all, a.all)};
+    cld_four_reals mixed = {cld_mad(b.all - a.all, weights.all, a.all)};
     for (uint i = 0; i < 4; i++)
         if (CLD_IS_LOG(4 * part + i))
             mixed.at[i] = a.at[i] * exp(weights.at[i] * (log(b.at[i]) - log(a.at[i])));

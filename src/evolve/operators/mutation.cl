@@ -16,15 +16,6 @@ CLD_INLINE float cld_real_step(cld_rng *rng, float shape) {
     return bits & 1 ? size : -size;
 }
 
-CLD_INLINE void cld_mutate_real(CLD_VAR uchar *row, cld_tables tables, uint gene, cld_real step) {
-    const cld_real low = CLD_LOW(tables)[gene];
-    const cld_real high = CLD_HIGH(tables)[gene];
-    const cld_real value = ((CLD_VAR cld_real *)row)[gene];
-    cld_set_real(row, tables, gene,
-                 CLD_IS_LOG(gene) ? value * exp(step * (log(high) - log(low)))
-                                  : fma(step, high - low, value));
-}
-
 CLD_INLINE void cld_mutate_permutation(CLD_VAR int *items, uint i, uint size, cld_rng *rng) {
     if (size == 1)
         return;
@@ -64,7 +55,7 @@ CLD_INLINE void cld_mutate(CLD_VAR uchar *row, cld_tables tables, cld_rng *rng,
             break;
         gene += (uint)gap;
         if (CLD_REALS == CLD_GENES || gene < CLD_REALS)
-            cld_mutate_real(row, tables, gene, cld_real_step(rng, variation->mutation_shape));
+            cld_nudge_real(row, tables, gene, cld_real_step(rng, variation->mutation_shape));
         else if (CLD_ITEM_COUNT == 0 || gene < CLD_ITEM_FIRST)
             cld_mutate_discrete(row, tables, gene, rng);
         else

@@ -15,7 +15,7 @@
 
 /* Sixteen random bits for each real of a pair. */
 CLD_INLINE __attribute__((always_inline)) uint8 cld_take_pair_bits(cld_supply *supply, uint t, uint pair) {
-    const uint4 words = cld_take_block(supply, t, pair);
+    const uint4 words = cld_take_block(supply, t, pair, CLD_REAL_PAIRS + !CLD_REAL_PAIRS);
     return (uint8)(words & 0xFFFFU, words >> 16);
 }
 
@@ -62,14 +62,10 @@ CLD_INLINE void cld_put_pair(CLD_VAR uchar *row, uint pair, cld_real4 first, cld
         cld_put_reals(row, pair + CLD_REAL_PAIRS, second);
 }
 
-/* NaN becomes the lower bound. Each device has one instruction for one of the two spellings. */
 CLD_INLINE cld_real4 cld_confine_reals(cld_real4 reals, cld_tables tables, uint part) {
     const cld_real4 low = ((global const cld_real4 *)CLD_LOW(tables))[part];
     const cld_real4 high = ((global const cld_real4 *)CLD_HIGH(tables))[part];
-    if (CLD_GROUP > 1)
-        return fmin(fmax(reals, low), high);
-    reals = reals > low ? reals : low;
-    return reals < high ? reals : high;
+    return CLD_CONFINE(reals, low, high);
 }
 
 /* Indexing would take the block out of a GPU's registers. */

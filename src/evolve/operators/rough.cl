@@ -11,6 +11,7 @@
 
 /* A CPU's native functions are calls of the accurate ones. These interpolate log2(1 + f) / f and
  * (2^f - 1) / f at Chebyshev's points. */
+#pragma OPENCL FP_CONTRACT ON
 #define CLD_DEFINE_ROUGH(lanes)                                                                    \
     CLD_ROUGH float##lanes cld_rough_log2(float##lanes x) {                                        \
         const int##lanes power = (as_int##lanes(x) - as_int(M_SQRT1_2_F)) >> 23;                   \
@@ -29,6 +30,7 @@
     }
 CLD_DEFINE_ROUGH()
 CLD_DEFINE_ROUGH(8)
+#pragma OPENCL FP_CONTRACT OFF
 
 #else
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cladist.compiler import ir
 from cladist.compiler.emit.lanes import Lanes
+from cladist.compiler.emit.speculation import QUICK
 from cladist.compiler.ir import Expr, Kind
 
 CONDITIONAL, UNARY, ATOM = 1, 12, 13
@@ -69,6 +70,8 @@ class Printer:
         self._by_group = by_group
         # For float32 in a program that may also hold doubles.
         self.is_suffixed = False
+        # Within a loop that speculation.py tries, the name of its flag.
+        self.is_far = ""
 
     def varies(self, expr: Expr) -> bool:
         return self._lanes is not None and self._lanes.varies(expr)
@@ -177,6 +180,8 @@ class Printer:
             return _call(f"cld_group_{member}{suffix}", "long" if suffix else type, "env", *args)
         if name == "require":
             return _call("py_require", "void", "env", *args)
+        if self.is_far and name in QUICK:
+            return _call(QUICK[name], type, *args, f"&{self.is_far}")
         if family == "call":
             if len(args) > 1 and not member.startswith("py_"):
                 # Some compilers read a literal as a double, whatever cld_real is.

@@ -10,6 +10,7 @@ from cladist.compiler.emit.expressions import CONDITIONAL, Printer
 from cladist.compiler.emit.lanes import Lanes
 from cladist.compiler.emit.memory import Memory, buffers_of, in_scratch
 from cladist.compiler.emit.scopes import Scopes
+from cladist.compiler.emit.speculation import TURNS_AT_ONCE, is_worth_a_try, to_restore
 from cladist.compiler.emit.tidy import ends
 
 Blocks = frozenset[ir.Block]
@@ -33,12 +34,14 @@ class Function:
         returns: bool,
         by_group: bool,
         in_lanes: bool,
+        speculates: bool = False,
     ) -> None:
         self._body = body
         self._memory = memory
         self._faults = faults
         self._give_up = "return NAN;" if returns else "return;"
         self._by_group = by_group
+        self._speculates = speculates
         self._scopes = Scopes(body)
         self._buffers = buffers_of(body)
         self._scratch = in_scratch(self._buffers)
@@ -217,11 +220,26 @@ class Function:
         test = f"{name} {'<' if loop.step > 0 else '>'} {stop.within(9)}"
         step = {1: "++", -1: "--"}.get(loop.step, f" += {loop.step}")
         declared = f"{self._printer.type_of(loop.counter)} " * (loop in self._scopes.inline)
-        self._loop(
-            f"for ({declared}{name} = {self._code(loop.start)}; {test}; {name}{step})",
-            loop.body,
-            tail,
-        )
+        head = f"for ({declared}{name} = {self._code(loop.start)}; {test}; {name}{step})"
+        if self._speculates and is_worth_a_try(loop):
+            return self._try_loop(head, loop)
+        self._loop(head, loop.body, tail)
+
+    def _try_loop(self, head: str, loop: ir.For) -> None:
+        is_far = self._names.claim("is_far")
+        saved = {var: self._names.claim("before") for var in to_restore(loop, self._scopes)}
+        for var, copy in saved.items():
+            self._line(f"const {self._printer.type_of(var)} {copy} = {self._name(var)};")
+        self._line(f"bool {is_far} = false;")
+        self._line(f"#pragma unroll {TURNS_AT_ONCE}")
+        self._printer.is_far = is_far
+        self._loop(head, loop.body, frozenset())
+        self._printer.is_far = ""
+        with self._braces(f"if ({is_far})"):
+            for var, copy in saved.items():
+                self._line(f"{self._name(var)} = {copy};")
+            self._line("#pragma unroll 1")
+            self._loop(head, loop.body, frozenset())
 
     def _shared_for(self, loop: ir.For, name: str, stop: str) -> None:
         """An item that meets a fault still goes to the next barrier, where all leave together."""
