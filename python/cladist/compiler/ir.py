@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from cladist.compiler.trail import Origin
 from cladist.compiler.where import Where
 
 INT_MIN, INT_MAX = -(2**63), 2**63 - 1
@@ -70,6 +71,7 @@ class Buffer:
     home: Home = Home.LOCAL
     values: NDArray[Any] | None = None
     magnitude: int | None = None
+    origin: Origin | None = None  # of the values
 
     @property
     def is_member(self) -> bool:

@@ -2,7 +2,7 @@
 
 import enum
 import inspect
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, TypeVar
 
 from cladist._arguments import suggestion
@@ -93,6 +93,10 @@ class Parameters:
                     f"the parameter {parameter.name!r} is not a variable, data or rng{hint}. "
                     f"There are: {', '.join(known) or 'none'}"
                 )
+
+    @property
+    def key(self) -> Hashable:
+        return self.where, tuple(self.names), tuple(self._by_position)
 
     def _refuse(self, message: str) -> None:
         raise self.where.error(message, ParameterError)

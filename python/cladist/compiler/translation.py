@@ -4,28 +4,27 @@ import functools
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib import resources
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cladist._space import Space
 from cladist.compiler import ir, library  # noqa: F401
 from cladist.compiler.emit.expressions import c_type
 from cladist.compiler.emit.function import Function, goal_name
 from cladist.compiler.emit.groups import wants_group
 from cladist.compiler.emit.headers import includes
-from cladist.compiler.emit.memory import Memory, buffers_of, stored_as
-from cladist.compiler.emit.overflow import drop_needless_checks
+from cladist.compiler.emit.memory import Memory, buffers_of, fill_pool, stored_as
+from cladist.compiler.emit.overflow import drop_needless_checks, magnitude_of
 from cladist.compiler.emit.preparation import prepare_before_loops
 from cladist.compiler.emit.tidy import tidy
 from cladist.compiler.infer import calls, moves, storage
 from cladist.compiler.infer.context import Unit
 from cladist.compiler.infer.entry import Entry
 from cladist.compiler.limits import Limits
+from cladist.compiler.trail import Trail
 from cladist.compiler.where import Where
 
 WEIGHTS = "weights"  # the data that holds one for each constraint
@@ -37,11 +36,11 @@ _PARAMETERS = {
 }
 # An expression of a thousand terms nests as deep, and each level takes several calls.
 _EXTRA_DEPTH = 20_000
-_deepening = threading.RLock()
+# Translating changes the limit on recursion and the filters of warnings, which threads share.
+translating = threading.RLock()
 
 
-@dataclass(frozen=True)
-class Translation:
+class Translation(NamedTuple):
     """A program, and what running it takes.
 
     Attributes
@@ -70,12 +69,25 @@ class Translation:
     constraints: dict[str, float | None]
     is_noisy: bool
     unused: list[str]
-    call: Callable[[Any], Any] | None
+    reads_tensors: bool
+    call: Callable[[Any], Any] | None = None
+
+
+# By name, each with the dtype that the source takes its integers to have.
+Tensors = Mapping[str, tuple[Any, np.dtype[Any] | None]]
+
+
+class Made(NamedTuple):
+    """A translation that has no `data` or `call` yet, and what the data is made of."""
+
+    bare: Translation
+    pools: Mapping[str, list[ir.Buffer]]
+    tensors: Tensors
 
 
 @contextmanager
 def deep_recursion(where: Where) -> Iterator[None]:
-    with _deepening:
+    with translating:
         usual = sys.getrecursionlimit()
         sys.setrecursionlimit(usual + _EXTRA_DEPTH)
         try:
@@ -103,15 +115,13 @@ def _draws(body: list[ir.Stmt]) -> bool:
     return any(isinstance(s, ir.Assign) and s.target and not s.is_pure for s in ir.walk(body))
 
 
-def _tensors(unit: Unit, bodies: list[list[ir.Stmt]]) -> dict[str, Any]:
-    """Return those that are read, as arrays of the types that the source takes them to have."""
-    found = {}
-    for buffer in {b: None for body in bodies for b in buffers_of(body) if b in unit.tensors}:
-        tensor = unit.tensors[buffer]
-        if buffer.type.kind is ir.Kind.INT:
-            tensor = tensor.astype(stored_as(buffer.type))
-        found[buffer.member] = tensor if tensor.ndim else tensor[None]
-    return found
+def _tensors(unit: Unit, bodies: list[list[ir.Stmt]]) -> Tensors:
+    return {
+        b.member: (unit.tensors[b], stored_as(b.type) if b.type.kind is ir.Kind.INT else None)
+        for body in bodies
+        for b in buffers_of(body)
+        if b in unit.tensors
+    }
 
 
 def _print_operator(function: Function, role: str) -> tuple[str, str]:
@@ -134,15 +144,15 @@ def _print_delta(function: Function, move: moves.Move) -> tuple[str, str]:
     )
 
 
-def _translate(
-    entries: list[Entry], data: Mapping[str, Any], limits: Limits, on_gpu: bool
-) -> Translation:
-    unit, memory = Unit(limits, calls.invoke, storage.hold), Memory()
+def _translate(entries: list[Entry], trail: Trail, limits: Limits, on_gpu: bool) -> Made:
+    unit, memory = Unit(limits, calls.invoke, storage.hold, trail=trail), Memory()
     objective, *operators = entries
-    passes = [entry.lower(unit) for entry in entries]
+    roots = iter(trail.roots)
+    passes = [entry.lower(unit, [next(roots) for _ in entry.roots]) for entry in entries]
     bodies = [last.code.body for last in passes]
     for body in bodies:
-        drop_needless_checks(body)
+        for buffer in drop_needless_checks(body):
+            trail.rely_on(buffer.origin, magnitude_of)
         tidy(body)
         prepare_before_loops(body)
     body, faults = bodies[0], list[ir.Cause]()
@@ -163,16 +173,11 @@ def _translate(
         )
         functions.append(text)
 
-    def call(x: Any) -> Any:
-        leading, named = ([], x) if isinstance(x, dict) else ([x], {})
-        args, keywords = objective.parameters.arrange(leading, {"rng": None, **named, **data})
-        return objective.function(*args, **keywords)
-
-    return Translation(
+    bare = Translation(
         source=includes(bodies) + with_support(functions),
         scoring="group" if by_group else "lanes" if main.lanes else "item",
         goals=[goal_name(goal) for goal in range(1, objective.goals)],
-        data=memory.data() | _tensors(unit, bodies),
+        data={},
         scratch=memory.scratch,
         operators=handovers,
         faults=faults,
@@ -183,20 +188,33 @@ def _translate(
             for n in objective.parameters.unused
             if all(n not in e.parameters.names for e in operators)
         ],
-        call=None if unit.tensors else call,
+        reads_tensors=bool(unit.tensors),
     )
+    return Made(bare, memory.pools(), _tensors(unit, bodies))
 
 
-def translate(
-    function: Callable[..., Any],
-    operators: Mapping[str, Callable[..., Any]],
-    space: Space,
-    data: Mapping[str, Any],
-    limits: Limits,
-    on_gpu: bool,
-) -> Translation:
-    """Compile for a GPU's work groups, or for a CPU's vector lanes if the function allows."""
-    roles = {"objective": function, **operators}
-    entries = [Entry(role, each, space, data) for role, each in roles.items()]
+def translate_entries(entries: list[Entry], trail: Trail, limits: Limits, on_gpu: bool) -> Made:
     with deep_recursion(entries[0].parameters.where):
-        return _translate(entries, data, limits, on_gpu)
+        return _translate(entries, trail, limits, on_gpu)
+
+
+def pools(parts: Mapping[str, Sequence[Any]], tensors: Tensors) -> dict[str, Any]:
+    """Make a translation's data of the host's arrays and numbers, by pool, and of its tensors."""
+    data: dict[str, Any] = {name: fill_pool(name, each) for name, each in parts.items()}
+    for name, (tensor, dtype) in tensors.items():
+        held = tensor if dtype is None else tensor.astype(dtype)
+        data[name] = held if held.ndim else held[None]
+    return data
+
+
+def bind(
+    bare: Translation, pooled: dict[str, Any], objective: Entry, data: Mapping[str, Any]
+) -> Translation:
+    """Give a translation the data and the function of one search."""
+
+    def call(x: Any) -> Any:
+        leading, named = ([], x) if isinstance(x, dict) else ([x], {})
+        args, keywords = objective.parameters.arrange(leading, {"rng": None, **named, **data})
+        return objective.function(*args, **keywords)
+
+    return bare._replace(data=pooled, call=None if bare.reads_tensors else call)

@@ -1,7 +1,7 @@
 """Gives a program's buffers their places: in the pools of data, in private memory or in scratch."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -83,11 +83,19 @@ class Memory:
             self.scratch[pool] = dtype, max(used[pool], self.scratch.get(pool, (dtype, 0))[1])
         return lines
 
-    def data(self) -> dict[str, NDArray[Any]]:
-        dtypes = {pool: dtype for pool, _, dtype in _POOLS.values()}
-        pools = {pool: np.empty(size, dtypes[pool]) for pool, size in self._sizes.items()}
-        for buffer, offset in self._offsets.items():
-            assert buffer.values is not None
-            part = pools[_POOLS[c_type(buffer.type)][0]][offset : offset + buffer.values.size]
-            part.reshape(buffer.values.shape)[...] = buffer.values
+    def pools(self) -> dict[str, list[ir.Buffer]]:
+        """Return each pool's buffers, in the order of their places."""
+        pools: dict[str, list[ir.Buffer]] = {pool: [] for pool in self._sizes}
+        for buffer in self._offsets:
+            pools[_POOLS[c_type(buffer.type)][0]].append(buffer)
         return pools
+
+    def data(self) -> dict[str, NDArray[Any]]:
+        pools = self.pools().items()
+        return {pool: fill_pool(pool, [b.values for b in buffers]) for pool, buffers in pools}
+
+
+def fill_pool(pool: str, parts: Sequence[Any]) -> NDArray[Any]:
+    """Join arrays and numbers."""
+    dtype = next(dtype for name, _, dtype in _POOLS.values() if name == pool)
+    return np.concatenate(list(map(np.asarray, parts)), axis=None, dtype=dtype, casting="unsafe")

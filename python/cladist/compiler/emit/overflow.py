@@ -7,7 +7,9 @@ that go keep a loop from being unrolled or vectorised, which can make it three t
 
 import math
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from cladist._native import lib
 from cladist.compiler import ir
@@ -33,6 +35,12 @@ def _declared(type: ir.Type) -> int:
     return max(-type.low, type.high)
 
 
+def magnitude_of(values: Any) -> int:
+    """Round the largest up to all ones in binary, so that similar data gives the same program."""
+    array = np.asarray(values)
+    return (1 << max(-int(array.min()), int(array.max())).bit_length()) - 1
+
+
 def _places(expr: Expr) -> list[Place]:
     """Return the integers that flow into a value. An index or a condition does not."""
     if expr.kind is not Kind.INT:
@@ -47,6 +55,7 @@ class _Magnitudes:
         self._writes: dict[Place, list[tuple[Expr, Loops]]] = defaultdict(list)
         self._known: dict[Place, int] = {}
         self._open: dict[Place, int] = {}  # by their order on the stack of the search
+        self.consulted: list[ir.Buffer] = []
         self._collect(body, ())
 
     def _collect(self, body: list[ir.Stmt], loops: Loops) -> None:
@@ -91,7 +100,8 @@ class _Magnitudes:
         start, growth = 0, 0
         for place in cycle:
             if isinstance(place, ir.Buffer) and place.values is not None and place.values.size:
-                start = max(start, -int(place.values.min()), int(place.values.max()))
+                start = max(start, magnitude_of(place.values))
+                self.consulted.append(place)
             elif isinstance(place, ir.Buffer) and place.magnitude is not None:
                 start = max(start, place.magnitude)
             elif not self._writes[place] or getattr(place, "home", None) is ir.Home.GENE:
@@ -156,10 +166,12 @@ def _cannot_fail(failure: Expr, magnitudes: _Magnitudes) -> bool:
     return False
 
 
-def drop_needless_checks(body: list[ir.Stmt]) -> None:
+def drop_needless_checks(body: list[ir.Stmt]) -> list[ir.Buffer]:
+    """Return the data on whose magnitudes that depended."""
     magnitudes = _Magnitudes(body)
     for statement in ir.walk(body):
         match statement:
             case ir.If(body=[ir.Fault(cause=ir.Cause(message=scalars.TOO_LARGE))]):
                 if _cannot_fail(statement.condition, magnitudes):
                     statement.condition = ir.FALSE
+    return magnitudes.consulted

@@ -96,7 +96,8 @@ def get(cx: Context, value: Value, name: str) -> Value:
             return cx.call(member.fget, value)
         if member is not None and not isinstance(member, FunctionType):
             cx.unit.reads.calls[id(cls), name] = cls, member, lambda: getattr(cls, name, None)
-            return Host(member, name, is_fixed=False)
+            origin = cx.unit.trail.attribute(cx.unit.trail.known(cls), name)
+            return Host(member, name, is_fixed=False, origin=origin)
     if cls is np.ndarray or (is_number(value) and issubclass(cls, np.generic)):
         if found := _of_ndarray(cx, arrays.ndarray(cx, value), name):
             return found

@@ -25,7 +25,9 @@ def _is_same(a: Value, b: Value) -> bool:
         and isinstance(b, Host)
         and not (is_number(a) and a.is_fixed != b.is_fixed)
     ):
-        return a is b or (a.value is b.value and (a.is_fixed or not is_number(a)))
+        return a is b or (
+            a.is_fixed and a.value is b.value if is_number(a) else a.example is b.example
+        )
     return a is b
 
 

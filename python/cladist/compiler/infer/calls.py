@@ -3,7 +3,8 @@
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import operator
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
@@ -29,6 +30,7 @@ from cladist.compiler.infer.values import (
     python_type,
 )
 from cladist.compiler.parse import parse
+from cladist.compiler.trail import Origin
 from cladist.compiler.where import ON_THE_HOST
 from cladist.errors import CompileError
 
@@ -45,17 +47,27 @@ class Recursion(Exception):
         self.error = error
 
 
-def _closure(cx: Context, function: FunctionType) -> Closure:
+def _defaults(function: FunctionType) -> dict[str, Any]:
     code = function.__code__
     names = code.co_varnames[: code.co_argcount][::-1]
     defaults = dict(zip(names, (function.__defaults__ or ())[::-1], strict=False))
-    defaults |= function.__kwdefaults__ or {}
-    is_fixed = is_library(function)
+    return defaults | (function.__kwdefaults__ or {})
+
+
+def _default(function: FunctionType, name: str) -> Any:
+    return _defaults(function)[name]
+
+
+def _closure(cx: Context, function: FunctionType, origin: Origin | None = None) -> Closure:
+    is_fixed, trail = is_library(function), cx.unit.trail
     if not is_fixed:
         cx.unit.reads.objects[id(function)] = function
-    return Closure(
-        parse(function), function, {k: Host(v, k, is_fixed) for k, v in defaults.items()}
-    )
+    origin = None if is_fixed else trail.of_function(function, origin)
+    defaults = {
+        name: Host(value, name, is_fixed, origin=trail.derive(origin, _default, name))
+        for name, value in _defaults(function).items()
+    }
+    return Closure(parse(function), function, defaults)
 
 
 def _bind(
@@ -188,12 +200,28 @@ def _call_pick(cx: Context, chosen: Pick, args: list[Value], keywords: Keywords)
     )
 
 
+def _is_taken_apart(function: Any) -> bool:
+    """Whether all that a call takes from it has an origin, so that it may be a new object."""
+    if type(function) is functools.partial:
+        return True
+    if purity.is_foreign(function) or purity.is_pure(function) or registry.find(function):
+        return False
+    if isinstance(function, FunctionType | MethodType):
+        return True
+    is_wrapper = hasattr(function, "cache_info") or hasattr(function, "py_func")
+    return not isinstance(function, type | np.vectorize | functools.partial) and not is_wrapper
+
+
 def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords) -> Value:
-    function = purity.numpy_twin(callee.value)
+    function = purity.numpy_twin(
+        callee.example if _is_taken_apart(callee.example) else callee.value
+    )
     label = getattr(function, "__name__", callee.name)
 
-    def given(thing: object, name: str = "") -> Host:
-        return Host(thing, name, is_fixed=False)
+    def part(name: str, *keys: Hashable, label: str = "") -> Host:
+        thing = functools.reduce(operator.getitem, keys, getattr(function, name))
+        origin = cx.unit.trail.attribute(callee.origin, name, *keys)
+        return Host(thing, label, is_fixed=False, origin=origin)
 
     entry = registry.find(function)
     # An empty set is made to be added to.
@@ -215,10 +243,9 @@ def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords)
     if entry is not None:
         return _call_entry(cx, entry, args, keywords, label)
     if isinstance(function, functools.partial):
-        fixed = {name: given(value, name) for name, value in function.keywords.items()}
-        return invoke(
-            cx, given(function.func), [*map(given, function.args), *args], {**fixed, **keywords}
-        )
+        fixed = {name: part("keywords", name, label=name) for name in function.keywords}
+        first = [part("args", at) for at in range(len(function.args))]
+        return invoke(cx, part("func"), [*first, *args], {**fixed, **keywords})
     if isinstance(function, np.vectorize):
         if keywords or function.otypes or function.signature or function.excluded:
             cx.refuse("np.vectorize is supported without options and keywords: write a loop")
@@ -228,15 +255,15 @@ def _call_host(cx: Context, callee: Host, args: list[Value], keywords: Keywords)
             return records.construct(cx, function, args, keywords)
     elif not purity.is_foreign(function):
         if isinstance(function, FunctionType):
-            return _inline(cx, _closure(cx, function), args, keywords)
+            return _inline(cx, _closure(cx, function, callee.origin), args, keywords)
         if isinstance(function, MethodType):
-            return invoke(cx, given(function.__func__), [given(function.__self__), *args], keywords)
+            return invoke(cx, part("__func__"), [part("__self__"), *args], keywords)
         # Caches and just-in-time compilers keep the plain function.
         is_wrapper = hasattr(function, "cache_info") or hasattr(function, "py_func")
         if plain := is_wrapper and getattr(function, "__wrapped__", None):
-            return invoke(cx, given(plain), args, keywords)
+            return invoke(cx, Host(plain, is_fixed=False), args, keywords)
         if method := purity.written_method(type(function), "__call__"):
-            return invoke(cx, given(method), [callee, *args], keywords)
+            return invoke(cx, Host(method, is_fixed=False), [callee, *args], keywords)
     if not callable(function):
         cx.refuse(f"{describe(callee)} cannot be called")
     cx.refuse(f"{purity.full_name(function)}() cannot run on a device: {purity.advice(function)}")

@@ -2,15 +2,16 @@
 
 import itertools
 import operator
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cladist.compiler import ir
 from cladist.compiler.infer import data, host
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.values import Array, Host, Index, Items, Pick, Value, is_ndarray
+from cladist.compiler.infer.values import Array, Host, Index, Items, Pick, Shape, Value, is_ndarray
 from cladist.compiler.ir import Expr
 
 
@@ -53,18 +54,62 @@ def _flatten(rows: Sequence[Any]) -> tuple[list[Any], list[int], list[int]] | No
     return [*itertools.chain(*rows)], [*itertools.accumulate(lengths, initial=0)][:-1], lengths
 
 
+def _packed(numbers: Sequence[Any]) -> NDArray[Any] | None:
+    """Return Python's floats and integers as one array, and None for anything else."""
+    types = set(map(type, numbers))
+    array = np.array(numbers) if types and types <= {int, float} else None
+    return (
+        array if array is not None and array.dtype == (float if float in types else int) else None
+    )
+
+
+def _as_numbers(cx: Context, value: Host) -> Array | None:
+    """View a list or tuple of plain numbers without looking at them, so that they stay data."""
+    flavor = type(value.example)
+    packed = cx.unit.trail.derive(value.origin, _packed) if flavor in (list, tuple) else None
+    if packed is None or packed.found is None:
+        return None
+    table = Host(packed.found, value.name, value.is_fixed, origin=packed)
+    shape = data.constants(packed.found.shape)
+
+    def get(index: Index) -> Value:
+        at = cx.code.let(ir.narrow(index[0], 0, len(packed.found) - 1))
+        if isinstance(at, ir.Const) and 0 <= at.value < len(packed.found):
+            origin = cx.unit.trail.derive(value.origin, operator.getitem, at.value)
+            return Host(
+                value.example[at.value], value.name, value.is_fixed, value.owner, None, origin
+            )
+        return cx.wrap(data.load(cx, table, at))
+
+    return _view(cx, value, shape, get, flavor)
+
+
+def _view(
+    cx: Context, value: Host | Pick, shape: Shape, get: Callable[[Index], Value], flavor: type[Any]
+) -> Array:
+    def change(*_: object) -> None:
+        data.demand_copy(cx, value)
+
+    if flavor is tuple:
+        return Array(lambda: shape, 1, get, flavor=tuple)
+    return Array(lambda: shape, 1, get, change, flavor, cx.hazards.unplaced(value.owner), change)
+
+
 def as_array(cx: Context, value: Host | Pick) -> Array | None:
     """Return a view of a container, or None if it is not one. Rows may differ in length."""
     if isinstance(value, Host):
-        thing = value.value
+        thing = value.example
         if isinstance(thing, range):
+            thing = value.value
             return span(cx, ir.Const(thing.start), ir.Const(thing.stop), thing.step)
         if isinstance(thing, np.ndarray) and thing.ndim > 0:
             return data.host_array(cx, value)
         if is_ndarray(value) and np.ndim(thing) == 1:
             converted = host.apply(cx, np.asarray, [value], is_part=True)
             return as_array(cx, converted) if isinstance(converted, Host) else None
-        key, row = id(thing), ir.lift(0)
+        if (numbers := _as_numbers(cx, value)) is not None:
+            return numbers
+        key, row = id(value.value), ir.lift(0)
         rows: Sequence[Any] = [thing]
     else:
         key, rows, row = id(value.objects), value.objects, value.index
@@ -84,20 +129,17 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
         at = ir.narrow(start + index[0], 0, len(flat) - 1)
         return data.pick(cx, Pick(flat, at, value.name, value.is_fixed, value.owner))
 
-    def change(*_: object) -> None:
-        data.demand_copy(cx, value)
-
-    flavor = _flavor(rows[0])
-    if flavor is tuple:
-        return Array(lambda: shape, 1, get, flavor=tuple)
-    return Array(lambda: shape, 1, get, change, flavor, cx.hazards.unplaced(value.owner), change)
+    return _view(cx, value, shape, get, _flavor(rows[0]))
 
 
 def as_items(cx: Context, value: Host | Pick, longest: int) -> Items | None:
     """Return the fields of a tuple, or of tuples that are all alike."""
-    objects = [value.value] if isinstance(value, Host) else value.objects
+    objects = [value.example] if isinstance(value, Host) else value.objects
     first = objects[0]
-    if not isinstance(first, tuple) or len(first) > longest:
+    if not isinstance(first, tuple):
+        return None
+    cx.unit.trail.rely_on(value.origin if isinstance(value, Host) else None, len)
+    if len(first) > longest:
         return None
     if any(type(other) is not type(first) or len(other) != len(first) for other in objects):
         return None

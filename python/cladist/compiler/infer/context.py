@@ -16,6 +16,7 @@ from cladist.compiler.infer.values import Host, Number, Value, scalar_type
 from cladist.compiler.ir import Expr
 from cladist.compiler.limits import Limits
 from cladist.compiler.reads import Reads
+from cladist.compiler.trail import Trail
 from cladist.compiler.where import Where
 from cladist.errors import CompileError
 
@@ -58,6 +59,7 @@ class Unit:
     takes_snapshots: bool = True
     tensors: dict[ir.Buffer, Any] = field(default_factory=dict)
     reads: Reads = field(default_factory=Reads)
+    trail: Trail = field(default_factory=Trail)
     memo: dict[Hashable, Any] = field(default_factory=dict)
     passes: int = 0
 

@@ -40,26 +40,39 @@ def _type_of(cx: Context, array: NDArray[Any], is_fixed: bool) -> ir.Type:
     return ir.BOOL if array.dtype.kind == "b" else ir.INT32 if exact.is_narrow else ir.INT
 
 
+def _width(values: Any) -> tuple[bool, bool]:
+    """Return all that `_type_of` takes from integers that are not fixed."""
+    array = np.asarray(values)
+    low, high = (int(array.min()), int(array.max())) if array.size else (0, 0)
+    return low >= ir.INT_MIN and high <= ir.INT_MAX, ir.integer(low, high).is_narrow
+
+
+def _buffer(cx: Context, host: Host, name: str, size: int | None) -> ir.Buffer:
+    array = np.asarray(host.example)
+    if array.dtype.kind != "f":
+        array = np.asarray(host.value) if host.is_fixed else array
+        cx.unit.trail.rely_on(host.origin, _width)
+    type = _type_of(cx, array, host.is_fixed)
+    return ir.Buffer(host.name or name, type, size, ir.Home.DATA, array, origin=host.origin)
+
+
 def upload(cx: Context, host: Host) -> Expr:
     """Return the expression for one host number."""
-    if host.uploaded is None:
+    if host.uploaded is None and host.is_fixed:
         array = np.asarray(host.value)
-        type = _type_of(cx, array, host.is_fixed)
-        if host.is_fixed:
-            host.uploaded = ir.Const(float(array) if type.kind is ir.Kind.REAL else array.item())
-        else:
-            host.uploaded = ir.Load(
-                ir.Buffer(host.name or "given", type, None, ir.Home.DATA, array)
-            )
+        is_real = _type_of(cx, array, is_fixed=True).kind is ir.Kind.REAL
+        host.uploaded = ir.Const(float(array) if is_real else array.item())
+    elif host.uploaded is None:
+        host.uploaded = ir.Load(_buffer(cx, host, "given", None))
     return host.uploaded
 
 
-def _load(cx: Context, array: NDArray[Any], at: Expr, name: str, is_fixed: bool) -> Expr:
-    def make() -> ir.Buffer:
-        type = _type_of(cx, array, is_fixed)
-        return ir.Buffer(name or "table", type, array.size, ir.Home.DATA, array)
-
-    buffer = cx.remember(("table", id(array), is_fixed), array, make)
+def load(cx: Context, host: Host, at: Expr) -> Expr:
+    """Return an element of an array of numbers."""
+    array = host.example
+    buffer = cx.remember(
+        ("table", id(array), host.is_fixed), array, lambda: _buffer(cx, host, "table", array.size)
+    )
     if buffer.type.low == buffer.type.high:
         return ir.make("", buffer.type)
     return ir.Load(buffer, at)
@@ -79,7 +92,7 @@ def constants(shape: Sequence[int]) -> Shape:
 
 def host_array(cx: Context, host: Host, row: Expr | None = None) -> Array:
     """View a NumPy array on the device, or with `row` one of its subarrays."""
-    array = host.value
+    array = host.example
     if isinstance(array, np.ma.MaskedArray | np.matrix):
         cx.refuse(f"{type(array).__name__} is not supported: pass a plain NumPy array")
     if array.dtype.kind == "c":
@@ -90,8 +103,8 @@ def host_array(cx: Context, host: Host, row: Expr | None = None) -> Array:
     def get(index: Index) -> Value:
         at = offset(whole, first + index)
         if array.dtype.kind in "biuf":
-            return cx.wrap(_load(cx, array, at, host.name, host.is_fixed), is_numpy=True)
-        objects = cx.remember(("flat", id(array)), array, lambda: list(array.flat))
+            return cx.wrap(load(cx, host, at), is_numpy=True)
+        objects = cx.remember(("flat", id(host.value)), array, lambda: list(array.flat))
         return pick(cx, Pick(objects, at, host.name, host.is_fixed))
 
     shape = whole[len(first) :]
@@ -148,7 +161,7 @@ def pick(cx: Context, chosen: Pick) -> Value:
         return Pick(objects, index, chosen.name, chosen.is_fixed, chosen.owner)
     if array.ndim > 1:
         return host_array(cx, Host(array, chosen.name, chosen.is_fixed, chosen.owner), index)
-    return cx.wrap(_load(cx, array, index, chosen.name, chosen.is_fixed), is_numpy)
+    return cx.wrap(load(cx, Host(array, chosen.name, chosen.is_fixed), index), is_numpy)
 
 
 def look_up(cx: Context, numbers: Sequence[Any], index: Expr, name: str, is_fixed: bool) -> Expr:

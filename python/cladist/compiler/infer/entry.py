@@ -1,6 +1,7 @@
 """Interprets an objective or an operator from its parameters to its result, until types settle."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NoReturn
 
 from cladist._native import lib
@@ -24,6 +25,7 @@ from cladist.compiler.infer.values import (
     python_type,
 )
 from cladist.compiler.parameters import Leading, Parameters
+from cladist.compiler.trail import Origin
 from cladist.compiler.where import Where
 
 _MOST_PASSES = 200
@@ -66,11 +68,12 @@ class Entry:
         self.role = role
         self.function = function
         self._space = space
-        self._data = data
         self.move = Move(space) if role == "delta" else None
         usual = Leading.VECTOR if space.is_vector else Leading.NOTHING
         leading = {"crossover": Leading.PARENTS, "delta": Leading.MOVE}.get(role, usual)
         self.parameters = Parameters(function, space, data.keys(), leading)
+        self._taken = [name for name in self.parameters.names if name in data]
+        self.roots = [function, *(data[name] for name in self._taken)]
         self.goals = 0
         self._ends = self._has_result = False
 
@@ -112,7 +115,7 @@ class Entry:
         values = iteration.unpack(cx, value, len(names)) if len(names) > 1 else [value]
         return dict(zip(names, values, strict=True))
 
-    def _interpret(self, cx: Context) -> None:
+    def _interpret(self, origins: list[Origin], cx: Context) -> None:
         self.goals, self._ends, self._has_result = 0, False, False
         members = self._members(cx, "c")
         names = self.parameters.names
@@ -127,11 +130,11 @@ class Entry:
         else:
             given = {name: members[name].read() for name in names if name in members}
             leading = self.move.read(cx) if self.move else []
-        data = {
-            name: Host(self._data[name], name, is_fixed=False)
-            for name in names
-            if name in self._data
-        }
+        function, *taken = (
+            Host(origin.found, name, is_fixed=False, origin=origin)
+            for name, origin in zip(["", *self._taken], origins, strict=True)
+        )
+        data = {host.name: host for host in taken}
 
         def change(value: Value) -> NoReturn:
             values = self._new_values(cx, value, given)
@@ -148,11 +151,12 @@ class Entry:
         scores = cx.is_objective or self.move is not None
         finish = cx.finish = (lambda value: self._score(cx, value)) if scores else change
         args, keywords = self.parameters.arrange(leading, {"rng": Random(), **given, **data})
-        finish(cx.unit.invoke(cx, Host(self.function, is_fixed=False), args, keywords))
+        finish(cx.unit.invoke(cx, function, args, keywords))
 
-    def lower(self, unit: Unit) -> Context:
+    def lower(self, unit: Unit, origins: list[Origin]) -> Context:
+        """The origins are those of `roots`."""
         where = self.parameters.where
-        cx = settle(unit, where, self.role == "objective", self._interpret)
+        cx = settle(unit, where, self.role == "objective", partial(self._interpret, origins))
         if self._ends and not self._has_result:
             raise where.error(f"the {self.role} function returns nothing: return its result")
         return cx

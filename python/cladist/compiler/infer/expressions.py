@@ -273,7 +273,7 @@ class Expressions:
         """Evaluate for truth alone, so that `and` and `or` may mix types."""
         value = self._BoolOp(node, True) if isinstance(node, ast.BoolOp) else self.value(node)
         if isinstance(value, Host):
-            is_known = value.is_fixed or value.value is None or callable(value.value)
+            is_known = value.is_fixed or value.example is None or callable(value.example)
             return host.apply(self.cx, bool, [value], is_shape=is_known) or value
         return self.cx.wrap(operators.truth(self.cx, value))
 
@@ -315,7 +315,7 @@ class Expressions:
     def _Call(self, node: ast.Call) -> Value:
         cx = self.cx
         function = self.value(node.func)
-        target = function.value if isinstance(function, Host) else None
+        target = function.example if isinstance(function, Host) else None
         if target is _markers.require and len(node.args) == 1:
             options = {k.arg: self.value(k.value) for k in node.keywords if k.arg}
             return constraints.require(cx, node.args[0], self.value, options)

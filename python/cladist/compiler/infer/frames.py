@@ -17,6 +17,12 @@ def is_library(function: FunctionType) -> bool:
     return function.__globals__.get("__name__", "").startswith("cladist.compiler.")  # type: ignore[no-any-return]
 
 
+def _outside(function: FunctionType, name: str) -> object:
+    if name in (cells := function.__code__.co_freevars):
+        return (function.__closure__ or ())[cells.index(name)].cell_contents
+    return (function.__globals__ if name in function.__globals__ else vars(builtins))[name]
+
+
 @dataclass(eq=False)
 class Frame:
     """A call of a function, or a comprehension. `function` is the outermost, which is real."""
@@ -40,7 +46,7 @@ class Frame:
         if frame is None:
             key = self.function, name
             if key not in cx.cache:
-                cx.cache[key] = Host(self._outside(cx, name), name, is_library(self.function))
+                cx.cache[key] = self._outside(cx, name)
             return cx.cache[key]  # type: ignore[no-any-return]
         value = frame.names.get(name, UNBOUND)
         if value is UNBOUND:
@@ -50,16 +56,15 @@ class Frame:
             return scalars.solid(cx, value) if is_sure else value
         return scalars.solid(cx, value)
 
-    def _outside(self, cx: Context, name: str) -> object:
-        function = self.function
-        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    def _outside(self, cx: Context, name: str) -> Host:
+        function, trail = self.function, cx.unit.trail
         try:
-            if name in cells:
-                return cells[name].cell_contents
-            if not is_library(function):
+            if is_library(function):
+                return Host(_outside(function, name), name)
+            if name not in function.__code__.co_freevars:
                 cx.unit.reads.names[id(function.__globals__), name] = function.__globals__
-            scope = function.__globals__ if name in function.__globals__ else vars(builtins)
-            return scope[name]
+            origin = trail.derive(trail.of_function(function), _outside, name)
+            return Host(_outside(function, name), name, is_fixed=False, origin=origin)
         except (KeyError, ValueError):
             cx.refuse(
                 f"{name!r} is not defined: define it, or make it a parameter and pass it as data"

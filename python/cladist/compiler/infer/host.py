@@ -8,7 +8,8 @@ import itertools
 import math
 import warnings
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Any
+from types import ModuleType, NoneType
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from cladist.compiler import ir
 from cladist.compiler.infer import data
 from cladist.compiler.infer.context import Context
 from cladist.compiler.infer.values import Array, Host, Items, Pick, Slice, Table, Value
+from cladist.compiler.trail import Origin
 
 MAX_TABLE = 2**22
 _LARGE_TABLE = 2**16
@@ -23,7 +25,11 @@ _LARGE_TABLE = 2**16
 # What a correct program can meet on a path that no candidate takes.
 _FAULTS = (LookupError, ArithmeticError, ValueError)
 
+# What the library's own code computes from these is always the same.
+_SETTLED = int, float, str, ModuleType, NoneType
+
 Build = Callable[[Iterator[Any]], Any]
+Outcome = tuple[list[Any], Any, Any]
 
 
 class NotOnHost(Exception):
@@ -39,12 +45,12 @@ def _template(value: Value, leaves: list[Host | Pick]) -> tuple[Hashable, Build]
     parts: Sequence[Value]
     if isinstance(value, Items) and not value.fields:
         kind: Any = value.flavor
-        parts, make = value.items, lambda *items: value.flavor(items)
+        parts, make = value.items, lambda *items: kind(items)
     elif isinstance(value, Slice):
         kind, parts, make = slice, (value.start, value.stop, value.step), slice
     elif isinstance(value, Table):
         kind, parts = value.keys, [value.values]
-        make = lambda values: dict(zip(value.keys, values, strict=True))  # noqa: E731
+        make = lambda values: dict(zip(kind, values, strict=True))  # noqa: E731
     elif isinstance(value, Array) and value.twin is not None:
         make, parts = value.twin
         kind = make
@@ -55,7 +61,12 @@ def _template(value: Value, leaves: list[Host | Pick]) -> tuple[Hashable, Build]
     return key, lambda found: make(*[build(found) for _, build in inner])
 
 
-def _identity(thing: object) -> Hashable:
+def _identity(leaf: Host | Pick) -> Hashable:
+    if isinstance(leaf, Pick):
+        return id(leaf.objects)
+    if leaf.origin is not None:  # Objects that are equal now may differ in the next search.
+        return leaf.origin
+    thing = leaf.value
     is_plain = thing is None or isinstance(thing, int | float | str | np.generic | range)
     return (type(thing).__name__, repr(thing)) if is_plain else id(thing)
 
@@ -68,14 +79,14 @@ def _finish(result: Any) -> Any:
     return result
 
 
-def _run(call: Callable[[Sequence[Any]], Any], cases: Any) -> tuple[list[Any], Any, Any]:
+def _run(call: Callable[[Sequence[Any]], Any], cases: Any) -> Outcome:
     """Return each case's result, whether it had one unless all did, and the first error."""
     results, succeeded, first_error = [], [], None
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         for case in cases:
             try:
-                results.append(_finish(call(case)))
+                results.append(call(case))
                 succeeded.append(True)
             except Exception as error:
                 results.append(None)
@@ -90,6 +101,55 @@ def _run(call: Callable[[Sequence[Any]], Any], cases: Any) -> tuple[list[Any], A
 
 def _describe(error: Exception) -> str:
     return f"the key {error} is missing" if isinstance(error, KeyError) else str(error)
+
+
+class _Call(NamedTuple):
+    """A function over leaves, of which it holds none. A pick's leaf lies `along` an axis."""
+
+    function: Callable[..., Any]
+    build: Build
+    positional: int
+    names: tuple[str, ...]
+    along: list[int | None]
+    sizes: list[int]
+
+    def once(self, *leaves: Any) -> Any:
+        built, split = self.build(iter(leaves)), self.positional
+        keywords = dict(zip(self.names, built[split:], strict=True))
+        return _finish(self.function(*built[:split], **keywords))
+
+    def for_all(self, *leaves: Any) -> Outcome:
+        pairs = list(zip(leaves, self.along, strict=True))
+        return _run(
+            lambda case: self.once(*[x if axis is None else x[case[axis]] for x, axis in pairs]),
+            itertools.product(*map(range, self.sizes)),
+        )
+
+
+def _summary(outcome: Outcome) -> object:
+    results, succeeded, error = outcome
+    return results, succeeded, type(error), str(error)
+
+
+def _record(
+    cx: Context, key: Hashable, call: _Call, leaves: list[Host | Pick], outcome: Outcome
+) -> Origin | None:
+    """Put a call on the trail. Only a single result has an origin, and so may change."""
+    trail, (results, _, error) = cx.unit.trail, outcome
+    if cx.is_trusted and all(
+        isinstance(leaf, Host) and leaf.origin is None and isinstance(leaf.value, _SETTLED)
+        for leaf in leaves
+    ):
+        return None
+    parents = [
+        trail.constant(x.objects) if isinstance(x, Pick) else x.origin or trail.constant(x.value)
+        for x in leaves
+    ]
+    if error is None and not call.sizes:
+        return trail.add(key, results[0], call.once, *parents)
+    table = trail.add(key, _summary(outcome), lambda *new: _summary(call.for_all(*new)), *parents)
+    table.is_pinned = True
+    return None
 
 
 def apply(
@@ -123,27 +183,13 @@ def apply(
         return None
     if math.prod(sizes) > MAX_TABLE:
         cx.refuse(f"this needs a table of over {MAX_TABLE} entries: index an array by numbers")
-    plan = [
-        (leaf.objects, axes[leaf.index.key, len(leaf.objects)])
-        if isinstance(leaf, Pick)
-        else ([leaf.value], -1)
-        for leaf in leaves
-    ]
-
-    def call(case: Sequence[int]) -> Any:
-        built = build(iter([objects[case[axis]] for objects, axis in plan]))
-        return function(*built[: len(args)], **dict(zip(names, built[len(args) :], strict=True)))
-
-    identities = [
-        (id(objects) if axis >= 0 else _identity(objects[0]), axis) for objects, axis in plan
-    ]
-
-    def run() -> tuple[list[Any], Any, Any]:
-        return _run(call, itertools.product(*map(range, sizes), [0]))
-
-    key = function, shape, names, *identities
-    results, succeeded, error = cx.remember(key, plan, run)
-    cx.unit.reads.calls[key] = plan, (results, succeeded), lambda: run()[:2]
+    along = [axes[p.index.key, len(p.objects)] if isinstance(p, Pick) else None for p in leaves]
+    call = _Call(function, build, len(args), names, along, sizes)
+    given = [leaf.objects if isinstance(leaf, Pick) else leaf.example for leaf in leaves]
+    key = function, shape, names, *zip(map(_identity, leaves), along, strict=True)
+    results, succeeded, error = cx.remember(key, given, lambda: call.for_all(*given))
+    cx.unit.reads.calls[key] = given, (results, succeeded), lambda: call.for_all(*given)[:2]
+    origin = _record(cx, key, call, leaves, (results, succeeded, error))
     if error is not None and has_fallback and not isinstance(error, LookupError):
         return None
     if error is not None and succeeded is None:
@@ -158,7 +204,7 @@ def apply(
     owners = [leaf.owner for leaf in leaves if _holds(leaf, results[0], is_part)]
     is_fresh = not owners and isinstance(results[0], np.ndarray | list | tuple | dict)
     owner = cx.site("made on the host") if is_fresh else next(iter(owners), None)
-    result: Value = Host(results[0], name, is_fixed, owner)
+    result: Value = Host(results[0], name, is_fixed, owner, origin=origin)
     if choices:
         index = data.offset(data.constants(sizes), tuple(p.index for p in choices.values()))
         if succeeded is not None:
@@ -167,6 +213,8 @@ def apply(
         result = data.pick(cx, Pick(results, index, name, is_fixed, owner))
     if not (is_fresh and owner and owner.is_marked):
         return result
+    if origin is not None and not isinstance(results[0], np.ndarray):
+        origin.is_pinned = True
     parts = results[0].values() if isinstance(results[0], dict) else results[0]
     if not isinstance(parts, np.ndarray) and any(isinstance(p, np.ndarray | list) for p in parts):
         # These may belong to the arguments, so a write must reach those too.

@@ -46,7 +46,7 @@ def position(cx: Context, index: Value, length: Expr) -> Expr:
 
 
 def _as_slice(index: Value) -> Value:
-    if isinstance(index, Host) and isinstance(index.value, slice):
+    if isinstance(index, Host) and isinstance(index.example, slice):
         return Slice(Host(index.value.start), Host(index.value.stop), Host(index.value.step))
     return index
 
@@ -79,7 +79,7 @@ def _components(cx: Context, index: Value) -> Sequence[Value]:
 
 
 def _is_ellipsis(part: Value) -> bool:
-    return isinstance(part, Host) and part.value is ...
+    return isinstance(part, Host) and part.example is ...
 
 
 def _expand(cx: Context, array: Array, index: Value) -> list[Value]:

@@ -67,7 +67,7 @@ def each(cx: Context, value: Value, body: Body, sharing: Sharing = Sharing.NEVER
             with cx.within(cx.site("turn")):
                 body(item)
         return None
-    if isinstance(value, Host) and isinstance(value.value, range) and not value.is_fixed:
+    if isinstance(value, Host) and isinstance(value.example, range) and not value.is_fixed:
         # The bounds stay data, and only a list that grows in the loop depends on them.
         bounds = value.value
         start = data.upload(cx, Host(bounds.start, "start", bounds.start in (0, 1)))

@@ -76,8 +76,8 @@ def truth(cx: Context, value: Value) -> Expr:
         return ir.Const(bool(value.items if isinstance(value, Items) else value.keys))
     if isinstance(value, Array) and value.flavor is not np.ndarray:
         return ir.compare(">", value.shape[0], 0)
-    if isinstance(value, Host) and (value.value is None or callable(value.value)):
-        return ir.Const(value.value is not None)
+    if isinstance(value, Host) and (value.example is None or callable(value.example)):
+        return ir.Const(value.example is not None)
     if not (isinstance(value, Array) or is_number(value)):
         value = host.apply(cx, bool, [value]) or Host(True)
     return cx.code.refine(ir.convert(arrays.single(cx, value).expr, Kind.BOOL))
@@ -201,9 +201,9 @@ def _is(cx: Context, left: Value, right: Value) -> Value:
         found = host.apply(cx, operator.is_, [left, right], is_shape=not is_number(left))
         assert found is not None
         return found
-    if isinstance(right, Host) and isinstance(right.value, bool) and python_type(left) is bool:
+    if isinstance(right, Host) and isinstance(right.example, bool) and python_type(left) is bool:
         return scalars.compare(cx, "==", left, right)
-    if isinstance(right, Host) and python_type(left) is not type(right.value):
+    if isinstance(right, Host) and python_type(left) is not type(right.example):
         return Host(False)
     cx.refuse("'is' can only test for None here: use ==")
 

@@ -25,6 +25,14 @@ def is_record(cls: type[Any]) -> bool:
     return dataclasses.is_dataclass(cls) or (issubclass(cls, tuple) and hasattr(cls, "_fields"))
 
 
+def _defaults(cls: type[Any]) -> list[object]:
+    fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+    made = {
+        f.name: f.default_factory for f in fields if f.default_factory is not dataclasses.MISSING
+    }
+    return [made.get(p.name, p.default) for p in inspect.signature(cls).parameters.values()]
+
+
 def construct(
     cx: Context, cls: type[Any], args: Sequence[Value], keywords: Mapping[str, Value]
 ) -> Value:
@@ -37,6 +45,8 @@ def construct(
         given = inspect.signature(cls).bind(*args, **keywords)
     except TypeError as error:
         cx.refuse(f"{cls.__name__}(): {error}")
+    if len(given.arguments) < len(given.signature.parameters):
+        cx.unit.trail.rely_on(cx.unit.trail.known(cls), _defaults)
     given.apply_defaults()
     fields = given.arguments
     for field in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():

@@ -48,20 +48,21 @@ def number(cx: Context, value: Value) -> Number:
     if isinstance(value, Number):
         return Number(cx.code.refine(value.expr), value.is_numpy)
     if isinstance(value, Host) and is_number(value):
-        is_numpy = hasattr(value.value, "dtype")
+        is_numpy = hasattr(value.example, "dtype")
         return Number(cx.code.refine(data.upload(cx, value)), is_numpy)
     if is_numeric_pick(value):
         return number(cx, host.apply(cx, operator.pos, [value]) or value)
-    if isinstance(value, Host) and isinstance(value.value, complex):
+    if isinstance(value, Host) and isinstance(value.example, complex):
         cx.refuse("complex numbers are not supported: keep the real and imaginary parts apart")
     advice = ": pick an element, or reduce it with sum()" if isinstance(value, Array) else ""
     cx.refuse(f"a number is needed here, not {describe(value)}{advice}")
 
 
 def real(cx: Context, value: Value) -> Expr:
-    if isinstance(value, Host) and is_number(value) and not isinstance(value.value, float):
+    if isinstance(value, Host) and is_number(value) and not isinstance(value.example, float):
         # Converted on the host, 2 and 2.5 give the same source.
-        value = Host(float(value.value), value.name, value.is_fixed)
+        origin = cx.unit.trail.derive(value.origin, float)
+        value = Host(float(value.example), value.name, value.is_fixed, origin=origin)
     return ir.convert(number(cx, value).expr, Kind.REAL)
 
 

@@ -55,7 +55,8 @@ def _opened(cx: Context, value: Value) -> Value:
         return value
     first = value.example
     if isinstance(first, dict) and isinstance(value, Host) and value.owner is not None:
-        return Table(tuple(first), replace(value, value=list(first.values()), uploaded=None))
+        values = Host(list(value.value.values()), value.name, value.is_fixed, value.owner)
+        return Table(tuple(first), values)
     if not isinstance(first, tuple | list | np.ndarray) or is_number(value):
         return value
     opened = containers.as_items(cx, value, _LONGEST_TUPLE) or containers.as_array(cx, value)

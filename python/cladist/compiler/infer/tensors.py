@@ -67,12 +67,12 @@ def opened(cx: Context, value: Value) -> Value:
         cx.refuse("a device cannot choose among tensors: stack them into one, and index that")
     if not isinstance(value, Host):
         return value
-    thing = value.value
+    thing = value.example
     if is_tensor(thing):
         return _array(cx, value)
     if not isinstance(thing, list | tuple | dict) or not _holds_tensor(cx, thing):
         return value
-    parts = thing.values() if isinstance(thing, dict) else thing
+    parts = value.value.values() if isinstance(thing, dict) else value.value
     items = tuple(opened(cx, Host(part, value.name, is_fixed=False)) for part in parts)
     if isinstance(thing, dict):
         return Table(tuple(thing), Items(items))

@@ -10,6 +10,7 @@ from cladist.compiler import ir
 from cladist.compiler.infer.hazards import Memory
 from cladist.compiler.infer.sites import Site
 from cladist.compiler.ir import Expr
+from cladist.compiler.trail import Origin
 
 Index = tuple[Expr, ...]
 Shape = tuple[Expr, ...]
@@ -25,17 +26,23 @@ class Host(Value):
 
     Its numbers may become source text only if it `is_fixed`. An array or list that the function
     itself made has an `owner`, which holds a copy on the device if the function writes to it.
+
+    Code that reads `example` may depend only on the object's outline, as `prints.py` defines it.
+    Reading `value` ties the translation to the contents, so new ones make it translate again.
     """
 
-    value: Any
+    example: Any
     name: str = ""
     is_fixed: bool = True
     owner: Site | None = None
     uploaded: Expr | None = None
+    origin: Origin | None = None
 
     @property
-    def example(self) -> Any:
-        return self.value
+    def value(self) -> Any:
+        if self.origin is not None:
+            self.origin.is_pinned = True
+        return self.example
 
 
 @dataclass(eq=False)
@@ -169,15 +176,15 @@ UNBOUND = Invalid("this variable has no value yet")
 
 
 def is_none(value: Value) -> bool:
-    return isinstance(value, Host) and value.value is None
+    return isinstance(value, Host) and value.example is None
 
 
 def is_number(value: Value) -> bool:
     if not isinstance(value, Host):
         return isinstance(value, Number)
-    if isinstance(value.value, np.generic | np.ndarray):
-        return value.value.ndim == 0 and value.value.dtype.kind in "biuf"
-    return isinstance(value.value, int | float)
+    if isinstance(value.example, np.generic | np.ndarray):
+        return value.example.ndim == 0 and value.example.dtype.kind in "biuf"
+    return isinstance(value.example, int | float)
 
 
 def is_ndarray(value: Value) -> bool:

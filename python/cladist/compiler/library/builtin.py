@@ -315,7 +315,7 @@ def _zip(cx: Context, *iterables: Value, strict: Value = Host(False)) -> Value: 
 def _reversed(cx: Context, sequence: Value, /) -> Value:
     if (items := iteration.unrolled(sequence)) is not None:
         return Items(tuple(items)[::-1])
-    if isinstance(sequence, Host) and isinstance(sequence.value, range):
+    if isinstance(sequence, Host) and isinstance(sequence.example, range):
         return Host(sequence.value[::-1], sequence.name, sequence.is_fixed)
     source = _source(cx, sequence)
     if source.span is not None and source.span[2] == 1:

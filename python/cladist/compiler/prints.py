@@ -1,0 +1,187 @@
+"""Keys that are equal if the compiler cannot tell two host objects apart.
+
+An outline has what `Host.example` may be asked: the class, an array's shape and layout, a function's
+code, and which earlier object it is the same as. The contents add all that `Host.value` shows. No
+key keeps a user's object alive.
+"""
+
+import functools
+import hashlib
+import weakref
+from collections.abc import Hashable, Iterator
+from enum import Enum
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from cladist._tensors import has_tensor, is_tensor
+from cladist.compiler.infer import purity, registry
+from cladist.compiler.library import families
+
+_NUMBERS = {bool, int, float, *(np.dtype(code).type for code in "?bBhHiIlLqQefdg")}
+_EXACT = {type(None), type(...), str, bytes, np.str_, np.ufunc}
+_PRINTED = {complex, range}  # By their text, -0.0 differs from 0.0 and NaN is NaN.
+_FLAT = {type(None), bool, int, float, str}
+_CONTAINERS = {list, tuple, dict, set, frozenset}
+_PACKAGES = {"cladist", "functools", "numpy", "pandas", "scipy"}
+_IMMUTABLE_TYPE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
+_ITEM_BYTES = 32
+
+
+class Opaque(Exception):
+    """An object could change while its key stays the same."""
+
+
+def is_immutable(thing: object) -> bool:
+    return type(thing) in _NUMBERS or type(thing) in _EXACT
+
+
+@functools.lru_cache(maxsize=1024)
+def _is_library(module: str) -> bool:
+    return module.partition(".")[0] == "cladist" or purity.is_foreign_module(module)
+
+
+def _is_settled(cls: type) -> bool:
+    """Whether no user gives the class other methods."""
+    package = str(cls.__module__).partition(".")[0]
+    return bool(cls.__flags__ & _IMMUTABLE_TYPE) or package in _PACKAGES
+
+
+def _member(thing: object) -> Hashable:
+    """The compiler takes methods from a class itself, and all else through a recorded step."""
+    inner = thing.fget if isinstance(thing, property) else getattr(thing, "__func__", thing)
+    return type(thing), weakref.ref(inner) if isinstance(inner, FunctionType) else None
+
+
+def _digest(contents: Any) -> bytes:
+    return hashlib.sha256(contents).digest()
+
+
+class Prints:
+    """Takes the keys of one object after another.
+
+    Attributes
+    ----------
+    tensors : list
+        Those whose contents were asked for, in order.
+    size : int
+        About how many bytes of contents it has seen.
+    """
+
+    def __init__(self) -> None:
+        self.tensors: list[Any] = []
+        self.size = 0
+        self._met: dict[int, tuple[int, object]] = {}
+        self._opened: set[int] = set()
+        self._classes: dict[type, Hashable] = {}
+
+    def outline(self, thing: Any) -> Hashable:
+        kind = type(thing)
+        if kind in _NUMBERS:
+            return kind
+        if kind in _EXACT:
+            return kind, thing
+        if (met := self._met.get(id(thing))) is not None:
+            return met[0]
+        self._met[id(thing)] = len(self._met), thing
+        if kind is np.ndarray:
+            return thing.dtype, thing.shape, thing.flags.c_contiguous, thing.flags.f_contiguous
+        if kind is ModuleType:
+            return weakref.ref(thing)
+        return self._class(kind), self._traits(thing)
+
+    def _class(self, cls: type) -> Hashable:
+        if _is_settled(cls):
+            return weakref.ref(cls)
+        if cls not in self._classes:
+            self._classes[cls] = tuple(
+                (weakref.ref(base), *vars(base), *map(_member, vars(base).values()))
+                for base in cls.__mro__
+                if not _is_settled(base)
+            )
+        return self._classes[cls]
+
+    def _traits(self, thing: Any) -> Hashable:
+        if isinstance(thing, FunctionType):
+            code, module = thing.__code__, thing.__module__ or "__main__"
+            if _is_library(module) and thing.__closure__ is None:
+                return weakref.ref(thing)
+            defaults = len(thing.__defaults__ or ()), *(thing.__kwdefaults__ or ())
+            own = code.co_filename, code, module, thing.__qualname__, defaults
+            return own, weakref.ref(thing) if _is_library(module) else None
+        if isinstance(thing, list | tuple | dict):
+            return has_tensor(thing)
+        if isinstance(thing, type):
+            return self._class(thing)
+        if isinstance(thing, Iterator):  # Following the trail would use it up.
+            raise Opaque
+        if isinstance(thing, MethodType):
+            return self.outline(thing.__func__), self.outline(thing.__self__)
+        if isinstance(thing, functools.partial):
+            return len(thing.args), *thing.keywords
+        if hasattr(type(thing), "__array__"):
+            return tuple(getattr(thing, name, None) for name in ("ndim", "shape")), (
+                thing.dtype if isinstance(thing, np.ndarray | np.generic) else None
+            )
+        return families.recognise(thing)
+
+    def contents(self, thing: Any) -> Hashable:
+        kind = type(thing)
+        if kind in _NUMBERS:
+            return kind, thing if kind is int else repr(thing)
+        outline = self.outline(thing)
+        if kind in _EXACT or id(thing) in self._opened:
+            return outline
+        self._opened.add(id(thing))
+        return outline, self._inside(thing)
+
+    def _each(self, things: Any) -> Hashable:
+        self.size += _ITEM_BYTES * len(things)
+        if set(map(type, things)) <= _FLAT:
+            return _digest(repr(list(things)).encode("utf-8", "surrogatepass"))
+        return tuple(map(self.contents, things))
+
+    def _inside(self, thing: Any) -> Hashable:
+        kind = type(thing)
+        if kind is np.ndarray and thing.dtype.hasobject:
+            return self._each(list(thing.flat))
+        if kind is np.ndarray:
+            self.size += thing.nbytes
+            return _digest(thing.tobytes())
+        if kind is dict:
+            return self._each(thing), self._each(thing.values())
+        if kind in _CONTAINERS or (isinstance(thing, tuple) and hasattr(kind, "_fields")):
+            return self._each(thing)
+        if kind is slice:
+            return self._each((thing.start, thing.stop, thing.step))
+        if kind in _PRINTED or isinstance(thing, np.dtype):
+            return repr(thing)
+        if kind is ModuleType or isinstance(thing, type):
+            return None
+        if kind is FunctionType:
+            return weakref.ref(thing)
+        if is_tensor(thing):
+            self.tensors.append(thing)
+            has_range = thing.dtype.kind in "iu" and thing.size
+            return thing.dtype, has_range and (int(thing.min()), int(thing.max()))
+        if isinstance(thing, Enum):
+            return thing.name, self.contents(thing.value)
+        return self._inside_callable(thing)
+
+    def _inside_callable(self, thing: Any) -> Hashable:
+        kind = type(thing)
+        if kind is MethodType:
+            return self._each((thing.__func__, thing.__self__))
+        if kind is functools.partial:
+            return self._each((thing.func, thing.args, thing.keywords))
+        if kind is np.vectorize:
+            return self._each((thing.pyfunc, thing.otypes, thing.signature, thing.excluded))
+        is_unbound = kind is BuiltinFunctionType and isinstance(thing.__self__, ModuleType | type)
+        if is_unbound or kind is type(np.sum) or registry.find(thing) is not None:
+            return thing  # type: ignore[no-any-return]
+        if families.is_instance(thing, "cladist.stats", "Distribution"):
+            return weakref.ref(thing)
+        if hasattr(thing, "cache_info") or hasattr(thing, "py_func"):
+            return self.contents(getattr(thing, "__wrapped__", None))
+        raise Opaque
