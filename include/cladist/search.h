@@ -140,6 +140,10 @@ CLD_API int64_t cld_search_history_length(const cld_search *search);
 CLD_API cld_status cld_search_get_record(cld_record *record, const cld_search *search,
                                          int64_t index);
 
+/* Gives `count` records from `first` on. The `size` of records[0] is that of each. */
+CLD_API cld_status cld_search_get_records(cld_record *records, const cld_search *search,
+                                          int64_t first, int64_t count);
+
 /* "generations", "evaluations", "time", "target", "stagnation", "callback", "interrupted", "fault"
  * or "running". */
 CLD_API const char *cld_reason_name(cld_reason reason);

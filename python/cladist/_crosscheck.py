@@ -40,6 +40,8 @@ def disagreement(call: Callable[[Any], Any], x: Any, fun: Any, result: Result) -
         plain = f"raises {error!r}"
     else:
         relative, absolute = _TOLERANCES[result.dtype]
+        if not result.directions and abs(float(values) - fun) <= relative * abs(fun) < math.inf:
+            return None
         size = _term_size(result)
         if result.directions:
             size = np.maximum(size, np.where(np.isfinite(result.fun), abs(result.fun), 0).max(0))

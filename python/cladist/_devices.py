@@ -1,5 +1,7 @@
 """The machine's devices, and the one context that the package keeps for each."""
 
+import functools
+import os
 import threading
 from dataclasses import dataclass
 
@@ -71,8 +73,14 @@ def open_device(choice: DeviceChoice, process: int = 0) -> tuple[Device, Handle]
     The processes of a job on one machine, numbered from 0, take the matching devices in turn.
     """
     wanted = choice.index if isinstance(choice, Device) else "" if choice is None else choice
+    return _open(str(wanted), process, os.environ.get("CLADIST_DEVICE"))
+
+
+@functools.lru_cache(maxsize=64)
+def _open(wanted: str, process: int, default: str | None) -> tuple[Device, Handle]:
+    """The library reads the `default` itself. Asking a driver about its devices is slow."""
     found = ffi.new("int *")
-    check(lib.cld_device_find_nth(found, c_string(str(wanted)), process))
+    check(lib.cld_device_find_nth(found, c_string(wanted), process))
     index = found[0]
     with _lock:
         if index not in _contexts:

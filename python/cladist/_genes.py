@@ -126,15 +126,15 @@ class Gene:
             add = lib.cld_space_add_log_real if variable.log else lib.cld_space_add_real
         # Bounds that add_int's parameters cannot carry go the other way, which explains them.
         bounds = variable.low, variable.high
-        if all(np.ndim(bound) == 0 for bound in bounds):
+        if not any(isinstance(bound, np.ndarray) for bound in bounds):
             if isinstance(variable, Real):
                 return check(add(*head, size, *map(float, bounds)))
             if bounds == (self.low, self.high) and max(map(abs, bounds)) < 2**63:
                 return check(add(*head, size, self.low, self.high))
         check(add(*head, size, 1, 1))
-        elements = (np.broadcast_to(bound, self.shape).flat for bound in bounds)
+        elements = (np.full(self.shape, bound, float).ravel().tolist() for bound in bounds)
         for element, (low, high) in enumerate(zip(*elements, strict=True)):
-            check(lib.cld_space_set_bounds(*head, element, float(low), float(high)))
+            check(lib.cld_space_set_bounds(*head, element, low, high))
 
     def decode_batch(self, columns: Floats) -> NDArray[Any]:
         """Turn rows of numbers into an array with a leading axis over candidates."""

@@ -1,5 +1,6 @@
 """Runs a search's long calls on a thread, so that the caller's thread can answer Ctrl-C."""
 
+import functools
 import queue
 import threading
 import time
@@ -7,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from cladist import _workers
 from cladist._native import Handle, check, ffi, lib
 
 # A signal that lands on one of the OpenCL driver's threads does not wake a waiting thread.
@@ -15,6 +17,11 @@ _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.5
 
 Watcher = Callable[[Any], bool]
+
+
+def _end(over: threading.Event, shown: "queue.SimpleQueue[Any]") -> None:
+    over.set()
+    shown.put(None)
 
 
 class Leg:
@@ -56,8 +63,6 @@ class Leg:
             self._error = error
         finally:
             lib.cld_search_set_callback(self._search, ffi.NULL, 0, ffi.NULL)
-            self._over.set()
-            self._shown.put(None)
 
     def _serve(self) -> None:
         while not self._over.is_set():
@@ -77,7 +82,7 @@ class Leg:
 
     def run(self, has_best: Callable[[], bool]) -> None:
         """Make the call. After Ctrl-C with nothing to keep, it is left to end by itself."""
-        threading.Thread(target=self._work, name="cladist", daemon=True).start()
+        _workers.start(self._work, functools.partial(_end, self._over, self._shown))
         try:
             self._serve()
         except KeyboardInterrupt:

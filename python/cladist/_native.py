@@ -1,5 +1,6 @@
 """The C library, and the conventions of its calls. cffi releases the GIL during each."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +83,12 @@ def doubles(array: Floats) -> Any:
     return ffi.from_buffer("double[]", array)
 
 
+@functools.cache
+def dtype_code(dtype: np.dtype[Any]) -> int:
+    return int(getattr(lib, f"CLD_{dtype.name.upper()}"))
+
+
 def create_tensor(context: Handle, array: NDArray[Any]) -> Handle:
     array = np.asarray(array, array.dtype.newbyteorder("="), order="C")
-    dtype = getattr(lib, f"CLD_{array.dtype.name.upper()}")
+    dtype = dtype_code(array.dtype)
     return create("tensor", context, dtype, array.ndim, array.shape, ffi.from_buffer(array))

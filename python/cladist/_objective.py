@@ -17,9 +17,9 @@ from cladist._native import (
     create,
     create_tensor,
     doubles,
+    dtype_code,
     ffi,
     lib,
-    text,
 )
 from cladist._space import Space, SpaceLike
 from cladist._tensors import has_tensor, is_tensor
@@ -66,7 +66,7 @@ def _dtype_code(dtype: DTypeLike | None) -> int:
     if dtype is None:
         return int(lib.CLD_DEFAULT_FLOAT)
     try:
-        return int(getattr(lib, f"CLD_{np.dtype(dtype).name.upper()}"))
+        return dtype_code(np.dtype(dtype))
     except (TypeError, AttributeError):
         raise ArgumentError(f"a device has no dtype {dtype!r}") from None
 
@@ -166,6 +166,8 @@ class SourceObjective(Objective):
         self.source = objective.source
         self.goals = 1 + len(objective.goals)
         self.handle = problem.create(c_string(objective.source), goals=objective.goals)
+        is_single = lib.cld_objective_dtype(self.handle) == lib.CLD_FLOAT32
+        self._real = np.dtype(np.float32 if is_single else np.float64)
         check(lib.cld_objective_set_scoring(self.handle, _SCORINGS[objective.scoring]))
         for name, (dtype, length) in (objective.scratch or {}).items():
             shape = _dtype_code(dtype), whole(length, f"the length of {name!r}")
@@ -177,20 +179,20 @@ class SourceObjective(Objective):
         check(lib.cld_objective_set_data(self.handle, c_string(name), self._tensor(name, value)))
 
     def _tensor(self, name: str, value: Any) -> Handle:
+        """Floats are converted here, since the library would take a few through the host."""
         if is_tensor(value):
             if value.device != self.problem.device:
                 raise ArgumentError(
                     f"a tensor among the data lies on {value.device.name}, and the objective on "
                     f"{self.problem.device.name}: pass device=tensor.device"
                 )
-            # Converted first, since the library would take a small one through the host.
-            real = text(lib.cld_dtype_name(lib.cld_objective_dtype(self.handle)))
-            return value.astype(real if value.dtype.kind == "f" else value.dtype)._handle
+            return value.astype(self._real if value.dtype.kind == "f" else value.dtype)._handle
         if isinstance(value, list | tuple) and has_tensor(value):
             raise ArgumentError(f"the data {name!r} is a list of tensors: stack them into one")
         array = numeric(value, f"the data {name!r}")
-        if array.dtype.kind == "f" and array.dtype != np.float32:
-            array = array.astype(np.float64, copy=False)
+        if array.dtype.kind == "f" and array.dtype != self._real:
+            with np.errstate(over="ignore"):
+                array = array.astype(self._real)
         return create_tensor(self.problem.context, array)
 
 

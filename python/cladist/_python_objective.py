@@ -1,7 +1,7 @@
 """An objective in Python: translated to C, with its faults and constraints mapped back."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +16,12 @@ from cladist.errors import EvaluationError, fault_class
 
 # Within these, a scale's reciprocal is a float32 too.
 _SCALE_RANGE = 1e-30, 1e30
+
+
+def _median(values: Floats) -> float:
+    """NumPy's takes ten times as long, and at first imports its masked arrays."""
+    ordered = np.sort(values)
+    return float(ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
 
 
 class PythonObjective(SourceObjective):
@@ -36,6 +42,7 @@ class PythonObjective(SourceObjective):
         super().__init__(problem, source, made.data)
         self.operators = made.operators
         self.scales = {name: scale or 1.0 for name, scale in made.constraints.items()}
+        self._weights: list[float] = []
         self._weigh()
         self._identity = Identity({"objective": function, **operators}, problem.space, data)
         self._imprint = Imprint(made, problem.device.is_gpu)
@@ -63,36 +70,51 @@ class PythonObjective(SourceObjective):
         self.scales |= scales
         self._weigh()
 
-    def _weigh(self, weights: Floats | None = None) -> None:
-        if self.scales:
-            usual = 1 / np.array(list(self.scales.values()))
-            self.set_data(compiler.WEIGHTS, usual if weights is None else weights)
+    def _weigh(self, weights: list[float] | None = None) -> None:
+        weights = weights or [1 / scale for scale in self.scales.values()]
+        if weights != self._weights:
+            self.set_data(compiler.WEIGHTS, np.array(weights))
+            self._weights = weights
 
-    def _measure_alone(self, name: str, weight: int, measure: Callable[[], Floats]) -> Floats:
+    def _measure_alone(
+        self, names: Iterable[str], weight: float, measure: Callable[[], Floats]
+    ) -> dict[str, Floats]:
+        """Measure under each of those constraints in turn, with no weight on the others."""
+        found = {}
         try:
-            self._weigh(np.array([float(weight * (other == name)) for other in self.scales]))
-            return measure()
-        finally:
+            for name in names:
+                self._weigh([weight if other == name else 0.0 for other in self.scales])
+                found[name] = measure()
+        except BaseException:
             self._weigh()
+            raise
+        return found
+
+    @property
+    def has_open_scales(self) -> bool:
+        """Whether `fit_scales` has any to find. A lone constraint needs none."""
+        given = self.translation.constraints.values()
+        return len(given) > 1 and None in given
 
     def fit_scales(self, known: Mapping[str, float], sample: Callable[[], Floats]) -> None:
         """Give each constraint that has no scale its median gap over random candidates.
 
         `sample` returns their violations. Under a negative weight, a gap counts on either side.
         """
-        for name, given in self.translation.constraints.items():
-            if given is None and name in known:
-                self.scales[name] = known[name]
-            elif given is None and len(self.scales) > 1:
-                gaps = self._measure_alone(name, -1, sample)
-                gaps = gaps[(gaps > _SCALE_RANGE[0]) & (gaps < _SCALE_RANGE[1])]
-                self.scales[name] = float(np.median(gaps)) if len(gaps) else 1.0
+        names = [name for name, given in self.translation.constraints.items() if given is None]
+        self.scales |= {name: known[name] for name in names if name in known}
+        unknown = [name for name in names if name not in known and self.has_open_scales]
+        for name, gaps in self._measure_alone(unknown, -1.0, sample).items():
+            usable = gaps[(gaps > _SCALE_RANGE[0]) & (gaps < _SCALE_RANGE[1])]
+            self.scales[name] = _median(usable) if len(usable) else 1.0
         self._weigh()
 
     def violations(self, violation: float, score: Callable[[], Floats]) -> dict[str, float]:
         if len(self.scales) == 1 or not violation > 0:
             return {name: violation * scale for name, scale in self.scales.items()}
-        return {name: float(self._measure_alone(name, 1, score)[0]) for name in self.scales}
+        found = self._measure_alone(self.scales, 1.0, score)
+        self._weigh()
+        return {name: float(amounts[0]) for name, amounts in found.items()}
 
     def explain(self, error: EvaluationError, code: int, row: Floats) -> EvaluationError:
         faults = self.translation.faults

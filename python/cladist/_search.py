@@ -204,8 +204,9 @@ migration_every, migrants, topology, asynchronous
 
     def _prepare(self) -> None:
         if not self._is_scaled and isinstance(self._objective, PythonObjective):
-            self._fit_scales(self._objective, {})
-            check(self._pose_again(self._objective))
+            if self._objective.has_open_scales:
+                self._fit_scales(self._objective, {})
+                check(self._pose_again(self._objective))
             self._is_scaled = True
 
     def _advance(self, call: Callable[[], int], bar: Bar | None = None) -> None:

@@ -57,8 +57,8 @@ class Bounded(Variable):
         bounds = numeric(low, "a lower bound"), numeric(high, "an upper bound")
         shapes = [bound.shape for bound in bounds]
         try:
-            self.shape = _shape(np.broadcast_shapes(*shapes) if size is None else size)
-            for bound in bounds:
+            self.shape = _shape(np.broadcast(*bounds).shape if size is None else size)
+            for bound in bounds if size is not None else ():
                 np.broadcast_to(bound, self.shape)
         except ArgumentError:
             raise

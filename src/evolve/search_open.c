@@ -179,10 +179,12 @@ static cld_status compile(cld_search *search) {
 }
 
 /* Some drivers finish compiling at a kernel's first launch. Launching each once while halted keeps
- * that out of the search's time. */
+ * that out of the search's time. An earlier search may have done so. */
 static cld_status warm_up(cld_search *search) {
     const cld_tally halted = {.fault_slot = CLD_NO_SLOT, .halt = {true, true}};
     CLD_TRY(cld_buffer_write(search->progress, 0, &halted, sizeof halted));
+    if (search->review.is_recycled)
+        return cld_context_finish(search->problem.context);
     for (int i = 0; i < CLD_MAX_PACES; i++)
         search->paces[i].groups = INT64_MAX;
     CLD_TRY(cld_search_queue_review(search, &search->plan.batch));

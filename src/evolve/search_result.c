@@ -138,6 +138,19 @@ cld_status cld_search_get_record(cld_record *record, const cld_search *search, i
     return cld_fill_sized(record, &search->history.records[index], sizeof(cld_record));
 }
 
+cld_status cld_search_get_records(cld_record *records, const cld_search *search, int64_t first,
+                                  int64_t count) {
+    CLD_CHECK(count >= 0, CLD_ERROR_ARGUMENT, "there cannot be %" PRId64 " records", count);
+    if (count > 0)
+        CLD_TRY(cld_search_get_record(records, search, first));
+    for (int64_t i = 1; i < count; i++) {
+        cld_record *record = (cld_record *)((char *)records + (size_t)i * records->size);
+        record->size = records->size;
+        CLD_TRY(cld_search_get_record(record, search, first + i));
+    }
+    return CLD_OK;
+}
+
 const char *cld_reason_name(cld_reason reason) {
     static const char *const names[] = {[CLD_RUNNING] = "running",
                                         [CLD_STOP_GENERATIONS] = "generations",

@@ -10,6 +10,11 @@ enum {
     MAX_POOLED = 256   /* and this many buffers, which bounds a look-up */
 };
 
+enum {
+    MAX_STAGED_WRITE = 1 << 13,
+    STAGING_BYTES = 1 << 18
+};
+
 static const double GIB = 1024.0 * 1024.0 * 1024.0;
 
 cld_status cld_check_room(cld_context *context, double total, double largest, const char *what) {
@@ -169,14 +174,41 @@ cld_status cld_buffer_read(void *target, const cld_buffer *buffer, int64_t offse
                              "read device memory");
 }
 
+static cld_status queue_write(cld_buffer *buffer, int64_t offset, const void *source, int64_t bytes,
+                              cl_bool waits) {
+    return cld_driver_status(clEnqueueWriteBuffer(buffer->context->queue, buffer->handle, waits,
+                                                  (size_t)offset, (size_t)bytes, source, 0, NULL,
+                                                  NULL),
+                             "write device memory");
+}
+
+/* Copying a little costs less than waiting for the device. Needs the staging lock. */
+static cld_status stage_write(cld_buffer *buffer, int64_t offset, const void *source,
+                              int64_t bytes) {
+    cld_context *context = buffer->context;
+    if (context->staging == NULL)
+        context->staging = malloc(STAGING_BYTES);
+    CLD_CHECK_ALLOCATED(context->staging);
+    if (context->staged_bytes + bytes > STAGING_BYTES) {
+        CLD_TRY(cld_context_finish(context));
+        context->staged_bytes = 0;
+    }
+    const void *copy = memcpy(context->staging + context->staged_bytes, source, (size_t)bytes);
+    context->staged_bytes += cld_round_up(bytes, GRANULE);
+    return queue_write(buffer, offset, copy, bytes, CL_FALSE);
+}
+
 cld_status cld_buffer_write(cld_buffer *buffer, int64_t offset, const void *source, int64_t bytes) {
     CLD_TRY(cld_driver_enter());
     if (bytes == 0)
         return CLD_OK;
-    return cld_driver_status(clEnqueueWriteBuffer(buffer->context->queue, buffer->handle, CL_TRUE,
-                                                  (size_t)offset, (size_t)bytes, source, 0, NULL,
-                                                  NULL),
-                             "write device memory");
+    /* The caller may use a shared buffer in another queue next. */
+    if (bytes > MAX_STAGED_WRITE || buffer->shared)
+        return queue_write(buffer, offset, source, bytes, CL_TRUE);
+    pthread_mutex_lock(&buffer->context->staging_lock);
+    const cld_status status = stage_write(buffer, offset, source, bytes);
+    pthread_mutex_unlock(&buffer->context->staging_lock);
+    return status;
 }
 
 cld_status cld_buffer_copy(cld_buffer *target, const cld_buffer *source, int64_t source_offset) {

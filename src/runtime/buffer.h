@@ -28,7 +28,8 @@ cld_status cld_buffer_wrap(cld_buffer **result, cld_context *context, cl_mem han
 cld_buffer *cld_buffer_retain(cld_buffer *buffer);
 void cld_buffer_release(cld_buffer *buffer);
 
-/* Reading and writing wait for the device; the others are queued. */
+/* Reading waits for the device, and so may writing, after which `source` is free for other use. The
+ * others are queued. */
 cld_status cld_buffer_read(void *target, const cld_buffer *buffer, int64_t offset, int64_t bytes);
 cld_status cld_buffer_write(cld_buffer *buffer, int64_t offset, const void *source, int64_t bytes);
 cld_status cld_buffer_copy(cld_buffer *target, const cld_buffer *source, int64_t source_offset);

@@ -12,7 +12,9 @@ static cld_status wrap_queue(cld_context **result, const cld_device *device, cl_
     CLD_CHECK_ALLOCATED(context);
     atomic_init(&context->references, 1);
     pthread_mutex_init(&context->pool_lock, NULL);
+    pthread_mutex_init(&context->staging_lock, NULL);
     pthread_mutex_init(&context->program_lock, NULL);
+    pthread_mutex_init(&context->idle_lock, NULL);
     context->device = *device;
     context->handle = handle;
     context->queue = queue;
@@ -82,7 +84,10 @@ void cld_context_release(cld_context *context) {
     clReleaseCommandQueue(context->queue);
     clReleaseContext(context->handle);
     pthread_mutex_destroy(&context->pool_lock);
+    pthread_mutex_destroy(&context->staging_lock);
     pthread_mutex_destroy(&context->program_lock);
+    pthread_mutex_destroy(&context->idle_lock);
+    free(context->staging);
     free(context);
 }
 

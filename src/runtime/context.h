@@ -18,8 +18,15 @@ struct cld_context {
     atomic_uint_fast64_t bytes_in_use; /* can be read without the lock */
     uint64_t peak_bytes, pooled_bytes, allocations;
 
+    pthread_mutex_t staging_lock;
+    char *staging; /* holds what small writes carry until the device has taken it */
+    int64_t staged_bytes;
+
     pthread_mutex_t program_lock;
     struct cld_program *programs; /* the latest used first */
+
+    pthread_mutex_t idle_lock;
+    struct cld_kernel_label *idle_kernels; /* the latest released first */
 
     /* The tensors' state, made at first use under the programs' lock. */
     struct cld_graph *_Atomic graph;

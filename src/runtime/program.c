@@ -6,7 +6,8 @@
 
 enum {
     MAX_RETRIES = 4,
-    MAX_PROGRAMS = 256
+    MAX_PROGRAMS = 256,
+    MAX_IDLE_KERNELS = 64
 };
 
 typedef struct precision {
@@ -17,8 +18,27 @@ typedef struct cld_program {
     char *source; /* before includes are expanded */
     precision mode;
     cl_program handle;
+    uint64_t serial;
     struct cld_program *next;
 } cld_program;
+
+/* What a kernel is, so that it can be found again once it is idle. */
+typedef struct cld_kernel_label {
+    uint64_t program; /* its serial */
+    int64_t group_size;
+    cl_kernel handle;
+    struct cld_kernel_label *next;
+    char name[];
+} cld_kernel_label;
+
+static void free_kernels(cld_kernel_label *label) {
+    while (label != NULL) {
+        cld_kernel_label *next = label->next;
+        clReleaseKernel(label->handle);
+        free(label);
+        label = next;
+    }
+}
 
 static void free_programs(cld_program *program) {
     while (program != NULL) {
@@ -32,6 +52,8 @@ static void free_programs(cld_program *program) {
 }
 
 void cld_programs_empty(cld_context *context) {
+    free_kernels(context->idle_kernels);
+    context->idle_kernels = NULL;
     free_programs(context->programs);
     context->programs = NULL;
 }
@@ -68,7 +90,7 @@ static cld_status build(bool *has_cause, cld_program *program, cld_context *cont
     snprintf(options, sizeof options, "-cl-std=CL1.2%s%s",
              program->mode.float64 ? "" : " -cl-single-precision-constant -DCLD_NO_FLOAT64",
              program->mode.exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-    context->compilations++;
+    program->serial = ++context->compilations;
     code = clBuildProgram(program->handle, 1, &context->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY)
         return report_log(has_cause, context, program->handle, expanded);
@@ -123,17 +145,49 @@ static cld_status bring_to_front(cld_context *context, const char *source, preci
     return CLD_OK;
 }
 
+static cld_kernel_label *take_idle(cld_context *context, const cld_program *program,
+                                   const char *name, int64_t group_size) {
+    pthread_mutex_lock(&context->idle_lock);
+    cld_kernel_label **link = &context->idle_kernels;
+    while (*link != NULL && ((*link)->program != program->serial ||
+                             (*link)->group_size != group_size || strcmp((*link)->name, name) != 0))
+        link = &(*link)->next;
+    cld_kernel_label *label = *link;
+    if (label != NULL)
+        *link = label->next;
+    pthread_mutex_unlock(&context->idle_lock);
+    return label;
+}
+
+static cld_status take_kernel(cld_kernel *kernel, const cld_program *program, const char *name) {
+    cld_kernel_label *label = take_idle(kernel->context, program, name, kernel->group_size);
+    kernel->is_recycled = label != NULL;
+    if (label == NULL) {
+        label = cld_allocate(1, sizeof *label + strlen(name) + 1);
+        CLD_CHECK_ALLOCATED(label);
+        label->program = program->serial;
+        label->group_size = kernel->group_size;
+        memcpy(label->name, name, strlen(name) + 1);
+        cl_int code;
+        label->handle = clCreateKernel(program->handle, name, &code);
+        if (code != CL_SUCCESS) {
+            free(label);
+            return cld_driver_status(code, "make a kernel");
+        }
+    }
+    kernel->label = label;
+    kernel->handle = label->handle;
+    return CLD_OK;
+}
+
 static cld_status create(cld_kernel *kernel, cld_context *context, const char *source,
                          precision mode, const char *name, int64_t group_size) {
     *kernel = (cld_kernel){.context = context, .group_size = group_size};
     CLD_TRY(cld_driver_enter());
     pthread_mutex_lock(&context->program_lock);
     cld_status status = bring_to_front(context, source, mode);
-    if (status == CLD_OK) {
-        cl_int code;
-        kernel->handle = clCreateKernel(context->programs->handle, name, &code);
-        status = cld_driver_status(code, "make a kernel");
-    }
+    if (status == CLD_OK)
+        status = take_kernel(kernel, context->programs, name);
     pthread_mutex_unlock(&context->program_lock);
     return status;
 }
@@ -150,7 +204,18 @@ cld_status cld_kernel_create_exact(cld_kernel *kernel, cld_context *context, con
 }
 
 void cld_kernel_release(cld_kernel *kernel) {
-    if (kernel->handle != NULL && cld_driver_usable())
-        clReleaseKernel(kernel->handle);
+    if (kernel->handle != NULL && cld_driver_usable()) {
+        cld_context *context = kernel->context;
+        pthread_mutex_lock(&context->idle_lock);
+        kernel->label->next = context->idle_kernels;
+        context->idle_kernels = kernel->label;
+        cld_kernel_label **link = &context->idle_kernels;
+        for (int kept = 0; *link != NULL && kept < MAX_IDLE_KERNELS; kept++)
+            link = &(*link)->next;
+        free_kernels(*link);
+        *link = NULL;
+        pthread_mutex_unlock(&context->idle_lock);
+    }
     kernel->handle = NULL;
+    kernel->label = NULL;
 }

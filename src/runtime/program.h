@@ -10,6 +10,8 @@ typedef struct cld_kernel {
     cld_context *context;
     cl_kernel handle;
     int64_t group_size;
+    bool is_recycled; /* from an earlier owner, with the same group size */
+    struct cld_kernel_label *label;
 } cld_kernel;
 
 /* Compiles `source`, unless the cache holds it, and takes the kernel `name` from it. Without
@@ -21,6 +23,7 @@ cld_status cld_kernel_create(cld_kernel *kernel, cld_context *context, const cha
 cld_status cld_kernel_create_exact(cld_kernel *kernel, cld_context *context, const char *source,
                                    bool float64, const char *name, int64_t group_size);
 
+/* The context keeps the latest kernels for their next owners, since drivers make them slowly. */
 void cld_kernel_release(cld_kernel *kernel);
 
 void cld_programs_empty(cld_context *context);

@@ -1,8 +1,8 @@
 """Keeps translations, and gives one again only if translating anew would give the same.
 
 A kept translation has its `Trail` as a list of steps. To use it, the steps are taken again from the
-new functions and data: every global, attribute and host computation. Each object must have the print
-that it had. The arrays and numbers that come out fill the pools of data.
+new functions and data: every global, attribute and host computation. Each object must have the
+print that it had. The arrays and numbers that come out fill the pools of data.
 """
 
 import warnings

@@ -1,8 +1,10 @@
 """Matches a function's parameters with variables, data and the random stream."""
 
 import enum
+import functools
 import inspect
 from collections.abc import Callable, Collection, Hashable, Mapping
+from types import CellType, CodeType, FunctionType
 from typing import Any, TypeVar
 
 from cladist._arguments import suggestion
@@ -27,10 +29,24 @@ def definition_of(function: Any) -> Where:
     return Where(function.__code__.co_filename, function.__code__.co_firstlineno)
 
 
+def _listed(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return list(inspect.signature(function, follow_wrapped=False).parameters.values())
+
+
+@functools.lru_cache(maxsize=256)
+def _written(code: CodeType, defaults: int, *keywords: str) -> list[inspect.Parameter]:
+    """Return those of any function with this code, with None for each default."""
+    cells = tuple(CellType() for _ in code.co_freevars)
+    model = FunctionType(code, {}, None, (None,) * defaults, cells)
+    model.__kwdefaults__ = dict.fromkeys(keywords)
+    return _listed(model)
+
+
 def declared(function: Callable[..., Any]) -> list[inspect.Parameter]:
     """A decorator's wrapper has the parameters of what it wraps, unless it names its own."""
     if inspect.isfunction(function):
-        own = list(inspect.signature(function, follow_wrapped=False).parameters.values())
+        optional = len(function.__defaults__ or ()), *(function.__kwdefaults__ or ())
+        own = _written(function.__code__, *optional) if not vars(function) else _listed(function)
         if not any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in own):
             return own
     try:
@@ -75,9 +91,7 @@ class Parameters:
         taken = positional[:count]
         if leading is Leading.MOVE and any(p.name in (*variables, *data) for p in taken):
             self._refuse(f"{demand}, under names that no variable or data has")
-        rest = [
-            p for p in own if p not in taken and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-        ]
+        rest = [p for p in own[len(taken) :] if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         known = [*variables, *data]
         self.names = [p.name for p in rest if p.name in known or p.name == "rng"]
         self._by_position = [

@@ -1,8 +1,8 @@
 """Keys that are equal if the compiler cannot tell two host objects apart.
 
-An outline has what `Host.example` may be asked: the class, an array's shape and layout, a function's
-code, and which earlier object it is the same as. The contents add all that `Host.value` shows. No
-key keeps a user's object alive.
+An outline has what `Host.example` may be asked: the class, an array's shape and layout, a
+function's code, and which earlier object it is the same as. The contents add all that `Host.value`
+shows. No key keeps a user's object alive.
 """
 
 import functools
