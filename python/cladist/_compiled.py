@@ -1,5 +1,6 @@
 """Scoring the caller's own candidates."""
 
+import importlib
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from cladist._arguments import whole
-from cladist._devices import DeviceChoice
+from cladist._devices import DeviceChoice, open_early
 from cladist._native import Floats, lib, text
 from cladist._objective import CObjective, Objective, Problem, SourceObjective
 from cladist._python_objective import PythonObjective
@@ -30,6 +31,9 @@ def pose(
         raise ArgumentError(
             f"the objective is a Python function or cd.CObjective(source), not {objective!r:.80}"
         )
+    if callable(objective):
+        open_early(device, process)
+        importlib.import_module("cladist.compiler.cache")
     return Problem(space, isinstance(objective, CObjective), device, dtype, directions, process)
 
 

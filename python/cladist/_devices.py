@@ -3,9 +3,11 @@
 import functools
 import os
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 
 from cladist._native import Handle, c_string, check, create, ffi, lib, sized, text
+from cladist.errors import Error
 
 
 @dataclass(frozen=True)
@@ -67,22 +69,39 @@ def devices() -> list[Device]:
     return [_describe(index) for index in range(count[0])]
 
 
-def open_device(choice: DeviceChoice, process: int = 0) -> tuple[Device, Handle]:
-    """Return the device and its context, which holds the compiled programs and so is kept.
-
-    The processes of a job on one machine, numbered from 0, take the matching devices in turn.
-    """
+def find_device(choice: DeviceChoice, process: int = 0) -> Device:
+    """The processes of a job on one machine, numbered from 0, take the matching devices in turn."""
     wanted = choice.index if isinstance(choice, Device) else "" if choice is None else choice
-    return _open(str(wanted), process, os.environ.get("CLADIST_DEVICE"))
+    return _find(str(wanted), process, os.environ.get("CLADIST_DEVICE"))
 
 
 @functools.lru_cache(maxsize=64)
-def _open(wanted: str, process: int, default: str | None) -> tuple[Device, Handle]:
+def _find(wanted: str, process: int, default: str | None) -> Device:
     """The library reads the `default` itself. Asking a driver about its devices is slow."""
     found = ffi.new("int *")
     check(lib.cld_device_find_nth(found, c_string(wanted), process))
-    index = found[0]
+    return _describe(found[0])
+
+
+def context_of(device: Device) -> Handle:
+    """Return the device's context, which holds the compiled programs and so is kept."""
     with _lock:
-        if index not in _contexts:
-            _contexts[index] = create("context", b"%d" % index)
-    return _describe(index), _contexts[index]
+        if device.index not in _contexts:
+            _contexts[device.index] = create("context", b"%d" % device.index)
+        return _contexts[device.index]
+
+
+def open_device(choice: DeviceChoice, process: int = 0) -> tuple[Device, Handle]:
+    device = find_device(choice, process)
+    return device, context_of(device)
+
+
+def open_early(choice: DeviceChoice, process: int) -> None:
+    """Have a thread open the first device, which takes a driver some tenths of a second."""
+
+    def work() -> None:
+        with suppress(Error):  # Whoever needs the device meets it again.
+            open_device(choice, process)
+
+    if not _contexts:  # It is no daemon, since a driver may crash if Python ends under it.
+        threading.Thread(target=work, name="cladist", daemon=False).start()

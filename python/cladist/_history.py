@@ -14,7 +14,7 @@ _DTYPE = np.dtype([(name, np.int64) for name in _COUNTS] + [(name, float) for na
 # A `cld_record`, with its fields in that order.
 _RAW = np.dtype(
     {
-        "names": _DTYPE.names,
+        "names": [*_COUNTS, *_VALUES],
         "formats": [_DTYPE[name] for name in _COUNTS + _VALUES],
         "offsets": [ffi.offsetof("cld_record", name) for name in _COUNTS + _VALUES],
         "itemsize": ffi.sizeof("cld_record"),

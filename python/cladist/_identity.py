@@ -16,7 +16,7 @@ from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from types import FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -25,8 +25,10 @@ from cladist._tensors import is_tensor
 from cladist.compiler import flow
 from cladist.compiler.infer import purity
 from cladist.compiler.parse import parse
-from cladist.compiler.translation import Translation
 from cladist.errors import CompileError
+
+if TYPE_CHECKING:
+    from cladist.compiler.translation import Translation
 
 _PLAIN = type(None), bool, int, float, complex, str, bytes, range, slice
 _IDLE_FIELDS = {"annotation", "returns", "decorator_list", "ctx", "kind", "type_comment"}
@@ -246,7 +248,7 @@ class Imprint:
     """The translated program and its data. They miss no change that matters and note none that does
     not, but only one compiler on one machine is sure to make them alike."""
 
-    def __init__(self, translation: Translation, on_gpu: bool) -> None:
+    def __init__(self, translation: "Translation", on_gpu: bool) -> None:
         self._source, self._on_gpu = translation.source, on_gpu
         self._data = {k: v.copy() if is_tensor(v) else v for k, v in translation.data.items()}
 

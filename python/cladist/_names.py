@@ -1,5 +1,6 @@
 """Turns any text into an identifier that is safe in OpenCL C."""
 
+import functools
 import re
 import unicodedata
 
@@ -35,19 +36,25 @@ def _spell(character: str) -> str:
     return name[-1].lower() if name[:1] == ["GREEK"] else f"u{ord(character):x}"
 
 
+@functools.lru_cache(maxsize=1024)
+def _nearest(wanted: str) -> tuple[str, str]:
+    """Return a stem for numbered identifiers, and the first one to try."""
+    stem = "".join(map(_spell, unicodedata.normalize("NFKD", wanted))).strip("_")[:_LONGEST]
+    if not stem or _PREFIXES.match(stem):
+        stem = "v" + stem
+    return stem, stem + "_" if stem in _RESERVED or _RISKY.fullmatch(stem) else stem
+
+
 class Names:
     """Hands out distinct identifiers that stay close to the names asked for."""
 
     def __init__(self) -> None:
-        self._taken = set(_RESERVED)
+        self._taken = set[str]()
         self._counts: dict[str, int] = {}
 
     def claim(self, wanted: str) -> str:
-        stem = "".join(map(_spell, unicodedata.normalize("NFKD", wanted))).strip("_")[:_LONGEST]
-        if not stem or _PREFIXES.match(stem):
-            stem = "v" + stem
-        name = stem + "_" if stem in _RESERVED or _RISKY.fullmatch(stem) else stem
-        while name in self._taken:
+        stem, name = _nearest(wanted)
+        while name in self._taken or name in _RESERVED:
             self._counts[stem] = self._counts.get(stem, 1) + 1
             name = f"{stem}_{self._counts[stem]}" + "_" * stem.isupper()
         self._taken.add(name)

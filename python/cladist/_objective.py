@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from cladist._arguments import numeric, whole
-from cladist._devices import DeviceChoice, open_device
+from cladist._devices import DeviceChoice, context_of, find_device
 from cladist._native import (
     Floats,
     Handle,
@@ -90,7 +90,12 @@ class Problem:
             if direction not in _DIRECTIONS:
                 raise ArgumentError(f"a direction is 'min' or 'max', not {direction!r}")
         self.dtype = _dtype_code(dtype)
-        self.device, self.context = open_device(device, process)
+        self.device = find_device(device, process)
+
+    @property
+    def context(self) -> Handle:
+        """It may still be opening while the objective is translated."""
+        return context_of(self.device)
 
     def directions(self, goals: int) -> tuple[str, ...]:
         if isinstance(self._directions, str):

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from cladist import compiler
-from cladist._identity import Identity, Imprint
 from cladist._native import Floats, Handle, c_string, check, lib
 from cladist._objective import CObjective, Problem, SourceObjective
 from cladist._result import describe
@@ -33,6 +32,8 @@ class PythonObjective(SourceObjective):
         operators: Mapping[str, Callable[..., Any]],
         limits: compiler.Limits,
     ) -> None:
+        from cladist._identity import Identity, Imprint  # Like the compiler, it loads slowly.
+
         self.translation = made = compiler.translate(
             function, operators, problem.space, data, limits, problem.device.is_gpu
         )

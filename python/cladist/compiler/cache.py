@@ -39,7 +39,7 @@ class _Step(NamedTuple):
     compute: Callable[..., Any] | None
     parents: tuple[int, ...]
     is_pinned: bool
-    expected: Hashable
+    expected: object
 
 
 class _Kept:

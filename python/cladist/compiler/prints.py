@@ -8,7 +8,7 @@ shows. No key keeps a user's object alive.
 import functools
 import hashlib
 import weakref
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from enum import Enum
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -26,6 +26,7 @@ _FLAT = {type(None), bool, int, float, str}
 _CONTAINERS = {list, tuple, dict, set, frozenset}
 _PACKAGES = {"cladist", "functools", "numpy", "pandas", "scipy"}
 _IMMUTABLE_TYPE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
+_DISPATCHER = type(np.sum)
 _ITEM_BYTES = 32
 
 
@@ -48,10 +49,18 @@ def _is_settled(cls: type) -> bool:
     return bool(cls.__flags__ & _IMMUTABLE_TYPE) or package in _PACKAGES
 
 
-def _member(thing: object) -> Hashable:
+def _member(thing: object) -> object:
     """The compiler takes methods from a class itself, and all else through a recorded step."""
     inner = thing.fget if isinstance(thing, property) else getattr(thing, "__func__", thing)
     return type(thing), weakref.ref(inner) if isinstance(inner, FunctionType) else None
+
+
+def _of_function(function: FunctionType) -> object:
+    """The compiler knows a library's by identity."""
+    code, module = function.__code__, function.__module__ or "__main__"
+    defaults = len(function.__defaults__ or ()), *(function.__kwdefaults__ or ())
+    own = code.co_filename, code, module, function.__qualname__, defaults
+    return own, weakref.ref(function) if _is_library(module) else None
 
 
 def _digest(contents: Any) -> bytes:
@@ -74,9 +83,9 @@ class Prints:
         self.size = 0
         self._met: dict[int, tuple[int, object]] = {}
         self._opened: set[int] = set()
-        self._classes: dict[type, Hashable] = {}
+        self._classes: dict[type, object] = {}
 
-    def outline(self, thing: Any) -> Hashable:
+    def outline(self, thing: Any) -> object:
         kind = type(thing)
         if kind in _NUMBERS:
             return kind
@@ -89,9 +98,15 @@ class Prints:
             return thing.dtype, thing.shape, thing.flags.c_contiguous, thing.flags.f_contiguous
         if kind is ModuleType:
             return weakref.ref(thing)
+        if kind is range or kind is slice:
+            return kind
+        if kind is FunctionType:
+            return _of_function(thing)
+        if kind is BuiltinFunctionType and type(thing.__self__) is ModuleType:
+            return thing
         return self._class(kind), self._traits(thing)
 
-    def _class(self, cls: type) -> Hashable:
+    def _class(self, cls: type) -> object:
         if _is_settled(cls):
             return weakref.ref(cls)
         if cls not in self._classes:
@@ -102,18 +117,13 @@ class Prints:
             )
         return self._classes[cls]
 
-    def _traits(self, thing: Any) -> Hashable:
-        if isinstance(thing, FunctionType):
-            code, module = thing.__code__, thing.__module__ or "__main__"
-            if _is_library(module) and thing.__closure__ is None:
-                return weakref.ref(thing)
-            defaults = len(thing.__defaults__ or ()), *(thing.__kwdefaults__ or ())
-            own = code.co_filename, code, module, thing.__qualname__, defaults
-            return own, weakref.ref(thing) if _is_library(module) else None
+    def _traits(self, thing: Any) -> object:
         if isinstance(thing, list | tuple | dict):
             return has_tensor(thing)
         if isinstance(thing, type):
             return self._class(thing)
+        if type(thing) is _DISPATCHER:
+            return thing
         if isinstance(thing, Iterator):  # Following the trail would use it up.
             raise Opaque
         if isinstance(thing, MethodType):
@@ -126,7 +136,7 @@ class Prints:
             )
         return families.recognise(thing)
 
-    def contents(self, thing: Any) -> Hashable:
+    def contents(self, thing: Any) -> object:
         kind = type(thing)
         if kind in _NUMBERS:
             return kind, thing if kind is int else repr(thing)
@@ -136,13 +146,13 @@ class Prints:
         self._opened.add(id(thing))
         return outline, self._inside(thing)
 
-    def _each(self, things: Any) -> Hashable:
+    def _each(self, things: Any) -> object:
         self.size += _ITEM_BYTES * len(things)
         if set(map(type, things)) <= _FLAT:
             return _digest(repr(list(things)).encode("utf-8", "surrogatepass"))
         return tuple(map(self.contents, things))
 
-    def _inside(self, thing: Any) -> Hashable:
+    def _inside(self, thing: Any) -> object:
         kind = type(thing)
         if kind is np.ndarray and thing.dtype.hasobject:
             return self._each(list(thing.flat))
@@ -169,7 +179,7 @@ class Prints:
             return thing.name, self.contents(thing.value)
         return self._inside_callable(thing)
 
-    def _inside_callable(self, thing: Any) -> Hashable:
+    def _inside_callable(self, thing: Any) -> object:
         kind = type(thing)
         if kind is MethodType:
             return self._each((thing.__func__, thing.__self__))
@@ -178,8 +188,8 @@ class Prints:
         if kind is np.vectorize:
             return self._each((thing.pyfunc, thing.otypes, thing.signature, thing.excluded))
         is_unbound = kind is BuiltinFunctionType and isinstance(thing.__self__, ModuleType | type)
-        if is_unbound or kind is type(np.sum) or registry.find(thing) is not None:
-            return thing  # type: ignore[no-any-return]
+        if is_unbound or kind is _DISPATCHER or registry.find(thing) is not None:
+            return thing
         if families.is_instance(thing, "cladist.stats", "Distribution"):
             return weakref.ref(thing)
         if hasattr(thing, "cache_info") or hasattr(thing, "py_func"):

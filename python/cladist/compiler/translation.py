@@ -27,8 +27,6 @@ from cladist.compiler.limits import Limits
 from cladist.compiler.trail import Trail
 from cladist.compiler.where import Where
 
-WEIGHTS = "weights"  # the data that holds one for each constraint
-
 _PARAMETERS = {
     "crossover": ("cld_child c", "cld_parent mother", "cld_parent father", "cld_env env"),
     "mutate": ("cld_child c", "cld_env env"),
