@@ -105,6 +105,14 @@ NEW_VALUES = {
     "list": (lambda x, v: sum(x * each for each in v) + v[0], lambda s: floats(s).tolist()),
     "indices": (lambda x, n, v: x * v[v[n]], lambda s: np.roll([0, 1, 2], s)),
     "rows": (lambda x, n, v: v[n] @ v[:, 0] * x, lambda s: floats(s, (3, 3))),
+    "pairs": (
+        lambda x, v: sum((a * x - b) ** 2 for a, b in v),
+        lambda s: list(zip(floats(s).tolist(), floats(s + 9).tolist(), strict=True)),
+    ),
+    "ragged": (lambda x, n, v: sum(x * e for e in v[n]), lambda s: [[s / 2], [1.5, 2.5], [s / 3]]),
+    "gaps": (lambda x, n, v: x * (v[n] or 1), lambda s: [s / 2, None, 1.5]),
+    "table": (lambda x, n, v: x * v[n], lambda s: dict(enumerate(floats(s)))),
+    "objects": (lambda x, n, v: v[n].score(x), lambda s: [Model(w) for w in floats(s, (3, 2))]),
     "host work": (lambda x, v: np.sum(x * (v - v.mean()) / np.std(v)), floats),
     "written copy": (written_copy, floats),
     "dict": (lambda x, v: v["a"][1] * x + v["b"], lambda s: {"a": floats(s), "b": s / 2}),
@@ -152,8 +160,10 @@ CHANGES = {
     "slice": (lambda x, v: np.sum((SAME * x)[:v]), [1, 2]),
     "mask": (lambda x, v: np.sum(v[v > 1] * x), [np.array([0, 2.0]), np.array([2, 2.0])]),
     "key": (lambda x, v: x * v["a"], [{"a": 1.5}, {"b": 1.5}, {"a": [1.5]}]),
-    "table": (lambda x, n, v: x * v[n], [{0: 1.5, 1: 2, 2: 3}, {0: 2.5, 1: 2, 2: 3}, {0: 1.5}]),
-    "rows": (lambda x, n, v: x * sum(v[n]), [[[1], [2], [3, 4]], [[1], [2, 3], [4]]]),
+    "table": (lambda x, n, v: x * v[n], [{0: 1.5, 1: 2, 2: 3}, {0: 2, 1: 2, 2: 3}, {0: 1.5}]),
+    "rows": (lambda x, n, v: sum(x * e for e in v[n]), [[[1], [2], [3, 4]], [[1], [2, 3], [4]]]),
+    "pairs": (lambda x, v: sum(a * x for a, b in v), [[(1, 2), (3, 4)], [(1, 2), (3, 4, 5)]]),
+    "gaps": (lambda x, n, v: x * (v[n] or 1), [[1, None, 2], [1, 2, None], [1, 2, "three"]]),
     "zero": (lambda x, v: x + 1 / v, [2.0, 0.0]),
     "complex": (lambda x, v: x + v**0.5, [2.0, -2.0]),
     "sameness": (lambda x, v: v[0] @ (v[1] * x), [(SAME, SAME), (floats(1), floats(2))]),
@@ -183,12 +193,14 @@ def test_changes_in_place_are_seen(bench):
     array, rows, model = floats(0), [[1.0], [2.0], [3.0, 4.0]], Model(floats(1))
 
     def function(x, n):
-        return array[n] * sum(rows[n]) + model.score(x)
+        return array[n] * sum(x * e for e in rows[n]) + model.score(x)
 
     bench.is_kept(function)
     array[1], model.weights[0], model.offset = 7, 8, 9.0
     assert bench.is_kept(function)
     rows[2][0] = 5.0
+    assert bench.is_kept(function)
+    rows[1].append(rows[2].pop())
     assert not bench.is_kept(function)
 
 
@@ -288,9 +300,11 @@ def test_the_cache_is_bounded(bench, monkeypatch):
     monkeypatch.setattr(cache, "_MOST_KEPT", 2)
     a, b, c = (floats(0, (3, length)) for length in (1, 2, 3))
     assert bench.follow(function, a, b, a, c, a, b) == [False, True, False, True, False]
-    monkeypatch.setattr(cache, "_MOST_BYTES", 1000)
-    rows = floats(0, (200, 2)).tolist()
-    assert bench.follow(function, rows, rows) == [False]
+    monkeypatch.setattr(cache, "MOST_BYTES", 1000)
+    rows = floats(0, (3, 200)).tolist()
+    assert bench.follow(function, rows, rows) == [True]
+    space = {"row": cd.Choice(rows)}
+    assert not any(bench.is_kept(lambda row: sum(row), space) for _ in range(2))
 
 
 def test_threads_get_their_own_data(bench):

@@ -15,7 +15,7 @@ import numpy as np
 from cladist._space import Space
 from cladist.compiler.infer.entry import Entry
 from cladist.compiler.limits import Limits
-from cladist.compiler.prints import Opaque, Prints, is_immutable
+from cladist.compiler.prints import MOST_BYTES, Opaque, Prints, is_immutable
 from cladist.compiler.trail import Origin, Trail
 from cladist.compiler.translation import (
     Made,
@@ -28,7 +28,6 @@ from cladist.compiler.translation import (
 
 _MOST_KEPT = 256
 _MOST_ALIKE = 32  # that share a key, and so are tried in turn
-_MOST_BYTES = 1 << 24  # of the constants and tables of all
 _UNPRINTABLE = Opaque, RecursionError, ValueError  # Python prints no integer of 5,000 digits.
 
 Data = dict[str, Any]
@@ -62,6 +61,8 @@ class _Kept:
                 self.size += _size_of(origin.found)
             if at >= len(trail.roots):
                 self._constants.append(origin.found if is_constant else None)
+
+        self.size += prints.kept
 
         def source_of(origin: Origin | None, values: Any) -> Any:
             self.size += values.nbytes if origin is None else 0
@@ -126,7 +127,7 @@ class _Shelf:
         self._size += kept.size
         if len(alike) > _MOST_ALIKE:
             self._remove(alike[0])
-        while len(self._keys) > _MOST_KEPT or self._size > _MOST_BYTES:
+        while len(self._keys) > _MOST_KEPT or self._size > MOST_BYTES:
             self._remove(next(iter(self._keys)))
 
     def _remove(self, kept: _Kept) -> None:
@@ -159,7 +160,7 @@ def _translate(
     trail = Trail(*roots)
     made = translate_entries(entries, trail, limits, on_gpu)
     with suppress(*_UNPRINTABLE):
-        if key is not None and (kept := _Kept(made, trail)).size <= _MOST_BYTES:
+        if key is not None and (kept := _Kept(made, trail)).size <= MOST_BYTES:
             _shelf.put(key, kept)
     parts = {name: [buffer.values for buffer in buffers] for name, buffers in made.pools.items()}
     return made.bare, pools(parts, made.tensors)

@@ -92,15 +92,17 @@ class Parameters:
         if leading is Leading.MOVE and any(p.name in (*variables, *data) for p in taken):
             self._refuse(f"{demand}, under names that no variable or data has")
         rest = [p for p in own[len(taken) :] if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-        known = [*variables, *data]
+        known = dict.fromkeys([*variables, *data])
         self.names = [p.name for p in rest if p.name in known or p.name == "rng"]
+        named = set(self.names)
         self._by_position = [
-            p.name for p in rest if p.kind is p.POSITIONAL_ONLY and p.name in self.names
+            p.name for p in rest if p.kind is p.POSITIONAL_ONLY and p.name in named
         ]
         if any(p.kind is p.VAR_KEYWORD for p in own):
-            self.names += [name for name in known if name not in self.names]
-        self.unused = [name for name in known if name not in self.names]
-        for parameter in (p for p in rest if p.name not in self.names):
+            self.names += [name for name in known if name not in named]
+            named.update(known)
+        self.unused = [name for name in known if name not in named]
+        for parameter in (p for p in rest if p.name not in named):
             if parameter.default is parameter.empty:
                 hint = suggestion(parameter.name, self.unused)
                 self._refuse(

@@ -27,11 +27,12 @@ _CONTAINERS = {list, tuple, dict, set, frozenset}
 _PACKAGES = {"cladist", "functools", "numpy", "pandas", "scipy"}
 _IMMUTABLE_TYPE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _DISPATCHER = type(np.sum)
-_ITEM_BYTES = 32
+_ITEM_BYTES, _KEY_BYTES = 32, 256
+MOST_BYTES = 1 << 24  # of all keys, constants and tables that are kept
 
 
 class Opaque(Exception):
-    """An object could change while its key stays the same."""
+    """An object could change while its key stays the same, or its key would be too large."""
 
 
 def is_immutable(thing: object) -> bool:
@@ -74,13 +75,13 @@ class Prints:
     ----------
     tensors : list
         Those whose contents were asked for, in order.
-    size : int
-        About how many bytes of contents it has seen.
+    size, kept : int
+        About how many bytes of contents it has seen, and how many their keys take.
     """
 
     def __init__(self) -> None:
         self.tensors: list[Any] = []
-        self.size = 0
+        self.size = self.kept = 0
         self._met: dict[int, tuple[int, object]] = {}
         self._opened: set[int] = set()
         self._classes: dict[type, object] = {}
@@ -150,6 +151,9 @@ class Prints:
         self.size += _ITEM_BYTES * len(things)
         if set(map(type, things)) <= _FLAT:
             return _digest(repr(list(things)).encode("utf-8", "surrogatepass"))
+        self.kept += _KEY_BYTES * len(things)
+        if self.kept > MOST_BYTES:
+            raise Opaque
         return tuple(map(self.contents, things))
 
     def _inside(self, thing: Any) -> object:

@@ -65,6 +65,13 @@ class Trail:
         if (origin := self.derive(parent, compute, *more)) is not None:
             origin.is_pinned = True
 
+    def choices(self, origin: Origin | None) -> Origin | None:
+        """Note that a list is picked from, which shows its length and its first item."""
+        self.rely_on(origin, len)
+        if origin is not None and origin.found:
+            self.derive(origin, operator.getitem, 0)
+        return origin
+
     def known(self, thing: FunctionType | type) -> Origin:
         """Record a function or class that is the same one for as long as the trail holds."""
         return self.add((id(thing), "itself"), thing, weakref.ref(thing))

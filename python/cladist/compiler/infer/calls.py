@@ -183,13 +183,17 @@ def _call_method(cx: Context, method: Method, args: list[Value], keywords: Keywo
     cx.refuse(f"the method {name}() of {describe(receiver)} is not supported on a device: {advice}")
 
 
+def _shared_method(callees: Sequence[Any]) -> Any:
+    functions = {getattr(callee, "__func__", None) for callee in callees}
+    return functions.pop() if len(functions) == 1 and isinstance(callees[0], MethodType) else None
+
+
 def _call_pick(cx: Context, chosen: Pick, args: list[Value], keywords: Keywords) -> Value:
-    objects = chosen.objects
-    if len({getattr(one, "__func__", None) for one in objects}) == 1 and isinstance(
-        objects[0], MethodType
-    ):
+    cx.unit.trail.rely_on(chosen.origin, _shared_method)
+    if (method := _shared_method(chosen.held)) is not None:
         receiver = host.apply(cx, getattr, [chosen, Host("__self__")], is_part=True)
-        return cx.call(objects[0].__func__, receiver, *args, **keywords)
+        return cx.call(method, receiver, *args, **keywords)
+    objects = chosen.objects
     if len(objects) > MOST_ALTERNATIVES:
         cx.refuse(f"a call can choose among at most {MOST_ALTERNATIVES} functions")
     return switch(

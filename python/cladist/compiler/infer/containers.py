@@ -2,16 +2,15 @@
 
 import itertools
 import operator
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cladist.compiler import ir
 from cladist.compiler.infer import data, host
 from cladist.compiler.infer.context import Context
-from cladist.compiler.infer.values import Array, Host, Index, Items, Pick, Shape, Value, is_ndarray
+from cladist.compiler.infer.values import Array, Host, Index, Items, Pick, Value, is_ndarray
 from cladist.compiler.ir import Expr
 
 
@@ -54,45 +53,8 @@ def _flatten(rows: Sequence[Any]) -> tuple[list[Any], list[int], list[int]] | No
     return [*itertools.chain(*rows)], [*itertools.accumulate(lengths, initial=0)][:-1], lengths
 
 
-def _packed(numbers: Sequence[Any]) -> NDArray[Any] | None:
-    """Return Python's floats and integers as one array, and None for anything else."""
-    types = set(map(type, numbers))
-    array = np.array(numbers) if types and types <= {int, float} else None
-    return (
-        array if array is not None and array.dtype == (float if float in types else int) else None
-    )
-
-
-def _as_numbers(cx: Context, value: Host) -> Array | None:
-    """View a list or tuple of plain numbers without looking at them, so that they stay data."""
-    flavor = type(value.example)
-    packed = cx.unit.trail.derive(value.origin, _packed) if flavor in (list, tuple) else None
-    if packed is None or packed.found is None:
-        return None
-    table = Host(packed.found, value.name, value.is_fixed, origin=packed)
-    shape = data.constants(packed.found.shape)
-
-    def get(index: Index) -> Value:
-        at = cx.code.let(ir.narrow(index[0], 0, len(packed.found) - 1))
-        if isinstance(at, ir.Const) and 0 <= at.value < len(packed.found):
-            origin = cx.unit.trail.derive(value.origin, operator.getitem, at.value)
-            return Host(
-                value.example[at.value], value.name, value.is_fixed, value.owner, None, origin
-            )
-        return cx.wrap(data.load(cx, table, at))
-
-    return _view(cx, value, shape, get, flavor)
-
-
-def _view(
-    cx: Context, value: Host | Pick, shape: Shape, get: Callable[[Index], Value], flavor: type[Any]
-) -> Array:
-    def change(*_: object) -> None:
-        data.demand_copy(cx, value)
-
-    if flavor is tuple:
-        return Array(lambda: shape, 1, get, flavor=tuple)
-    return Array(lambda: shape, 1, get, change, flavor, cx.hazards.unplaced(value.owner), change)
+def _flatten_one(row: Any) -> tuple[list[Any], list[int], list[int]] | None:
+    return _flatten([row])
 
 
 def as_array(cx: Context, value: Host | Pick) -> Array | None:
@@ -107,18 +69,17 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
         if is_ndarray(value) and np.ndim(thing) == 1:
             converted = host.apply(cx, np.asarray, [value], is_part=True)
             return as_array(cx, converted) if isinstance(converted, Host) else None
-        if (numbers := _as_numbers(cx, value)) is not None:
-            return numbers
-        key, row = id(value.value), ir.lift(0)
-        rows: Sequence[Any] = [thing]
+        row = ir.lift(0)
+        flattened, origin = cx.derive(_flatten_one, thing, value.origin)
     else:
-        key, rows, row = id(value.objects), value.objects, value.index
-    flattened = cx.remember(
-        ("rows", key, isinstance(value, Host)), (value, rows), lambda: _flatten(rows)
-    )
+        row = value.index
+        flattened, origin = cx.derive(_flatten, value.held, value.origin)
     if flattened is None:
         return None
     flat, starts, lengths = flattened
+    trail = cx.unit.trail
+    trail.rely_on(origin, operator.getitem, 2)
+    origin = trail.choices(trail.derive(origin, operator.getitem, 0))
     shape = (data.look_up(cx, lengths, row, "length", is_fixed=True),)
 
     def get(index: Index) -> Value:
@@ -127,21 +88,31 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
         is_even = isinstance(shape[0], ir.Const)
         start = row * shape[0] if is_even else data.look_up(cx, starts, row, "start", True)
         at = ir.narrow(start + index[0], 0, len(flat) - 1)
-        return data.pick(cx, Pick(flat, at, value.name, value.is_fixed, value.owner))
+        return data.pick(cx, Pick(flat, at, value.name, value.is_fixed, value.owner, origin))
 
-    return _view(cx, value, shape, get, _flavor(rows[0]))
+    def change(*_: object) -> None:
+        data.demand_copy(cx, value)
+
+    flavor = _flavor(value.example)
+    if flavor is tuple:
+        return Array(lambda: shape, 1, get, flavor=tuple)
+    return Array(lambda: shape, 1, get, change, flavor, cx.hazards.unplaced(value.owner), change)
+
+
+def _width(tuples: Sequence[Any]) -> int | None:
+    """Return their length, if they are all alike."""
+    cls, length = type(tuples[0]), len(tuples[0])
+    return length if all(type(each) is cls and len(each) == length for each in tuples) else None
 
 
 def as_items(cx: Context, value: Host | Pick, longest: int) -> Items | None:
     """Return the fields of a tuple, or of tuples that are all alike."""
-    objects = [value.example] if isinstance(value, Host) else value.objects
-    first = objects[0]
+    first = value.example
     if not isinstance(first, tuple):
         return None
-    cx.unit.trail.rely_on(value.origin if isinstance(value, Host) else None, len)
-    if len(first) > longest:
-        return None
-    if any(type(other) is not type(first) or len(other) != len(first) for other in objects):
+    cx.unit.trail.rely_on(value.origin, len if isinstance(value, Host) else _width)
+    width = len(first) if isinstance(value, Host) else _width(value.held)
+    if width is None or width > longest:
         return None
     parts = (
         host.apply(cx, operator.getitem, [value, Host(i)], is_part=True) for i in range(len(first))

@@ -16,7 +16,7 @@ from cladist.compiler.infer.values import Host, Number, Value, scalar_type
 from cladist.compiler.ir import Expr
 from cladist.compiler.limits import Limits
 from cladist.compiler.reads import Reads
-from cladist.compiler.trail import Trail
+from cladist.compiler.trail import Origin, Trail
 from cladist.compiler.where import Where
 from cladist.errors import CompileError
 
@@ -182,6 +182,17 @@ class Context:
         if isinstance(expr, ir.Const):
             return Host(scalar_type(expr.kind, is_numpy)(expr.value))
         return Number(self.code.let(expr), is_numpy)
+
+    def derive(
+        self, compute: Callable[[Any], Any], thing: object, origin: Origin | None
+    ) -> tuple[Any, Origin | None]:
+        """Return `compute(thing)` and its origin, which are the same in all passes."""
+
+        def first() -> tuple[Any, Origin | None]:
+            derived = self.unit.trail.derive(origin, compute)
+            return compute(thing) if derived is None else derived.found, derived
+
+        return self.remember((compute, id(thing)), thing, first)  # type: ignore[no-any-return]
 
     def remember(self, key: Hashable, keep: object, compute: Callable[[], Any]) -> Any:
         """Compute something once for all passes. `keep` holds what the key has ids of."""

@@ -6,6 +6,7 @@ source as it was.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,7 @@ def upload(cx: Context, host: Host) -> Expr:
     return host.uploaded
 
 
-def load(cx: Context, host: Host, at: Expr) -> Expr:
+def _load(cx: Context, host: Host, at: Expr) -> Expr:
     """Return an element of an array of numbers."""
     array = host.example
     buffer = cx.remember(
@@ -103,7 +104,7 @@ def host_array(cx: Context, host: Host, row: Expr | None = None) -> Array:
     def get(index: Index) -> Value:
         at = offset(whole, first + index)
         if array.dtype.kind in "biuf":
-            return cx.wrap(load(cx, host, at), is_numpy=True)
+            return cx.wrap(_load(cx, host, at), is_numpy=True)
         objects = cx.remember(("flat", id(host.value)), array, lambda: list(array.flat))
         return pick(cx, Pick(objects, at, host.name, host.is_fixed))
 
@@ -148,20 +149,25 @@ def _some(objects: Sequence[Any]) -> tuple[list[bool], list[Any]] | None:
 
 def pick(cx: Context, chosen: Pick) -> Value:
     """Turn a choice among host objects into a number or an array, if that is what they all are."""
-    objects, index = chosen.objects, cx.code.let(chosen.index)
-    if isinstance(index, ir.Const) and 0 <= index.value < len(objects):
-        return Host(objects[index.value], chosen.name, chosen.is_fixed, chosen.owner)
-    array, is_numpy = cx.remember(("pack", id(objects)), objects, lambda: _pack(objects))
-    if array is None and (
-        split := cx.remember(("some", id(objects)), objects, lambda: _some(objects))
-    ):
-        is_present = look_up(cx, split[0], index, "is_present", chosen.is_fixed)
-        return Maybe(is_present, pick(cx, replace(chosen, objects=split[1])), NONE)
+    trail, held, index = cx.unit.trail, chosen.held, cx.code.let(chosen.index)
+    how = chosen.name, chosen.is_fixed, chosen.owner
+    if isinstance(index, ir.Const) and 0 <= index.value < len(held):
+        origin = trail.derive(chosen.origin, getitem, index.value)
+        return Host(held[index.value], *how, origin=origin)
+    (array, is_numpy), packed = cx.derive(_pack, held, chosen.origin)
+    trail.rely_on(packed, getitem, 1)
+    table = Host(array, *how, origin=trail.derive(packed, getitem, 0))
     if array is None:
-        return Pick(objects, index, chosen.name, chosen.is_fixed, chosen.owner)
+        split, origin = cx.derive(_some, held, chosen.origin)
+        if split is None:
+            return replace(chosen, index=index)
+        trail.rely_on(origin, getitem, 0)
+        is_present = look_up(cx, split[0], index, "is_present", chosen.is_fixed)
+        numbers = trail.choices(trail.derive(origin, getitem, 1))
+        return Maybe(is_present, pick(cx, replace(chosen, held=split[1], origin=numbers)), NONE)
     if array.ndim > 1:
-        return host_array(cx, Host(array, chosen.name, chosen.is_fixed, chosen.owner), index)
-    return cx.wrap(load(cx, Host(array, chosen.name, chosen.is_fixed), index), is_numpy)
+        return host_array(cx, table, index)
+    return cx.wrap(_load(cx, table, index), is_numpy)
 
 
 def look_up(cx: Context, numbers: Sequence[Any], index: Expr, name: str, is_fixed: bool) -> Expr:

@@ -63,7 +63,7 @@ def _template(value: Value, leaves: list[Host | Pick]) -> tuple[Hashable, Build]
 
 def _identity(leaf: Host | Pick) -> Hashable:
     if isinstance(leaf, Pick):
-        return id(leaf.objects)
+        return id(leaf.held)
     if leaf.origin is not None:  # Objects that are equal now may differ in the next search.
         return leaf.origin
     thing = leaf.value
@@ -118,12 +118,17 @@ class _Call(NamedTuple):
         keywords = dict(zip(self.names, built[split:], strict=True))
         return _finish(self.function(*built[:split], **keywords))
 
-    def for_all(self, *leaves: Any) -> Outcome:
+    def _cases(self, leaves: Sequence[Any]) -> Iterator[list[Any]]:
         pairs = list(zip(leaves, self.along, strict=True))
-        return _run(
-            lambda case: self.once(*[x if axis is None else x[case[axis]] for x, axis in pairs]),
-            itertools.product(*map(range, self.sizes)),
-        )
+        for case in itertools.product(*map(range, self.sizes)):
+            yield [leaf if axis is None else leaf[case[axis]] for leaf, axis in pairs]
+
+    def table(self, *leaves: Any) -> list[Any]:
+        return [self.once(*case) for case in self._cases(leaves)]
+
+    def for_all(self, *leaves: Any) -> Outcome:
+        """Make the table, and go on after errors."""
+        return _run(lambda case: self.once(*case), self._cases(leaves))
 
 
 def _summary(outcome: Outcome) -> object:
@@ -134,7 +139,7 @@ def _summary(outcome: Outcome) -> object:
 def _record(
     cx: Context, key: Hashable, call: _Call, leaves: list[Host | Pick], outcome: Outcome
 ) -> Origin | None:
-    """Put a call on the trail. Only a single result has an origin, and so may change."""
+    """Put a call on the trail. Return the origin of its result, or of its table if it has picks."""
     trail, (results, _, error) = cx.unit.trail, outcome
     if cx.is_trusted and all(
         isinstance(leaf, Host) and leaf.origin is None and isinstance(leaf.value, _SETTLED)
@@ -142,10 +147,11 @@ def _record(
     ):
         return None
     parents = [
-        trail.constant(x.objects) if isinstance(x, Pick) else x.origin or trail.constant(x.value)
-        for x in leaves
+        x.origin or trail.constant(x.objects if isinstance(x, Pick) else x.value) for x in leaves
     ]
-    if error is None and not call.sizes:
+    if error is None and call.sizes:
+        return trail.choices(trail.add(key, results, call.table, *parents))
+    if error is None:
         return trail.add(key, results[0], call.once, *parents)
     table = trail.add(key, _summary(outcome), lambda *new: _summary(call.for_all(*new)), *parents)
     table.is_pinned = True
@@ -176,16 +182,16 @@ def apply(
     except NotOnHost:
         return None
     # Picks with one index come from one choice, and vary together.
-    choices = {(p.index.key, len(p.objects)): p for p in leaves if isinstance(p, Pick)}
+    choices = {(p.index.key, len(p.held)): p for p in leaves if isinstance(p, Pick)}
     axes = {choice: axis for axis, choice in enumerate(choices)}
-    sizes = [len(chosen.objects) for chosen in choices.values()]
+    sizes = [len(chosen.held) for chosen in choices.values()]
     if math.prod(sizes) > _LARGE_TABLE and (has_fallback or can_compute):
         return None
     if math.prod(sizes) > MAX_TABLE:
         cx.refuse(f"this needs a table of over {MAX_TABLE} entries: index an array by numbers")
-    along = [axes[p.index.key, len(p.objects)] if isinstance(p, Pick) else None for p in leaves]
+    along = [axes[p.index.key, len(p.held)] if isinstance(p, Pick) else None for p in leaves]
     call = _Call(function, build, len(args), names, along, sizes)
-    given = [leaf.objects if isinstance(leaf, Pick) else leaf.example for leaf in leaves]
+    given = [leaf.held if isinstance(leaf, Pick) else leaf.example for leaf in leaves]
     key = function, shape, names, *zip(map(_identity, leaves), along, strict=True)
     results, succeeded, error = cx.remember(key, given, lambda: call.for_all(*given))
     cx.unit.reads.calls[key] = given, (results, succeeded), lambda: call.for_all(*given)[:2]
@@ -204,13 +210,13 @@ def apply(
     owners = [leaf.owner for leaf in leaves if _holds(leaf, results[0], is_part)]
     is_fresh = not owners and isinstance(results[0], np.ndarray | list | tuple | dict)
     owner = cx.site("made on the host") if is_fresh else next(iter(owners), None)
-    result: Value = Host(results[0], name, is_fixed, owner, origin=origin)
+    result: Value = Host(results[0], name, is_fixed, owner, origin=None if choices else origin)
     if choices:
         index = data.offset(data.constants(sizes), tuple(p.index for p in choices.values()))
         if succeeded is not None:
             is_fine = data.look_up(cx, succeeded, index, "is_defined", is_fixed=False)
             cx.check(is_fine, type(error), f"this fails for some values: {_describe(error)}")
-        result = data.pick(cx, Pick(results, index, name, is_fixed, owner))
+        result = data.pick(cx, Pick(results, index, name, is_fixed, owner, origin))
     if not (is_fresh and owner and owner.is_marked):
         return result
     if origin is not None and not isinstance(results[0], np.ndarray):

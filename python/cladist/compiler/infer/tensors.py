@@ -63,7 +63,7 @@ def _holds_tensor(cx: Context, container: Any) -> bool:
 
 def opened(cx: Context, value: Value) -> Value:
     """Return what stands for a tensor, or for a container of some. Anything else stays as it is."""
-    if isinstance(value, Pick) and _holds_tensor(cx, value.objects):
+    if isinstance(value, Pick) and _holds_tensor(cx, value.held):
         cx.refuse("a device cannot choose among tensors: stack them into one, and index that")
     if not isinstance(value, Host):
         return value

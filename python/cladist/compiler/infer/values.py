@@ -55,17 +55,28 @@ class Number(Value):
 
 @dataclass(eq=False)
 class Pick(Value):
-    """One of a list of host objects, by an index that is known on the device."""
+    """One of a list of host objects, by an index that is known on the device.
 
-    objects: Sequence[Any]
+    As with a `Host`, reading `objects` ties the translation to them. It may depend on the length of
+    `held`, and on the outline of `example`.
+    """
+
+    held: Sequence[Any]
     index: Expr
     name: str = ""
     is_fixed: bool = True
     owner: Site | None = None
+    origin: Origin | None = None
 
     @property
     def example(self) -> Any:
-        return self.objects[0]
+        return self.held[0]
+
+    @property
+    def objects(self) -> Sequence[Any]:
+        if self.origin is not None:
+            self.origin.is_pinned = True
+        return self.held
 
 
 @dataclass(eq=False)
