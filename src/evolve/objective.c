@@ -178,7 +178,7 @@ cld_status cld_objective_set_data(cld_objective *objective, const char *name, cl
     memcpy(data.shape, tensor->shape, sizeof data.shape);
     CLD_TRY(is_new ? claim_name(data.name, objective, name, "data")
                    : cld_name_set(data.name, name, "data"));
-    CLD_TRY(cld_tensor_snapshot(&data.buffer, tensor, data.dtype));
+    CLD_TRY(cld_tensor_lend(&data.buffer, tensor, data.dtype));
     cld_buffer_release(objective->data[index].buffer);
     objective->data[index] = data;
     objective->data_count += is_new;

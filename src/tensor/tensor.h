@@ -56,6 +56,10 @@ cld_status cld_tensor_from_buffer(cld_tensor **tensor, cld_buffer *buffer, cld_d
 /* Copies the elements to a new row-major buffer, as `dtype`. */
 cld_status cld_tensor_snapshot(cld_buffer **buffer, cld_tensor *tensor, cld_dtype dtype);
 
+/* The same for a holder that only reads. It may get the tensor's own buffer, since a write to a
+ * tensor leaves a buffer with other holders as it is. */
+cld_status cld_tensor_lend(cld_buffer **buffer, cld_tensor *tensor, cld_dtype dtype);
+
 /* The other operations are composed of the elementwise ones, views, and these, which all fuse. */
 
 /* result[i] = x[i + start], for i within `shape`. With a constant border, what lies outside x comes

@@ -279,7 +279,7 @@ static cld_status snapshot_through_host(cld_buffer **buffer, cld_tensor *tensor,
 }
 
 static cld_status snapshot(cld_buffer **buffer, cld_graph *graph, cld_tensor *tensor,
-                           cld_dtype dtype) {
+                           cld_dtype dtype, bool lends) {
     source found;
     CLD_TRY(check_readable(graph, "a snapshot"));
     const bool is_copy = dtype == tensor->dtype && cld_tensor_is_row_major(tensor);
@@ -288,7 +288,7 @@ static cld_status snapshot(cld_buffer **buffer, cld_graph *graph, cld_tensor *te
         (!is_copy && tensor->count <= SHORT_SPAN))
         return snapshot_through_host(buffer, tensor, dtype);
     CLD_TRY(find_packed(&found, graph, tensor, dtype));
-    if (found.buffer->references == 1) {
+    if (found.buffer->references == 1 || (lends && !found.buffer->shared)) {
         *buffer = found.buffer;
         return CLD_OK;
     }
@@ -302,5 +302,12 @@ cld_status cld_tensor_snapshot(cld_buffer **buffer, cld_tensor *tensor, cld_dtyp
     cld_graph *graph;
     *buffer = NULL;
     CLD_TRY(cld_graph_enter(&graph, tensor->context));
-    return cld_graph_leave(graph, snapshot(buffer, graph, tensor, dtype));
+    return cld_graph_leave(graph, snapshot(buffer, graph, tensor, dtype, false));
+}
+
+cld_status cld_tensor_lend(cld_buffer **buffer, cld_tensor *tensor, cld_dtype dtype) {
+    cld_graph *graph;
+    *buffer = NULL;
+    CLD_TRY(cld_graph_enter(&graph, tensor->context));
+    return cld_graph_leave(graph, snapshot(buffer, graph, tensor, dtype, true));
 }

@@ -102,6 +102,22 @@ static void the_pool_recycles_all_but_exposed_buffers(void **state) {
     assert_int_equal(current_stats().pooled_bytes, pooled);
 }
 
+/* Together they are several times the room in which they wait. */
+static void small_writes_keep_what_their_source_held(void **state) {
+    enum {
+        COUNT = 5000
+    };
+    static int32_t found[COUNT];
+    cld_buffer *buffer;
+    OK(cld_buffer_create(&buffer, context, sizeof found, NULL));
+    for (int32_t i = 0; i < COUNT; i++)
+        OK(cld_buffer_write(buffer, i * (int64_t)sizeof i, &i, sizeof i));
+    OK(cld_buffer_read(found, buffer, 0, sizeof found));
+    for (int32_t i = 0; i < COUNT; i++)
+        assert_int_equal(found[i], i);
+    cld_buffer_release(buffer);
+}
+
 static void use_after_fork_is_an_error(void **state) {
     cld_tensor *tensor;
     OK(cld_tensor_create(&tensor, context, CLD_INT32, 0, NULL, NULL));
@@ -166,6 +182,7 @@ int main(void) {
                                        TEST(an_adopted_queue_is_retained_and_shares_memory),
                                        TEST(an_out_of_order_queue_is_refused),
                                        TEST(the_pool_recycles_all_but_exposed_buffers),
+                                       TEST(small_writes_keep_what_their_source_held),
                                        TEST(use_after_fork_is_an_error),
                                        TEST(threads_share_a_context_but_not_their_errors),
                                        TEST(releasing_null_does_nothing)};

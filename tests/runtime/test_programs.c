@@ -45,6 +45,23 @@ static void a_source_compiles_once_for_each_precision(void **state) {
     assert_int_equal(current_stats().compilations, before + 2);
 }
 
+static void a_kernel_is_recycled_once_it_is_released(void **state) {
+    cld_kernel first;
+    cld_kernel second;
+    OK(cld_kernel_create(&first, context, marker, false, "mark", 1));
+    OK(cld_kernel_create(&second, context, marker, false, "mark", 1));
+    assert_ptr_not_equal(first.handle, second.handle);
+    cl_kernel released = first.handle;
+    cld_kernel_release(&first);
+    OK(cld_kernel_create(&first, context, marker, true, "mark", 1));
+    assert_ptr_not_equal(first.handle, released);
+    cld_kernel_release(&first);
+    OK(cld_kernel_create(&first, context, marker, false, "mark", 1));
+    assert_true(first.is_recycled && first.handle == released);
+    cld_kernel_release(&first);
+    cld_kernel_release(&second);
+}
+
 static bool always(void *user) {
     return true;
 }
@@ -77,6 +94,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {TEST(includes_are_expanded_outside_comments),
                                        TEST(a_log_that_ignores_line_directives_is_rewritten),
                                        TEST(a_source_compiles_once_for_each_precision),
+                                       TEST(a_kernel_is_recycled_once_it_is_released),
                                        TEST(a_paced_launch_runs_each_group_once_or_is_abandoned)};
     return RUN(tests);
 }
