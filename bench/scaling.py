@@ -22,7 +22,7 @@ GENERATIONS = 20
 SAMPLE_SECONDS = 0.001
 # The shortest tour through n random points of the unit square is about this times the root of n.
 TOUR_CONSTANT = 0.7124
-TOUR_SLACK = 1.1
+TOUR_SLACK = 1.05  # which takes the whole first local search
 
 # Each run asks for another limit on turns, so that it pays for its own translation.
 turns = itertools.count(1_000_000)
@@ -114,7 +114,7 @@ def cases(on_gpu: bool) -> list[tuple[str, Callable[[int], Job], int]]:
         *((f"Variables, `{a}`", by_variables(a, wide), 1000) for a in ("ga", "de")),
         ("Items of a permutation", by_items, 1000),
         ("Data rows", by_rows, 100_000 if on_gpu else 20_000),
-        ("Cities, to 10% above the optimum", by_cities, 10_000),
+        ("Cities, to 5% above the optimum", by_cities, 10_000),
     ]
 
 

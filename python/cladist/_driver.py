@@ -191,7 +191,12 @@ class Driver:
         self._has_started = True
         return bool(self._summary().reason != lib.CLD_STOP_CALLBACK)
 
-    def _drive(self, work: Callable[[Leg], None], watcher: Watcher | None = None) -> None:
+    def _drive(
+        self,
+        work: Callable[[Leg], None],
+        watcher: Watcher | None = None,
+        meanwhile: Callable[[], None] | None = None,
+    ) -> None:
         if is_tracing():  # The search's thread would wait for the trace to end.
             raise StateError(
                 "a search cannot be driven inside a jit function, which runs only once"
@@ -206,7 +211,7 @@ class Driver:
                 self._leg, self._is_driven = leg, True
                 try:
                     # A rank that is left behind would call MPI while Python shuts down.
-                    leg.run(lambda: self._has_started or self._job.ranks > 1)
+                    leg.run(lambda: self._has_started or self._job.ranks > 1, meanwhile)
                 except EvaluationError as error:
                     raise self._explain(error) from None
                 finally:
@@ -229,7 +234,7 @@ class Driver:
                 bar.show(summary)
             return self._callback is not None and bool(self._callback(self.result()))
 
-        self._drive(work, watch if bar or self._callback else None)
+        self._drive(work, watch if bar or self._callback else None, bar.appear if bar else None)
 
     def step(self, n: int = 1) -> Result:
         """Breed `n` more generations, or fewer if a limit is met.
@@ -258,7 +263,7 @@ class Driver:
             If a plain call of the objective at the best candidate gives another value.
         """
         shows = _progress.is_watched() if self._progress is None else self._progress
-        bar = _progress.Bar(self._budgets) if shows else None
+        bar = _progress.Bar(self._budgets, self._progress is not None) if shows else None
         try:
             self._advance(lambda: lib.cld_search_run(self._handle), bar)
         except KeyboardInterrupt:

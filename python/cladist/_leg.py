@@ -64,13 +64,15 @@ class Leg:
         finally:
             lib.cld_search_set_callback(self._search, ffi.NULL, 0, ffi.NULL)
 
-    def _serve(self) -> None:
+    def _serve(self, meanwhile: Callable[[], None] | None) -> None:
         while not self._over.is_set():
             shown = None
             with suppress(queue.Empty):
                 shown = self._shown.get(timeout=_POLL_SECONDS)
             if shown is not None and self._watcher is not None:
                 self._answers.put(self._watcher(shown))
+            elif meanwhile is not None and not self._over.is_set():
+                meanwhile()
 
     @property
     def is_over(self) -> bool:
@@ -80,11 +82,16 @@ class Leg:
         while not self._over.wait(_POLL_SECONDS) and while_():
             pass
 
-    def run(self, has_best: Callable[[], bool]) -> None:
-        """Make the call. After Ctrl-C with nothing to keep, it is left to end by itself."""
+    def run(
+        self, has_best: Callable[[], bool], meanwhile: Callable[[], None] | None = None
+    ) -> None:
+        """Make the call. After Ctrl-C with nothing to keep, it is left to end by itself.
+
+        `meanwhile` is called now and then while there is nothing to watch.
+        """
         _workers.start(self._work, functools.partial(_end, self._over, self._shown))
         try:
-            self._serve()
+            self._serve(meanwhile)
         except KeyboardInterrupt:
             self.is_interrupted = True
             lib.cld_search_interrupt(self._search)

@@ -94,7 +94,7 @@ def minimize(
     callback_every : int, default 1
         Generations between calls. With 0 it is called some 20 times a second, which costs no speed.
     progress : bool, optional
-        Show a bar. By default, on terminals and in notebooks.
+        Show a bar. By default, on terminals and in notebooks, once the search has lasted 0.1 s.
     max_turns : int, default 1,000,000
         The turns that one `while` loop may take in all for one candidate.
     max_length : int, default 1,024

@@ -8,6 +8,7 @@ import pytest
 
 import cladist as cd
 import cladist.array as xp
+from cladist import _progress
 from cladist.compiler import cache
 
 SPACE = {"slope": cd.Real(-5, 5)}
@@ -79,6 +80,16 @@ def test_a_search_keeps_the_values_that_a_tensor_had():
     y[...] = 0
     y += 1
     assert (float(y.sum()), search.run().x["slope"]) == (20, pytest.approx(2, abs=1e-3))
+
+
+@pytest.mark.parametrize(
+    ("progress", "delay", "is_drawn"), [(None, 1e6, False), (None, 0, True), (True, 1e6, True)]
+)
+def test_a_bar_that_nobody_asked_for_waits(progress, delay, is_drawn, monkeypatch, capsys):
+    monkeypatch.setattr(_progress, "is_watched", lambda: True)
+    monkeypatch.setattr(_progress, "_DELAY_SECONDS", delay)
+    cd.minimize(fit, SPACE, {"t": T, "y": T}, max_generations=3, progress=progress)
+    assert ("generation 0, best" in capsys.readouterr().err) == is_drawn
 
 
 def test_importing_the_package_loads_no_more_than_a_search_needs():

@@ -28,7 +28,6 @@ from cladist.compiler.translation import (
 
 _MOST_KEPT = 256
 _MOST_ALIKE = 32  # that share a key, and so are tried in turn
-_UNPRINTABLE = Opaque, RecursionError, ValueError  # Python prints no integer of 5,000 digits.
 
 Data = dict[str, Any]
 
@@ -159,7 +158,7 @@ def _translate(
 ) -> tuple[Translation, Data]:
     trail = Trail(*roots)
     made = translate_entries(entries, trail, limits, on_gpu)
-    with suppress(*_UNPRINTABLE):
+    with suppress(Exception):  # Users' objects can raise anything when they are looked at.
         if key is not None and (kept := _Kept(made, trail)).size <= MOST_BYTES:
             _shelf.put(key, kept)
     parts = {name: [buffer.values for buffer in buffers] for name, buffers in made.pools.items()}
@@ -179,10 +178,12 @@ def translate(
     entries = [Entry(role, each, space, data) for role, each in roles.items()]
     roots = [root for entry in entries for root in entry.roots]
     key: Hashable = None
-    with suppress(*_UNPRINTABLE):
+    with suppress(Exception):
         shapes = (value.shape for value in roots if type(value) is np.ndarray)
         uses = ((entry.role, entry.parameters.key) for entry in entries)
-        key = _space_key(space), limits, on_gpu, tuple(data), *uses, *shapes
+        wanted = _space_key(space), limits, on_gpu, tuple(data), *uses, *shapes
+        hash(wanted)
+        key = wanted
     with translating:
         bare, pooled = _shelf.find(key, roots) or _translate(key, entries, roots, limits, on_gpu)
     return bind(bare, pooled, entries[0], data)
