@@ -53,27 +53,33 @@ def _flatten(rows: Sequence[Any]) -> tuple[list[Any], list[int], list[int]] | No
     return [*itertools.chain(*rows)], [*itertools.accumulate(lengths, initial=0)][:-1], lengths
 
 
+def _flatten_one(row: Any) -> tuple[list[Any], list[int], list[int]] | None:
+    return _flatten([row])
+
+
 def as_array(cx: Context, value: Host | Pick) -> Array | None:
     """Return a view of a container, or None if it is not one. Rows may differ in length."""
     if isinstance(value, Host):
-        thing = value.value
+        thing = value.example
         if isinstance(thing, range):
+            thing = value.value
             return span(cx, ir.Const(thing.start), ir.Const(thing.stop), thing.step)
         if isinstance(thing, np.ndarray) and thing.ndim > 0:
             return data.host_array(cx, value)
         if is_ndarray(value) and np.ndim(thing) == 1:
             converted = host.apply(cx, np.asarray, [value], is_part=True)
             return as_array(cx, converted) if isinstance(converted, Host) else None
-        key, row = id(thing), ir.lift(0)
-        rows: Sequence[Any] = [thing]
+        row = ir.lift(0)
+        flattened, origin = cx.derive(_flatten_one, thing, value.origin)
     else:
-        key, rows, row = id(value.objects), value.objects, value.index
-    flattened = cx.remember(
-        ("rows", key, isinstance(value, Host)), (value, rows), lambda: _flatten(rows)
-    )
+        row = value.index
+        flattened, origin = cx.derive(_flatten, value.held, value.origin)
     if flattened is None:
         return None
     flat, starts, lengths = flattened
+    trail = cx.unit.trail
+    trail.rely_on(origin, operator.getitem, 2)
+    origin = trail.choices(trail.derive(origin, operator.getitem, 0))
     shape = (data.look_up(cx, lengths, row, "length", is_fixed=True),)
 
     def get(index: Index) -> Value:
@@ -82,24 +88,31 @@ def as_array(cx: Context, value: Host | Pick) -> Array | None:
         is_even = isinstance(shape[0], ir.Const)
         start = row * shape[0] if is_even else data.look_up(cx, starts, row, "start", True)
         at = ir.narrow(start + index[0], 0, len(flat) - 1)
-        return data.pick(cx, Pick(flat, at, value.name, value.is_fixed, value.owner))
+        return data.pick(cx, Pick(flat, at, value.name, value.is_fixed, value.owner, origin))
 
     def change(*_: object) -> None:
         data.demand_copy(cx, value)
 
-    flavor = _flavor(rows[0])
+    flavor = _flavor(value.example)
     if flavor is tuple:
         return Array(lambda: shape, 1, get, flavor=tuple)
     return Array(lambda: shape, 1, get, change, flavor, cx.hazards.unplaced(value.owner), change)
 
 
+def _width(tuples: Sequence[Any]) -> int | None:
+    """Return their length, if they are all alike."""
+    cls, length = type(tuples[0]), len(tuples[0])
+    return length if all(type(each) is cls and len(each) == length for each in tuples) else None
+
+
 def as_items(cx: Context, value: Host | Pick, longest: int) -> Items | None:
     """Return the fields of a tuple, or of tuples that are all alike."""
-    objects = [value.value] if isinstance(value, Host) else value.objects
-    first = objects[0]
-    if not isinstance(first, tuple) or len(first) > longest:
+    first = value.example
+    if not isinstance(first, tuple):
         return None
-    if any(type(other) is not type(first) or len(other) != len(first) for other in objects):
+    cx.unit.trail.rely_on(value.origin, len if isinstance(value, Host) else _width)
+    width = len(first) if isinstance(value, Host) else _width(value.held)
+    if width is None or width > longest:
         return None
     parts = (
         host.apply(cx, operator.getitem, [value, Host(i)], is_part=True) for i in range(len(first))
