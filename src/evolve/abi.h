@@ -124,7 +124,7 @@ typedef struct cld_progress {
     cld_estimate estimate;
     cld_raw_record records[CLD_MAX_BATCH];
     /* The counts of a relay. All its groups contend for each, so each has a cache line. */
-    cld_u32 before[32], tickets, between[31], played, pp[32], after[31];
+    cld_u32 before[32], tickets, between[31], played, after[31];
 } cld_progress;
 
 /* The values of an integer, a boolean or a choice: `count` of them, from `first` upwards or, for a

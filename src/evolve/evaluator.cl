@@ -29,30 +29,34 @@
     CLD_SCRATCH_LIST(CLD_SET_SHAPE)                                                                \
     const cld_env env = &cld_made
 
-/* A launch or a lap begins with empty caches, and a small tile would meet the data's lines one by
- * one. So its last warp, which has no candidates, asks for the start of each array at once. */
-CLD_INLINE void cld_warm_data(cld_env env, uint count) {
-#if defined(__NV_CL_C_VERSION) && CLD_FUSED && CLD_GROUP > 32 && !X_NOWARM
-#define CLD_WARM_BYTES 16384
+#if defined(__NV_CL_C_VERSION) && CLD_GROUP > 32
+
+#define CLD_WARP 32
+#define CLD_SECTOR_BYTES 32
+#define CLD_WARM_BYTES 16384UL
 #define CLD_WARM_ARRAY(type, name, rank, at)                                                       \
     bytes = sizeof(type);                                                                          \
     for (int axis = 0; axis < rank; axis++)                                                        \
         bytes *= env->shape.name[axis];                                                            \
-    for (uint i = CLD_ITEM % 32 * 32; i < min(bytes, (ulong)CLD_WARM_BYTES); i += 32 * 32)         \
-        X_WARM((global const uchar *)env->name + i);
-#if X_PF
-#define X_WARM(p) asm volatile("prefetch.global.L1 [%0];" :: "l"(p))
-#else
-#define X_WARM(p) seen += *(p)
-#endif
-    if (CLD_ITEM >= CLD_GROUP - 32 && count <= CLD_GROUP - 32) {
+    for (uint i = CLD_ITEM % CLD_WARP; i * CLD_SECTOR_BYTES < min(bytes, CLD_WARM_BYTES); i += CLD_WARP) \
+        seen += ((global const uchar *)env->name)[i * CLD_SECTOR_BYTES];
+
+/* A generation begins with empty caches, and a small tile would wait for the data line by line. So
+ * its last warp, which has no candidates, reads the start of each array at once. */
+CLD_INLINE void cld_warm_data(cld_env env, uint count) {
+    if (CLD_FUSED && CLD_ITEM >= CLD_GROUP - CLD_WARP && count <= CLD_GROUP - CLD_WARP) {
         ulong bytes;
         uint seen = 0;
         CLD_DATA_LIST(CLD_WARM_ARRAY, CLD_NOTHING)
-        if (seen == UINT_MAX) asm volatile("pmevent 0;");
+        /* Never true, but it keeps the loads. A prefetch does not reach the first cache. */
+        if (seen == UINT_MAX)
+            asm volatile("pmevent 0;");
     }
-#endif
 }
+
+#else
+#define cld_warm_data(env, count)
+#endif
 
 #define CLD_SET_SCRATCH(type, name, rank, at)                                                      \
     env->name = (global type *)(env->cld_scratch + env->cld_shapes[at + 1]) +                      \

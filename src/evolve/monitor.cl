@@ -162,7 +162,7 @@ CLD_KERNEL cld_review(CLD_SEARCH_PARAMETERS) {
     const bool halted = CLD_HALTED || progress->played >= CLD_RELAY_HALTED;
     cld_monitor(&batch, &limits, progress, best_row, old_rows, old_summaries, halted, true, pad);
     if (CLD_ITEM == 0)
-        progress->after[30] = progress->tickets = progress->played = 0;
+        progress->tickets = progress->played = 0;
 }
 
 #endif

@@ -49,9 +49,22 @@ CLD_INLINE uint cld_read_played(global uint *played) {
     return count;
 }
 
+CLD_INLINE void cld_doze(uint nanoseconds) {
+    asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds));
+}
+
 #else
+#define cld_doze(nanoseconds)
 #define cld_count_played(played, count) __atomic_fetch_add(played, count, __ATOMIC_RELEASE)
 #define cld_read_played(played) __atomic_load_n(played, __ATOMIC_ACQUIRE)
+#endif
+
+/* Asking slows the groups that are counting, so with more roles than this to go, a group dozes
+ * for a nanosecond each. */
+#define CLD_EAGER_ROLES X_EAGER
+#define CLD_LONGEST_DOZE 1000U
+#ifndef X_EAGER
+#define X_EAGER 128
 #endif
 
 /* All items call it. Gives a role whose lap can begin, or a lap past the last. `credit` is added to
@@ -62,37 +75,15 @@ CLD_INLINE cld_relay cld_draw_role(uint credit, const cld_batch *first_batch,
     CLD_SYNC_GLOBAL();
     if (CLD_ITEM == 0) {
         const uint ticket = atomic_inc(&progress->tickets);
-#if X_FLAG
-        if (credit > 0) {
-            uint was;
-            asm volatile("atom.release.gpu.global.add.u32 %0, [%1], %2;" : "=r"(was) : "l"(&progress->played), "r"(credit) : "memory");
-            if ((was + credit) % roles == 0 || credit > 1) atomic_max(&progress->after[30], was + credit);
-        }
-#else
         if (credit > 0)
             cld_count_played(&progress->played, credit);
-#endif
         const uint lap = ticket / roles;
         uint played = 0;
-#if X_POLL
-        while (lap < first_batch->laps && played < lap * roles) {
-            asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(played) : "l"(&progress->played) : "memory");
-            if (played + X_NEAR >= lap * roles) played = cld_read_played(&progress->played);
-#if X_SLEEP
-            else asm volatile("nanosleep.u32 %0;" :: "r"(min(X_SLEEP * (lap * roles - played), 1000U)));
-#endif
-        }
-#elif X_FLAG
-        while (lap < first_batch->laps && played < lap * roles)
-            played = cld_read_played(&progress->after[30]);
-#else
         while (lap < first_batch->laps && played < lap * roles) {
             played = cld_read_played(&progress->played);
-#if X_SLEEP
-            if (played + 32 < lap * roles) asm volatile("nanosleep.u32 %0;" :: "r"(min(X_SLEEP * (lap * roles - played), 1000U)));
-#endif
+            if (played + CLD_EAGER_ROLES < lap * roles)
+                cld_doze(min(lap * roles - played, CLD_LONGEST_DOZE));
         }
-#endif
         notice[0] = played < CLD_RELAY_HALTED ? lap : first_batch->laps;
         notice[1] = ticket - lap * roles;
     }

@@ -56,7 +56,7 @@ typedef cld_word cld_piece;
 
 /* Rows pass through once a generation, while scores are read many times. Saying so to NVIDIA's
  * caches keeps a large population's scores in them. */
-#if defined(__NV_CL_C_VERSION) && CLD_ROW_ALIGNMENT == 16 && !X_NOCS
+#if defined(__NV_CL_C_VERSION) && CLD_ROW_ALIGNMENT == 16
 
 CLD_INLINE cld_piece cld_read_once(global const cld_piece *from) {
     uint x, y, z, w;
@@ -72,12 +72,6 @@ CLD_INLINE void cld_write_once(global cld_piece *to, cld_piece piece) {
                  : "l"(to), "r"(piece.x), "r"(piece.y), "r"(piece.z), "r"(piece.w));
 }
 
-#if X_NOR
-#define cld_read_once(from) (*(from))
-#endif
-#if X_NOW
-#define cld_write_once(to, piece) (*(to) = (piece))
-#endif
 #else
 #define cld_read_once(from) (*(from))
 #define cld_write_once(to, piece) (*(to) = (piece))

@@ -86,11 +86,10 @@ static cld_status build(bool *has_cause, cld_program *program, cld_context *cont
     program->handle = clCreateProgramWithSource(context->handle, 1, &expanded, NULL, &code);
     CLD_TRY_CL(code, "load kernel source");
 
-    char options[228];
+    char options[128];
     snprintf(options, sizeof options, "-cl-std=CL1.2%s%s",
              program->mode.float64 ? "" : " -cl-single-precision-constant -DCLD_NO_FLOAT64",
              program->mode.exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-    if (getenv("X_REG")) strcat(strcat(options, " -cl-nv-maxrregcount="), getenv("X_REG"));
     program->serial = ++context->compilations;
     code = clBuildProgram(program->handle, 1, &context->device.id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY)
