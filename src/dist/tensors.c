@@ -20,6 +20,16 @@ static const char *function_name(const cld_distribution *about, cld_quantity qua
     return about->is_discrete && quantity <= CLD_LOGPDF ? masses[quantity] : names[quantity];
 }
 
+static const char *attempt_of(const cld_distribution *about) {
+    static const char *const attempts[][2] = {{"chi2", "cld_chi2_attempt"},
+                                              {"expon", "cld_expon_attempt"},
+                                              {"gamma", "cld_gamma_attempt"}};
+    for (size_t i = 0; i < CLD_COUNT(attempts); i++)
+        if (strcmp(about->name, attempts[i][0]) == 0)
+            return attempts[i][1];
+    return NULL;
+}
+
 /* A function of the header takes its stream first and a node's takes it last, so a draw is wrapped.
  * Two nodes in a kernel may share a wrapper, which is why it is a macro. */
 static cld_status apply(cld_tensor **result, cld_context *context, const cld_distribution *about,
@@ -51,8 +61,10 @@ static cld_status apply(cld_tensor **result, cld_context *context, const cld_dis
         spec.types[i] = dtype;
     cld_function *made;
     cld_status status = cld_function_create(&made, context, &spec);
-    if (status == CLD_OK)
+    if (status == CLD_OK) {
+        made->attempt = generator != NULL ? attempt_of(about) : NULL;
         status = cld_tensor_map(result, made, count, arguments, generator);
+    }
     cld_function_release(made);
     free(text.data);
     return status;

@@ -32,7 +32,7 @@
     ((as_long4(mask).s0 | as_long4(mask).s1 | as_long4(mask).s2 | as_long4(mask).s3) != 0)
 #endif
 
-/* PoCL's fma is a call. With this, a * b + c is one instruction on a CPU that has it. */
+/* a * b + c is then fused. Where it is not, the builtin fma would take many instructions. */
 #if CLD_HAS_FMA
 #pragma OPENCL FP_CONTRACT ON
 #endif

@@ -11,6 +11,9 @@ struct cld_function {
     cld_function_spec spec; /* with its own strings */
     uint64_t hash;          /* of all that its source text depends on */
     bool float64;
+    /* For a trusted random function of reals, its maker may name one in fuse/attempts.cl. A CPU
+     * calls that on all lanes, and then the function on those that are NaN. It is never freed. */
+    const char *attempt;
 };
 
 /* Print the prototype of `cld_call_NUMBER`, and the source with that wrapper around it. The wrapper

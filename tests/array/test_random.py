@@ -5,6 +5,7 @@ import pytest
 from oracle import same
 from scipy import stats
 
+import cladist as cd
 import cladist.array as xp
 
 COUNT = 20_000
@@ -46,3 +47,39 @@ def test_a_seed_fixes_the_draws():
     assert first(np.random.SeedSequence([1, 2])) == first([1, 2])
     rng = xp.random.default_rng(0)
     assert first(rng) == first(0) != first(rng)
+
+
+@pytest.mark.parametrize("dtype", [xp.float32, xp.float64], ids=str)
+def test_draws_in_lanes_are_those_of_the_headers(dtype):
+    """A CPU makes the first attempt at these in lanes, and a mapped function has no such path."""
+    shapes = np.resize([2.5, 0.3, 1, 40, 1.01, 0, 2, np.nan, -1, np.inf, 7], COUNT)
+    scales = np.resize([1, 3, 0.5, 1, 2, 1, -1, 2, 1, 1, np.inf, 1, 1], COUNT)
+    a, scale = xp.asarray(shapes, dtype), xp.asarray(scales, dtype)
+    suffix = "_f32" * (dtype == xp.float32)
+    source = f"""
+        #include <cladist/math/chi2.h>
+        #include <cladist/math/expon.h>
+        #include <cladist/math/gamma.h>
+        cld_real draw(int which, cld_real a, cld_real scale, cld_rng *rng) {{
+            return which == 0 ? cld_gamma_rvs{suffix}(rng, a, 0, scale)
+                 : which == 1 ? cld_chi2_rvs{suffix}(rng, a, 0, scale)
+                              : cld_expon_rvs{suffix}(rng, a, scale);
+        }}"""
+    rng, twin = xp.random.default_rng(3), xp.random.default_rng(3)
+    families = [cd.stats.gamma, cd.stats.chi2, cd.stats.expon]
+    draws = [family.rvs(a, scale=scale, random_state=rng) for family in families]
+    xp.evaluate(*draws)
+    for which, got in enumerate(draws):
+        wanted = xp.map(source, xp.asarray(which, xp.int32), a, scale, rng=twin)
+        limits = np.finfo(dtype)
+        np.testing.assert_allclose(got, wanted, rtol=200 * limits.eps, atol=limits.tiny)
+
+
+def test_an_element_is_the_same_however_it_is_read():
+    def draws():
+        rng = xp.random.default_rng(4)
+        return rng.standard_gamma(2.5, 999, xp.float32) + rng.random(999, xp.float32)
+
+    plain = np.asarray(draws())
+    same(xp.roll(draws(), 3), np.roll(plain, 3))
+    same(draws()[::-7], plain[::-7])

@@ -17,11 +17,17 @@
 #define CLD_PHILOX_WIDE(name, lanes) CLD_PHILOX_JOIN(name, lanes)
 typedef CLD_PHILOX_WIDE(uint, CLD_PHILOX_LANES) cld_u32_lanes;
 typedef CLD_PHILOX_WIDE(ulong, CLD_PHILOX_LANES) cld_u64_lanes;
-#define CLD_PHILOX_WIDEN(x) CLD_PHILOX_WIDE(convert_ulong, CLD_PHILOX_LANES)(x)
-#define CLD_PHILOX_NARROW(x) CLD_PHILOX_WIDE(convert_uint, CLD_PHILOX_LANES)(x)
 #else
 typedef cld_u32 cld_u32_lanes __attribute__((vector_size(4 * CLD_PHILOX_LANES)));
 typedef cld_u64 cld_u64_lanes __attribute__((vector_size(8 * CLD_PHILOX_LANES)));
+#endif
+
+/* PoCL's own conversions go lane by lane. */
+#if defined(__OPENCL_VERSION__) &&                                                                 \
+    !(defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
+#define CLD_PHILOX_WIDEN(x) CLD_PHILOX_WIDE(convert_ulong, CLD_PHILOX_LANES)(x)
+#define CLD_PHILOX_NARROW(x) CLD_PHILOX_WIDE(convert_uint, CLD_PHILOX_LANES)(x)
+#else
 #define CLD_PHILOX_WIDEN(x) __builtin_convertvector(x, cld_u64_lanes)
 #define CLD_PHILOX_NARROW(x) __builtin_convertvector(x, cld_u32_lanes)
 #endif
@@ -34,8 +40,10 @@ CLD_INLINE void cld_philox_lanes(cld_u32_lanes word[4], cld_u64 key) {
     /* The words stay in the low halves of 64-bit lanes, where a CPU multiplies them unshuffled. */
     const cld_u64 low_half = 0xFFFFFFFFU;
     cld_u64_lanes wide[4];
+    CLD_UNROLLED
     for (int i = 0; i < 4; i++)
         wide[i] = CLD_PHILOX_WIDEN(word[i]);
+    CLD_UNROLLED
     for (int i = 0; i < CLD_PHILOX_ROUNDS; i++) {
         const cld_u64_lanes product0 = (wide[0] & low_half) * (cld_u64)CLD_PHILOX_MULTIPLIER_0;
         const cld_u64_lanes product1 = (wide[2] & low_half) * (cld_u64)CLD_PHILOX_MULTIPLIER_1;
@@ -46,6 +54,7 @@ CLD_INLINE void cld_philox_lanes(cld_u32_lanes word[4], cld_u64 key) {
         key0 += CLD_PHILOX_KEY_STEP_0;
         key1 += CLD_PHILOX_KEY_STEP_1;
     }
+    CLD_UNROLLED
     for (int i = 0; i < 4; i++)
         word[i] = CLD_PHILOX_NARROW(wide[i]);
 }

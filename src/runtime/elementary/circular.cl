@@ -16,6 +16,13 @@ CLD_SHORT_OVERLOAD CLD_V cld_cpu_reduce_angle(CLD_V x, CLD_U *quarters) {
     return x;
 }
 
+/* The same for the angle 2 pi x, where x is small. */
+CLD_SHORT_OVERLOAD CLD_V cld_cpu_reduce_turns(CLD_V x, CLD_U *quarters) {
+    const CLD_V rounded = 4 * x + CLD_E_ROUNDER;
+    *quarters = CLD_AS_U(rounded);
+    return (4 * x - (rounded - CLD_E_ROUNDER)) * CLD_E_C(M_PI_2);
+}
+
 /* For |r| up to about pi / 4. */
 CLD_SHORT_OVERLOAD CLD_V cld_cpu_near_sin(CLD_V r) {
     const CLD_V square = r * r;
@@ -29,7 +36,8 @@ CLD_SHORT_OVERLOAD CLD_V cld_cpu_near_cos(CLD_V r) {
 
 /* sin(r + quarters pi / 2) */
 CLD_SHORT_OVERLOAD CLD_V cld_cpu_turned_sin(CLD_V r, CLD_U quarters) {
-    const CLD_V value = quarters << (CLD_E_BITS - 1) ? cld_cpu_near_cos(r) : cld_cpu_near_sin(r);
+    const CLD_V value =
+        cld_cpu_choose(quarters << (CLD_E_BITS - 1), cld_cpu_near_cos(r), cld_cpu_near_sin(r));
     return cld_cpu_flip(value, quarters << (CLD_E_BITS - 2));
 }
 

@@ -54,6 +54,16 @@ CLD_SHORT_OVERLOAD CLD_V cld_cpu_flip(CLD_V x, CLD_U signs) {
     return CLD_AS_V(CLD_AS_U(x) ^ (signs & CLD_E_SIGN));
 }
 
+/* `a` where the highest bit is set. The compiler spends five instructions on the plain form. */
+CLD_SHORT_OVERLOAD CLD_V cld_cpu_choose(CLD_U highest, CLD_V a, CLD_V b) {
+#ifdef __AVX__
+    return CLD_E_PICK(__builtin_ia32_blendvpd256, __builtin_ia32_blendvps256)(b, a,
+                                                                              CLD_AS_V(highest));
+#else
+    return highest ? a : b;
+#endif
+}
+
 /* NaN passes through. */
 CLD_SHORT_OVERLOAD CLD_V cld_cpu_clamp(CLD_V x, CLD_S low, CLD_S high) {
     x = x < low ? (CLD_V)low : x;

@@ -20,9 +20,8 @@ static const char *const templates[] = {
     [CLD_CODE_LOAD] = "CLD_LOAD($n, $S, in$d, $i)",
     [CLD_CODE_POSITION] = "const $T $n = CLD_CONVERT(long, $i)",
     [CLD_CODE_INSIDE] = "const $T $n = CLD_FLAG($i >= 0 && $i < $p)",
-    [CLD_CODE_UNIFORM] = "const $T $n = cld_uniform_$S($0.s0, $1.s0, $i)",
-    [CLD_CODE_NORMAL] =
-        "const $T $n = cld_normal_$S($0.s0, $1.s0, $i, $i_runs && $i_first % 4 == 0)",
+    [CLD_CODE_UNIFORM] = "const $T $n = CLD_UNIFORMS($S, $0.s0, $1.s0, $i)",
+    [CLD_CODE_NORMAL] = "const $T $n = CLD_NORMALS($S, $0.s0, $1.s0, $i)",
     [CLD_CODE_STORE] = "CLD_STORE($S, out$d, $i, $0)",
     [CLD_CODE_FOLD] = "CLD_TAKE($d, $S, $M, $0)",
     [CLD_CODE_INNER] = "CLD_INNER($n, first, (cld_index)p->extent.length)",
@@ -82,30 +81,48 @@ static cld_dtype working_type(const cld_listing *listing, const cld_line *line) 
     return listing->lines[line->arguments[cld_op_arity((cld_op)line->detail) - 1]].dtype;
 }
 
-static void print_call(FILE *out, const cld_listing *listing, int number) {
+/* The lines of a stream's position may lie between the arguments and their call. */
+static void print_arguments(FILE *out, const cld_listing *listing, int call, const char *operand) {
+    int first = call;
+    while (first > 0 && listing->lines[first - 1].code != CLD_CODE_CALL)
+        first--;
+    for (int i = first; i < call; i++) {
+        const cld_line *before = &listing->lines[i];
+        if (before->code == CLD_CODE_OPERAND)
+            expand(out, operand, listing, i, before->dtype);
+        else if (before->code == CLD_CODE_TABLE)
+            expand(out, "in$d, ", listing, i, before->dtype);
+    }
+}
+
+static bool is_attempted(const cld_listing *listing, const cld_function *function) {
+    return listing->group == 1 && function->attempt != NULL;
+}
+
+static void print_call(FILE *out, const cld_listing *listing, int number,
+                       const cld_function *function) {
     const cld_line *line = &listing->lines[number];
     const bool random = line->index != CLD_NONE;
-    expand(out, "$T $n = 0;\n    CLD_EACH_CALL_$d for (int lane = 0; lane < CLD_LANES; lane++) {\n",
-           listing, number, line->dtype);
+    if (is_attempted(listing, function)) {
+        expand(out, "$T $n = ", listing, number, line->dtype);
+        fprintf(out, "CLD_ATTEMPT(%s(", function->attempt);
+        print_arguments(out, listing, number, "$0, ");
+        expand(out, "$0.s0, $1.s0, $i));\n    CLD_EACH_LEFT($n) {\n", listing, number, line->dtype);
+    } else {
+        expand(out,
+               "$T $n = 0;\n    CLD_EACH_CALL_$d for (int lane = 0; lane < CLD_LANES; lane++) {\n",
+               listing, number, line->dtype);
+    }
     if (random)
         expand(out, "        cld_rng rng = cld_stream($0.s0, $1.s0, CLD_PICK($i, lane));\n",
                listing, number, line->dtype);
     expand(out, "        CLD_PLACE($S, $n, lane, cld_call_$d(", listing, number, line->dtype);
-    /* The lines of a stream's position may lie between the arguments and their call. */
-    int first = number;
-    while (first > 0 && listing->lines[first - 1].code != CLD_CODE_CALL)
-        first--;
-    for (int i = first; i < number; i++) {
-        const cld_line *before = &listing->lines[i];
-        if (before->code == CLD_CODE_OPERAND)
-            expand(out, "CLD_PICK($0, lane), ", listing, i, before->dtype);
-        else if (before->code == CLD_CODE_TABLE)
-            expand(out, "in$d, ", listing, i, before->dtype);
-    }
+    print_arguments(out, listing, number, "CLD_PICK($0, lane), ");
     fprintf(out, "%s));\n    }", random ? "&rng" : "0");
 }
 
-static void print_line(FILE *out, const cld_listing *listing, int number) {
+static void print_line(FILE *out, const cld_listing *listing, int number,
+                       const cld_function *const *functions) {
     const cld_line *line = &listing->lines[number];
     if (line->code == CLD_CODE_OPERAND || line->code == CLD_CODE_TABLE)
         return;
@@ -126,7 +143,7 @@ static void print_line(FILE *out, const cld_listing *listing, int number) {
                        : "CLD_CONVERT($S, $0)",
                    listing, number, line->dtype);
     } else if (line->code == CLD_CODE_CALL) {
-        print_call(out, listing, number);
+        print_call(out, listing, number, functions[line->detail]);
     } else {
         expand(out, templates[line->code], listing, number, line->dtype);
     }
@@ -233,10 +250,12 @@ cld_status cld_listing_source(char **source, const cld_listing *listing,
         const bool unrolls = listing->group > 1 && functions[i]->spec.is_short;
         fprintf(text.out, "#define CLD_EACH_CALL_%d %s\n", i, unrolls ? "CLD_UNROLLED" : "");
         cld_function_declare(&text, functions[i], i);
+        if (is_attempted(listing, functions[i]))
+            fputs("#include \"tensor/fuse/attempts.cl\"\n", text.out);
     }
     fputs("CLD_BODY {\n", text.out);
     for (int i = 0; i < listing->line_count; i++)
-        print_line(text.out, listing, i);
+        print_line(text.out, listing, i, functions);
     fputs("}\n", text.out);
     /* Last, so that a user's macros reach nothing else. */
     for (int i = 0; i < function_count; i++)

@@ -26,11 +26,11 @@ CLD_INLINE cld_rng cld_stream(ulong seed, ulong draw, cld_natural position) {
 #define CLD_PLACE(type, v, lane, value) ((private type *)&v)[lane] = value
 #endif
 
-/* For each lane, the first block of the stream with that number. */
-CLD_INLINE __attribute__((always_inline)) void cld_blocks(private cld_u32_lanes *word, ulong seed,
-                                                          ulong draw, cld_indices number) {
+/* For each lane, block `index` of the stream with that number. */
+CLD_INLINE __attribute__((always_inline)) void
+cld_blocks(private cld_u32_lanes *word, ulong seed, ulong draw, cld_indices number, uint index) {
 #if CLD_GROUP == 1
-    word[0] = 0;
+    word[0] = index;
     word[1] = CLD_CONVERT(uint, number);
     word[2] = CLD_CONVERT(uint, CLD_CONVERT(ulong, number) >> 32);
     word[3] = (uint)draw;
@@ -40,7 +40,7 @@ CLD_INLINE __attribute__((always_inline)) void cld_blocks(private cld_u32_lanes 
 #define CLD_FILL_LANE(lane, is_new)                                                                \
     if (is_new) {                                                                                  \
         const cld_rng stream = cld_stream(seed, draw, number.lane);                                \
-        block = cld_rng_block(&stream, 0);                                                         \
+        block = cld_rng_block(&stream, index);                                                     \
     }                                                                                              \
     for (int i = 0; i < 4; i++)                                                                    \
         word[i].lane = block.word[i];
@@ -60,7 +60,7 @@ CLD_INLINE CLD_WIDE(float) cld_units_float(cld_u32_lanes bits) {
 
 CLD_INLINE CLD_WIDE(float) cld_uniform_float(ulong seed, ulong draw, cld_indices position) {
     cld_u32_lanes word[4];
-    cld_blocks(word, seed, draw, position >> 2);
+    cld_blocks(word, seed, draw, position >> 2, 0);
     const CLD_WIDE(int) is_odd = CLD_HAS_BIT(position, 1);
     return cld_units_float(CLD_HAS_BIT(position, 2) ? (is_odd ? word[3] : word[2])
                                                     : (is_odd ? word[1] : word[0]));
@@ -92,7 +92,7 @@ CLD_INLINE float4 cld_normal_float(ulong seed, ulong draw, cld_indices position,
     if (is_block)
         return cld_normal_block(seed, draw, position.s0 >> 2);
     cld_u32_lanes word[4];
-    cld_blocks(word, seed, draw, position >> 2);
+    cld_blocks(word, seed, draw, position >> 2, 0);
     const int4 is_second = CLD_HAS_BIT(position, 2);
     const uint4 size = is_second ? word[2] : word[0], turn = is_second ? word[3] : word[1];
     const float8 pairs =
@@ -106,7 +106,7 @@ CLD_INLINE float4 cld_normal_float(ulong seed, ulong draw, cld_indices position,
 CLD_INLINE CLD_WIDE(float)
     cld_normal_float(ulong seed, ulong draw, cld_indices position, bool is_block) {
     cld_u32_lanes word[4];
-    cld_blocks(word, seed, draw, position >> 2);
+    cld_blocks(word, seed, draw, position >> 2, 0);
     const CLD_WIDE(int) is_second = CLD_HAS_BIT(position, 2);
     const CLD_WIDE(float) unit =
         CLD_CONVERT(float, (is_second ? word[2] : word[0]) | 1U) * 0x1p-32F;
@@ -126,7 +126,7 @@ CLD_INLINE CLD_WIDE(double) cld_units_double(cld_u32_lanes high, cld_u32_lanes l
 
 CLD_INLINE CLD_WIDE(double) cld_uniform_double(ulong seed, ulong draw, cld_indices position) {
     cld_u32_lanes word[4];
-    cld_blocks(word, seed, draw, position >> 1);
+    cld_blocks(word, seed, draw, position >> 1, 0);
     const CLD_WIDE(int) is_odd = CLD_HAS_BIT(position, 1);
     return cld_units_double(is_odd ? word[2] : word[0], is_odd ? word[3] : word[1]);
 }
@@ -134,7 +134,7 @@ CLD_INLINE CLD_WIDE(double) cld_uniform_double(ulong seed, ulong draw, cld_indic
 CLD_INLINE CLD_WIDE(double)
     cld_normal_double(ulong seed, ulong draw, cld_indices position, bool is_block) {
     cld_u32_lanes word[4];
-    cld_blocks(word, seed, draw, position >> 1);
+    cld_blocks(word, seed, draw, position >> 1, 0);
     typedef CLD_WIDE(double) reals;
     const reals unit = cld_units_double(word[0], word[1]);
     const reals angle = 2.0 * cld_units_double(word[2], word[3]) -
@@ -142,4 +142,39 @@ CLD_INLINE CLD_WIDE(double)
     return sqrt(-2.0 * CLD_IN_HALVES(reals, log, unit)) * CLD_IN_HALVES(reals, cospi, angle);
 }
 
+#endif
+
+/* The elements at an index of lanes.cl. */
+#define CLD_STARTS_BLOCK(index) (index##_runs && index##_first % 4 == 0)
+#if CLD_OWN_ELEMENTARY
+#include "tensor/fuse/random_cpu.cl"
+#define CLD_UNIFORMS(type, seed, draw, index)                                                      \
+    cld_draw_uniform_##type(seed, draw, index, index##_first, CLD_STARTS_BLOCK(index))
+#define CLD_NORMALS(type, seed, draw, index)                                                       \
+    cld_draw_normal_##type(seed, draw, index, index##_first, CLD_STARTS_BLOCK(index))
+#else
+#define CLD_UNIFORMS(type, seed, draw, index) cld_uniform_##type(seed, draw, index)
+#define CLD_NORMALS(type, seed, draw, index)                                                       \
+    cld_normal_##type(seed, draw, index, CLD_STARTS_BLOCK(index))
+#endif
+
+/* The lanes of a call's result that are left to draw singly, after an attempt at all of them. */
+#if CLD_OWN_ELEMENTARY
+#define CLD_ATTEMPT(attempt) attempt
+#define CLD_EACH_LEFT(v)                                                                           \
+    for (uint left = cld_lane_bits(CLD_CONVERT(int, v != v)), lane;                                \
+         __builtin_expect(left != 0, false) && (lane = __builtin_ctz(left), true);                 \
+         left &= left - 1)
+
+CLD_SHORT_OVERLOAD uint cld_lane_bits(int8 mask) {
+#ifdef __AVX__
+    return __builtin_ia32_movmskps256(as_float8(mask));
+#else
+    const int4 four = (mask.lo & (int4)(1, 2, 4, 8)) | (mask.hi & (int4)(16, 32, 64, 128));
+    return four.s0 | four.s1 | four.s2 | four.s3;
+#endif
+}
+#else
+#define CLD_ATTEMPT(attempt) 0
+#define CLD_EACH_LEFT(v) for (int lane = 0; lane < CLD_LANES; lane++)
 #endif
