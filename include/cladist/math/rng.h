@@ -25,12 +25,16 @@ CLD_INLINE cld_philox_block cld_rng_block(const cld_rng *rng, cld_u32 index) {
     return cld_philox(counter, rng->seed);
 }
 
-/* The next whole block. A program that computes blocks ahead of time names its own source. */
+/* The next whole block. A program that computes blocks ahead of time names its own source, and
+ * may name one of words too. */
 #ifndef CLD_RNG_NEXT_BLOCK
 #define CLD_RNG_NEXT_BLOCK(rng) cld_rng_block(rng, (rng)->counter.word[0]++)
 #endif
 
 CLD_INLINE cld_u32 cld_rng_u32(cld_rng *rng) {
+#ifdef CLD_RNG_NEXT_WORD
+    return CLD_RNG_NEXT_WORD(rng);
+#else
     if (rng->unused_count == 0) {
         rng->unused = CLD_RNG_NEXT_BLOCK(rng);
         rng->unused_count = 4;
@@ -42,6 +46,7 @@ CLD_INLINE cld_u32 cld_rng_u32(cld_rng *rng) {
     rng->unused.word[2] = rng->unused.word[3];
     rng->unused_count--;
     return bits;
+#endif
 }
 
 CLD_INLINE cld_u64 cld_rng_u64(cld_rng *rng) {

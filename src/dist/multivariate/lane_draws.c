@@ -18,10 +18,11 @@ static inline void take(lane_words *restrict words, cld_host_stream *stream, int
         }
 }
 
-static void put_back(cld_rng *rng, const lane_words *words, int lane, cld_u32 count) {
-    for (cld_u32 i = 0; i < count; i++)
-        rng->unused.word[i] = words->of[i][lane];
-    rng->unused_count = count;
+static void put_back(cld_host_stream *stream, const lane_words *words, int lane, size_t count) {
+    cld_u32 own[3];
+    for (size_t i = 0; i < count; i++)
+        own[i] = words->of[i][lane];
+    cld_host_stream_put_back(stream, own, count);
 }
 
 /* A ziggurat's first test, or NaN. */
@@ -47,7 +48,7 @@ void cld_lanes_draw_exponential(cld_lanes *x, cld_host_stream *stream) {
     try_layers(x, &words, cld_exponential_layers, false);
     for (int lane = 0; lane < CLD_LANES; lane++)
         if (isnan(x->of[lane])) {
-            put_back(&stream->rng, &words, lane, 2);
+            put_back(stream, &words, lane, 2);
             x->of[lane] = cld_draw_exponential(&stream->rng);
         }
 }
@@ -58,7 +59,7 @@ void cld_lanes_draw_normal(cld_lanes *z, cld_host_stream *stream) {
     try_layers(z, &words, cld_normal_layers, true);
     for (int lane = 0; lane < CLD_LANES; lane++)
         if (isnan(z->of[lane])) {
-            put_back(&stream->rng, &words, lane, 2);
+            put_back(stream, &words, lane, 2);
             z->of[lane] = cld_draw_normal(&stream->rng);
         }
 }
@@ -85,7 +86,7 @@ void cld_lanes_draw_gamma_from_1(cld_lanes *x, const cld_lanes *shapes, cld_host
     for (int lane = 0; lane < CLD_LANES; lane++)
         if (isnan(x->of[lane])) {
             const cld_gamma_sampler sampler = cld_gamma_sampler_make(shapes->of[lane]);
-            put_back(&stream->rng, &words, lane, 3);
+            put_back(stream, &words, lane, 3);
             x->of[lane] = cld_draw_gamma_from_1(&sampler, &stream->rng);
         }
 }
