@@ -107,7 +107,12 @@ CLD_INLINE CLD_GAMMA_SAMPLER CLD_(gamma_sampler_make)(CLD_NUM a) {
  * that series by its next term, and leaves the second few cases to round. */
 CLD_INLINE bool CLD_(gamma_accepts)(CLD_NUM centre, CLD_NUM w, CLD_NUM unit) {
     const CLD_NUM root = 1 + w, square = w * w;
-    return (1 - unit) * fmin(root, (CLD_NUM)1) > CLD_C(0.75) * centre * square * square ||
+#ifdef __OPENCL_VERSION__
+    const CLD_NUM lesser = fmin(root, (CLD_NUM)1);
+#else
+    const CLD_NUM lesser = 1 + (w - fabs(w)) / 2; /* The same, with no call and no branch. */
+#endif
+    return (1 - unit) * lesser > CLD_C(0.75) * centre * square * square ||
            (root > 0 && CLD_QUICK(log)(unit) < centre * (3 * (CLD_QUICK(log)(root) - (root - 1)) +
                                                          square * (CLD_C(1.5) - w)));
 }
@@ -130,8 +135,9 @@ CLD_INLINE CLD_NUM CLD_(draw_gamma_from_1)(const CLD_GAMMA_SAMPLER *sampler, cld
     for (int round = 0; !is_found && round < CLD_MOST_ROUNDS; round++)
         is_found = CLD_(gamma_round)(sampler, rng, &w);
     const CLD_NUM centre = sampler->centre, root = 1 + w;
-    return w > -CLD_C(0.25) ? CLD_MAD(centre, w * CLD_MAD(w, 3 + w, (CLD_NUM)3), centre)
-                            : centre * root * root * root;
+    return CLD_(either)(w > -CLD_C(0.25),
+                        CLD_MAD(centre, w * CLD_MAD(w, 3 + w, (CLD_NUM)3), centre),
+                        centre * root * root * root);
 }
 
 /* A draw is factor exp(-exponential / a), which holds where it would underflow. */

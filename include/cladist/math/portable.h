@@ -58,4 +58,11 @@ typedef uint64_t cld_u64;
 
 #define CLD_INLINE static inline
 
+/* For a function that a CPU's compiler would call, and that is much faster inlined. */
+#if (defined(__GNUC__) || defined(__clang__)) && (defined(__x86_64__) || defined(__aarch64__))
+#define CLD_HOT static inline __attribute__((always_inline))
+#else
+#define CLD_HOT CLD_INLINE
+#endif
+
 #endif

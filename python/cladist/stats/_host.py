@@ -166,7 +166,7 @@ def _limits(dtype: np.dtype[Any]) -> tuple[int, int]:
 
 
 def integers(draws: Array, dtype: np.dtype[Any], name: str) -> Array:
-    """Convert whole draws, unless one would wrap."""
+    """Convert whole draws, unless one would wrap. It may overwrite them."""
     least, most = _limits(dtype)
     ends = draws.flat if draws.size < 3 else (draws.min(), draws.max())
     for end in map(float, ends):
@@ -174,4 +174,9 @@ def integers(draws: Array, dtype: np.dtype[Any], name: str) -> Array:
             raise NumberOverflowError(
                 f"a draw from {name} is {end:g}, which does not fit {dtype}: use dtype=float"
             )
-    return draws.astype(dtype)
+    if dtype.itemsize != draws.itemsize:
+        return draws.astype(dtype)
+    # Fresh memory for a second array would take longer than most draws.
+    whole = draws.view(dtype)
+    whole.reshape(-1)[:] = draws.reshape(-1)
+    return whole

@@ -48,7 +48,7 @@
 
 /* `count` is a multiple of 4. Four chains of Horner's rule keep a processor's pipelines full, and
  * one chain for the first terms keeps the error near one rounding. */
-CLD_INLINE CLD_NUM CLD_(polynomial)(CLD_NUM x, const CLD_NUM *terms, int count) {
+CLD_HOT CLD_NUM CLD_(polynomial)(CLD_NUM x, const CLD_NUM *terms, int count) {
     CLD_NUM sum = terms[3];
     if (count > 4) {
         const CLD_NUM square = x * x, fourth = square * square;
@@ -70,6 +70,17 @@ CLD_INLINE CLD_NUM CLD_(polynomial)(CLD_NUM x, const CLD_NUM *terms, int count) 
 
 CLD_INLINE CLD_NUM CLD_(squared)(CLD_NUM x) {
     return x * x;
+}
+
+/* A choice that a processor could not predict. The host's compilers would branch on the plain form.
+ */
+CLD_INLINE CLD_NUM CLD_(either)(bool condition, CLD_NUM chosen, CLD_NUM otherwise) {
+#ifdef __OPENCL_VERSION__
+    return condition ? chosen : otherwise;
+#else
+    const CLD_NUM both[] = {otherwise, chosen};
+    return both[condition];
+#endif
 }
 
 /* NaN passes through. */
