@@ -98,6 +98,43 @@ def test_branches_and_constraints_in_lanes(dtype, tolerance):
     np.testing.assert_allclose(compiled.evaluate(batch(candidates))[1], wanted, atol=tolerance)
 
 
+def leaves_early(x, n, on):
+    if on and x[0] > 1:
+        return 99.0, n
+    cd.require(x[1] <= 1)
+    total = cd.stats.norm.logpdf(T, x[0]).mean() / 100
+    for i in range(10**9):
+        total += abs(x[2]) + 0.1
+        if total > 3:
+            if n > 2:
+                return total, i
+            return -total, -i
+    return 0.0, 0
+
+
+def counts_and_likelihoods(x, n):
+    path = np.zeros(600)  # more than a GPU keeps in private memory
+    for i in range(1, len(path)):
+        path[i] = 0.9 * path[i - 1] + x[0]
+    wrong = np.sum((x[0] * T > x[1]) != (LABELS == 1))
+    fit = cd.stats.norm.logpdf(T, x[0] * T, 3 + x[1]).sum() + cd.stats.norm.logpdf(T, *x[1:]).sum()
+    chance = cd.stats.logistic.cdf(T[:9], x[0]).sum() + (x[1] % 0.3) % (x[2] % 0.7 + 0.1)
+    return path.sum(), wrong, np.nan_to_num(fit), chance, (n + 5) // 3 + (n + 5) % 4 + (n & 6)
+
+
+def test_candidates_in_lanes_return_at_different_places():
+    compiled = agree(leaves_early, SPACE)
+    assert ("cld_vreal objective" in compiled.source) != ON_GPU
+    candidates = sample(SPACE)
+    wanted = [max(c["x"][1] - 1, 0) * (not (c["on"] and c["x"][0] > 1)) for c in candidates]
+    np.testing.assert_allclose(compiled.evaluate(batch(candidates))[1], wanted, atol=1e-12)
+
+
+@pytest.mark.skipif(ON_GPU, reason="a GPU has no lanes")
+def test_long_arrays_counts_and_distributions_stay_in_lanes():
+    assert "cld_vreal objective" in agree(counts_and_likelihoods, SPACE).source
+
+
 FUNCTIONS = """sin cos tan sinh cosh tanh arcsin arccos arctan arcsinh arccosh arctanh exp exp2
     expm1 log log2 log10 log1p sqrt cbrt floor ceil rint trunc""".split()  # noqa: SIM905
 

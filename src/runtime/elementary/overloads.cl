@@ -69,6 +69,23 @@ CLD_E_OVERLOADS(tan, CLD_E_ONE)
 CLD_E_OVERLOADS(tanh, CLD_E_ONE)
 CLD_E_OVERLOADS(pow, CLD_E_TWO)
 
+/* float32 cannot hold every exponent, and leaves the others to the builtin. */
+#define CLD_E_POWN(type, lanes)                                                                    \
+    CLD_SHORT_OVERLOAD type##lanes cld_cpu_pown(type##lanes x, int##lanes n) {                     \
+        const type##lanes power = cld_cpu_pow(x, convert_##type##lanes(n));                        \
+        const int##lanes is_long = abs(n) > (sizeof(type) == 4 ? 1U << 24 : UINT_MAX);             \
+        return any(is_long ? -1 : 0) ? (convert_##type##lanes(is_long) != 0 ? pown(x, n) : power)  \
+                                     : power;                                                      \
+    }
+#define CLD_E_POWNS(type)                                                                          \
+    CLD_E_POWN(type, )                                                                             \
+    CLD_E_POWN(type, 2) CLD_E_POWN(type, 3) CLD_E_POWN(type, 4) CLD_E_POWN(type, 8)                \
+        CLD_E_POWN(type, 16)
+CLD_E_POWNS(float)
+#ifdef cl_khr_fp64
+CLD_E_POWNS(double)
+#endif
+
 #undef cos
 #define cos cld_cpu_cos
 #undef exp
@@ -87,6 +104,8 @@ CLD_E_OVERLOADS(pow, CLD_E_TWO)
 #define log2 cld_cpu_log2
 #undef pow
 #define pow cld_cpu_pow
+#undef pown
+#define pown cld_cpu_pown
 #undef sin
 #define sin cld_cpu_sin
 #undef tan

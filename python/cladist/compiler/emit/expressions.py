@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cladist.compiler import ir
-from cladist.compiler.emit.lanes import Lanes
+from cladist.compiler.emit.lanes import VECTOR_FORMS, Lanes, is_called_by_lane
 from cladist.compiler.ir import Expr, Kind
 
 CONDITIONAL, UNARY, ATOM = 1, 12, 13
@@ -103,7 +103,9 @@ class Printer:
             return self.print(expr.args[0])
         if expr.name.startswith("group") and not self._by_group:
             return self.print(expr.args[0])
-        return self._wide_operation(expr) if self.varies(expr) else self._operation(expr)
+        if self.varies(expr):
+            return self._wide_operation(expr)
+        return self._operation(expr, [self.print(arg) for arg in expr.args])
 
     def element(self, buffer: ir.Buffer, index: tuple[Expr, ...]) -> str:
         return self._name_of(buffer) + "".join(f"[{self.print(at).code}]" for at in index)
@@ -156,9 +158,8 @@ class Printer:
             return _call(function, "cld_real", f"&{args[-1].code}", *stream, *args[:-1])
         return _call(self._from_header(f"{name}_{method}"), "cld_real", *stream, *args)
 
-    def _operation(self, op: ir.Op) -> Text:
+    def _operation(self, op: ir.Op, args: list[Text]) -> Text:
         name, type = op.name, c_type(op.type)
-        args = [self.print(arg) for arg in op.args]
         family, _, member = name.partition(" ")
         if name in ("real", "int"):
             return (
@@ -198,8 +199,31 @@ class Printer:
                 type, args[0] = "long", args[0].cast("long")
         return self._apply(name, type, args)
 
+    def for_each_lane(self, place: str, op: Expr) -> str:
+        """Print statements that call a scalar function. `place` is indexed by `py_lane`."""
+        assert isinstance(op, ir.Op)
+        vectors, args = "", []
+        for at, arg in enumerate(op.args):
+            text = self.print(arg)
+            if isinstance(arg, ir.Prepared) and self.varies(arg):
+                text = text._replace(code=f"{text.code}[py_lane]")
+            elif self.varies(arg):
+                vectors += f"const cld_real_lanes py_{at} = {{{text.code}}}; "
+                text = Text(f"py_{at}.lane[py_lane]", ATOM, "cld_real")
+            args.append(text)
+        loop = "for (int py_lane = 0; py_lane < CLD_LANES; py_lane++)"
+        return f"{vectors}{loop} {place} = {self._operation(op, args).code};"
+
     def _wide_operation(self, op: ir.Op) -> Text:
         name, type, first = op.name, lane_type(op.type), op.args[0]
+        if name in VECTOR_FORMS:
+            assert self._lanes is not None
+            last = op.args[-1]
+            rest = self._lanes.parameters[last] if isinstance(last, ir.Prepared) else op.args[1:]
+            return _call(VECTOR_FORMS[name], type, *map(self.wide, (first, *rest)))
+        if is_called_by_lane(op):
+            calls = self.for_each_lane("py_each.lane[py_lane]", op)
+            return Text(f"({{ cld_real_lanes py_each; {calls} py_each.all; }})", ATOM, type)
         if name in ("real", "int"):
             if first.kind is Kind.BOOL:
                 sides = [Text(f"({type}){bit}", UNARY, type) for bit in "10"]
@@ -208,6 +232,8 @@ class Printer:
         # C's operators spread a scalar of the lanes' own type by themselves.
         spreads = name in _PRECEDENCE and first.kind is Kind.REAL
         args = [self.print(arg) if spreads else self.wide(arg) for arg in op.args]
+        if name in ir.COMPARISONS and first.kind is Kind.BOOL:  # In one lane, true is 1 or -1.
+            args = [self._apply("!", type, [arg]) for arg in args]
         if name == "?" and not self.varies(first):
             args[0] = self.print(first)
         return self._apply(name, type, args)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from cladist._names import Names
 from cladist.compiler import ir
 from cladist.compiler.emit.expressions import CONDITIONAL, Printer
-from cladist.compiler.emit.lanes import Lanes
-from cladist.compiler.emit.memory import Memory, buffers_of, in_scratch
+from cladist.compiler.emit.lanes import find_lanes
+from cladist.compiler.emit.memory import PRIVATE_BYTES_IN_LANES, Memory, buffers_of, in_scratch
 from cladist.compiler.emit.scopes import Scopes
 from cladist.compiler.emit.tidy import ends
 
@@ -34,16 +34,16 @@ class Function:
         by_group: bool,
         in_lanes: bool,
     ) -> None:
-        self._body = body
         self._memory = memory
         self._faults = faults
         self._give_up = "return NAN;" if returns else "return;"
         self._by_group = by_group
-        self._scopes = Scopes(body)
         self._buffers = buffers_of(body)
-        self._scratch = in_scratch(self._buffers)
-        lanes = Lanes(body, self._scopes) if in_lanes and not self._scratch else None
-        self.lanes = lanes if lanes is not None and lanes.is_possible else None
+        in_lanes = in_lanes and not in_scratch(self._buffers, PRIVATE_BYTES_IN_LANES)
+        self.lanes = find_lanes(body) if in_lanes else None
+        self._body = self.lanes.body if self.lanes else body
+        self._scopes = self.lanes.scopes if self.lanes else Scopes(body)
+        self._scratch = [] if self.lanes else in_scratch(self._buffers)
         self._names = Names()
         self._given: dict[object, str] = {}
         self._printer = Printer(self._name, self.lanes, by_group)
@@ -154,6 +154,10 @@ class Function:
             self._line(f"py_require(env, {met}, {gap_text}, {self._code(weight)});")
         elif target is None:
             self._line(f"{self._code(value)};")
+        elif isinstance(target, ir.Prepared) and self._printer.varies(target):
+            name = self._name(target)
+            self._line(f"{self._printer.type_of(target)} {name}[CLD_LANES];")
+            self._line(f"{{ {self._printer.for_each_lane(f'{name}[py_lane]', value)} }}")
         elif statement in self._scopes.inline:
             qualifier = "const " * (self._scopes.writes[target] == 1)
             self._set(
@@ -182,6 +186,11 @@ class Function:
             case [_, *_]:
                 with self._braces("else"):
                     self._block(statement.otherwise, tail)
+
+    def _Turn(self, statement: ir.If, tail: Blocks) -> None:
+        self._masked_if(statement)
+        with self._braces("else"):
+            self._line("break;")
 
     def _masked_if(self, statement: ir.If) -> None:
         outer = f"{self._mask()} && " if self._masks else ""

@@ -13,6 +13,8 @@ from cladist.compiler.emit.expressions import c_type
 
 # A GPU reserves this much for every thread that it could run.
 PRIVATE_BYTES = 4096
+# On a CPU's stack, for each lane.
+PRIVATE_BYTES_IN_LANES = 65536
 
 _POOLS = {
     "bool": ("flags", "uchar", np.dtype(bool)),
@@ -36,7 +38,7 @@ def buffers_of(body: list[ir.Stmt]) -> list[ir.Buffer]:
     return [buffer for buffer in dict.fromkeys(used) if isinstance(buffer, ir.Buffer)]
 
 
-def in_scratch(buffers: Iterable[ir.Buffer]) -> list[ir.Buffer]:
+def in_scratch(buffers: Iterable[ir.Buffer], room: int = PRIVATE_BYTES) -> list[ir.Buffer]:
     """Return the working arrays that private memory has no room for. The smallest get it first."""
 
     def size(buffer: ir.Buffer) -> int:
@@ -45,7 +47,7 @@ def in_scratch(buffers: Iterable[ir.Buffer]) -> list[ir.Buffer]:
     used, left_over = 0, []
     for buffer in sorted((b for b in buffers if b.home is ir.Home.LOCAL), key=size):
         used += size(buffer)
-        if used > PRIVATE_BYTES:
+        if used > room:
             left_over.append(buffer)
     return left_over
 

@@ -156,8 +156,24 @@ def _cannot_fail(failure: Expr, magnitudes: _Magnitudes) -> bool:
     return False
 
 
+def _narrow_types(body: list[ir.Stmt], magnitudes: _Magnitudes) -> None:
+    """A sum that stays within 32 bits is quicker on a GPU, and fits a CPU's lanes."""
+    counters = {loop.counter for loop in ir.walk(body) if isinstance(loop, ir.For)}
+    parts = [part for line in ir.walk(body) for e in ir.operands(line) for part in e.walk()]
+    sizes = [
+        (part, magnitudes.of(part))
+        for part in parts
+        if isinstance(part, ir.Var | ir.Op) and part.kind is Kind.INT
+        if not part.type.is_narrow and part not in counters
+    ]
+    for part, size in sizes:
+        if size < 2**31:
+            part.type = ir.integer(max(part.low, -size), min(part.high, size))
+
+
 def drop_needless_checks(body: list[ir.Stmt]) -> None:
     magnitudes = _Magnitudes(body)
+    _narrow_types(body, magnitudes)
     for statement in ir.walk(body):
         match statement:
             case ir.If(body=[ir.Fault(cause=ir.Cause(message=scalars.TOO_LARGE))]):

@@ -68,3 +68,9 @@ static inline void py_require(cld_env env, cld_vreal is_met, cld_vreal gap, cld_
     if (weight != 0)
         cld_require_le(env, weight < 0 ? size : is_met != 0 ? (cld_vreal)0 : violation, 0);
 }
+
+static inline cld_vreal py_norm_logpdf(cld_vreal x, cld_vreal loc, cld_vreal scale) {
+    const cld_vreal z = (x - loc) / scale, peak = (cld_real)-0.91893853320467274 - log(scale);
+    const cld_vwhole is_valid = fabs(loc) < INFINITY && scale > 0 && scale < INFINITY;
+    return is_valid ? peak - z * (z / 2) : (cld_vreal)NAN;
+}
