@@ -198,7 +198,7 @@ def test_only_what_is_used_is_included():
     assert (includes(made.source), made.scoring) == ([], "lanes")
     made = translated(lambda a: special.ndtr(a), mutate=lambda b, rng: min(0.5 + rng.beta(b, 2), 4))
     assert includes(made.source) == ["beta", "special/normal"]
-    assert (made.scoring, made.is_noisy) == ("item", False)
+    assert (made.scoring, made.is_noisy) == ("lanes", False)
 
 
 def test_a_draw_makes_an_objective_noisy_and_keeps_it_out_of_lanes():
@@ -216,7 +216,7 @@ def test_a_distribution_is_prepared_outside_the_loops_that_leave_it_alone():
         return total
 
     lines = translated(likelihood).source.splitlines()
-    prepared = [re.match(r"( *)const cld_(\w+)_dist", line) for line in lines]
+    prepared = [re.match(r"( *)(?:const )?cld_(\w+)_dist ", line) for line in lines]
     assert [(len(m[1]) // 4, m[2]) for m in prepared if m] == [(2, "poisson"), (1, "gamma")]
 
 

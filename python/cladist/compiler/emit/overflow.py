@@ -7,6 +7,7 @@ that go keep a loop from being unrolled or vectorised, which can make it three t
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from cladist._native import lib
@@ -57,6 +58,9 @@ class _Magnitudes:
             around = (*loops, statement) if isinstance(statement, ir.For | ir.Forever) else loops
             for inner in ir.bodies(statement):
                 self._collect(inner, around)
+
+    def ignore_values(self, buffers: Iterable[ir.Buffer]) -> None:
+        self._known |= {b: _declared(b.type) for b in buffers if b.home is ir.Home.DATA}
 
     def of(self, expr: Expr) -> int:
         for place in _places(expr):
@@ -140,6 +144,26 @@ class _Magnitudes:
         return None if all(grows) else _Bound(sum(sizes), any(grows))
 
 
+def _narrow_types(body: list[ir.Stmt]) -> None:
+    """A sum that stays within 32 bits is quicker on a GPU, and fits a CPU's lanes.
+
+    Only the data's types count, so that other values give the same program.
+    """
+    magnitudes = _Magnitudes(body)
+    counters = {loop.counter for loop in ir.walk(body) if isinstance(loop, ir.For)}
+    parts = [part for line in ir.walk(body) for e in ir.operands(line) for part in e.walk()]
+    magnitudes.ignore_values(part.buffer for part in parts if isinstance(part, ir.Load))
+    sizes = [
+        (part, magnitudes.of(part))
+        for part in parts
+        if isinstance(part, ir.Var | ir.Op) and part.kind is Kind.INT
+        if not part.type.is_narrow and part not in counters
+    ]
+    for part, size in sizes:
+        if size < 2**31:
+            part.type = ir.integer(max(part.low, -size), min(part.high, size))
+
+
 def _cannot_fail(failure: Expr, magnitudes: _Magnitudes) -> bool:
     match failure:
         case ir.Op(name="!", args=(ir.Op(name=name, args=(a, b)),)) if name in _CHECKS:
@@ -156,24 +180,9 @@ def _cannot_fail(failure: Expr, magnitudes: _Magnitudes) -> bool:
     return False
 
 
-def _narrow_types(body: list[ir.Stmt], magnitudes: _Magnitudes) -> None:
-    """A sum that stays within 32 bits is quicker on a GPU, and fits a CPU's lanes."""
-    counters = {loop.counter for loop in ir.walk(body) if isinstance(loop, ir.For)}
-    parts = [part for line in ir.walk(body) for e in ir.operands(line) for part in e.walk()]
-    sizes = [
-        (part, magnitudes.of(part))
-        for part in parts
-        if isinstance(part, ir.Var | ir.Op) and part.kind is Kind.INT
-        if not part.type.is_narrow and part not in counters
-    ]
-    for part, size in sizes:
-        if size < 2**31:
-            part.type = ir.integer(max(part.low, -size), min(part.high, size))
-
-
 def drop_needless_checks(body: list[ir.Stmt]) -> None:
     magnitudes = _Magnitudes(body)
-    _narrow_types(body, magnitudes)
+    _narrow_types(body)
     for statement in ir.walk(body):
         match statement:
             case ir.If(body=[ir.Fault(cause=ir.Cause(message=scalars.TOO_LARGE))]):
