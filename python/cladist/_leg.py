@@ -1,5 +1,6 @@
 """Runs a search's long calls on a thread, so that the caller's thread can answer Ctrl-C."""
 
+import functools
 import queue
 import threading
 import time
@@ -7,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from cladist import _workers
 from cladist._native import Handle, check, ffi, lib
 
 # A signal that lands on one of the OpenCL driver's threads does not wake a waiting thread.
@@ -15,6 +17,11 @@ _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.5
 
 Watcher = Callable[[Any], bool]
+
+
+def _end(over: threading.Event, shown: "queue.SimpleQueue[Any]") -> None:
+    over.set()
+    shown.put(None)
 
 
 class Leg:
@@ -56,16 +63,16 @@ class Leg:
             self._error = error
         finally:
             lib.cld_search_set_callback(self._search, ffi.NULL, 0, ffi.NULL)
-            self._over.set()
-            self._shown.put(None)
 
-    def _serve(self) -> None:
+    def _serve(self, meanwhile: Callable[[], None] | None) -> None:
         while not self._over.is_set():
             shown = None
             with suppress(queue.Empty):
                 shown = self._shown.get(timeout=_POLL_SECONDS)
             if shown is not None and self._watcher is not None:
                 self._answers.put(self._watcher(shown))
+            elif meanwhile is not None and not self._over.is_set():
+                meanwhile()
 
     @property
     def is_over(self) -> bool:
@@ -75,11 +82,16 @@ class Leg:
         while not self._over.wait(_POLL_SECONDS) and while_():
             pass
 
-    def run(self, has_best: Callable[[], bool]) -> None:
-        """Make the call. After Ctrl-C with nothing to keep, it is left to end by itself."""
-        threading.Thread(target=self._work, name="cladist", daemon=True).start()
+    def run(
+        self, has_best: Callable[[], bool], meanwhile: Callable[[], None] | None = None
+    ) -> None:
+        """Make the call. After Ctrl-C with nothing to keep, it is left to end by itself.
+
+        `meanwhile` is called now and then while there is nothing to watch.
+        """
+        _workers.start(self._work, functools.partial(_end, self._over, self._shown))
         try:
-            self._serve()
+            self._serve(meanwhile)
         except KeyboardInterrupt:
             self.is_interrupted = True
             lib.cld_search_interrupt(self._search)

@@ -6,6 +6,7 @@ source as it was.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -40,26 +41,39 @@ def _type_of(cx: Context, array: NDArray[Any], is_fixed: bool) -> ir.Type:
     return ir.BOOL if array.dtype.kind == "b" else ir.INT32 if exact.is_narrow else ir.INT
 
 
+def _width(values: Any) -> tuple[bool, bool]:
+    """Return all that `_type_of` takes from integers that are not fixed."""
+    array = np.asarray(values)
+    low, high = (int(array.min()), int(array.max())) if array.size else (0, 0)
+    return low >= ir.INT_MIN and high <= ir.INT_MAX, ir.integer(low, high).is_narrow
+
+
+def _buffer(cx: Context, host: Host, name: str, size: int | None) -> ir.Buffer:
+    array = np.asarray(host.example)
+    if array.dtype.kind != "f":
+        array = np.asarray(host.value) if host.is_fixed else array
+        cx.unit.trail.rely_on(host.origin, _width)
+    type = _type_of(cx, array, host.is_fixed)
+    return ir.Buffer(host.name or name, type, size, ir.Home.DATA, array, origin=host.origin)
+
+
 def upload(cx: Context, host: Host) -> Expr:
     """Return the expression for one host number."""
-    if host.uploaded is None:
+    if host.uploaded is None and host.is_fixed:
         array = np.asarray(host.value)
-        type = _type_of(cx, array, host.is_fixed)
-        if host.is_fixed:
-            host.uploaded = ir.Const(float(array) if type.kind is ir.Kind.REAL else array.item())
-        else:
-            host.uploaded = ir.Load(
-                ir.Buffer(host.name or "given", type, None, ir.Home.DATA, array)
-            )
+        is_real = _type_of(cx, array, is_fixed=True).kind is ir.Kind.REAL
+        host.uploaded = ir.Const(float(array) if is_real else array.item())
+    elif host.uploaded is None:
+        host.uploaded = ir.Load(_buffer(cx, host, "given", None))
     return host.uploaded
 
 
-def _load(cx: Context, array: NDArray[Any], at: Expr, name: str, is_fixed: bool) -> Expr:
-    def make() -> ir.Buffer:
-        type = _type_of(cx, array, is_fixed)
-        return ir.Buffer(name or "table", type, array.size, ir.Home.DATA, array)
-
-    buffer = cx.remember(("table", id(array), is_fixed), array, make)
+def _load(cx: Context, host: Host, at: Expr) -> Expr:
+    """Return an element of an array of numbers."""
+    array = host.example
+    buffer = cx.remember(
+        ("table", id(array), host.is_fixed), array, lambda: _buffer(cx, host, "table", array.size)
+    )
     if buffer.type.low == buffer.type.high:
         return ir.make("", buffer.type)
     return ir.Load(buffer, at)
@@ -79,7 +93,7 @@ def constants(shape: Sequence[int]) -> Shape:
 
 def host_array(cx: Context, host: Host, row: Expr | None = None) -> Array:
     """View a NumPy array on the device, or with `row` one of its subarrays."""
-    array = host.value
+    array = host.example
     if isinstance(array, np.ma.MaskedArray | np.matrix):
         cx.refuse(f"{type(array).__name__} is not supported: pass a plain NumPy array")
     if array.dtype.kind == "c":
@@ -90,8 +104,8 @@ def host_array(cx: Context, host: Host, row: Expr | None = None) -> Array:
     def get(index: Index) -> Value:
         at = offset(whole, first + index)
         if array.dtype.kind in "biuf":
-            return cx.wrap(_load(cx, array, at, host.name, host.is_fixed), is_numpy=True)
-        objects = cx.remember(("flat", id(array)), array, lambda: list(array.flat))
+            return cx.wrap(_load(cx, host, at), is_numpy=True)
+        objects = cx.remember(("flat", id(host.value)), array, lambda: list(array.flat))
         return pick(cx, Pick(objects, at, host.name, host.is_fixed))
 
     shape = whole[len(first) :]
@@ -135,20 +149,25 @@ def _some(objects: Sequence[Any]) -> tuple[list[bool], list[Any]] | None:
 
 def pick(cx: Context, chosen: Pick) -> Value:
     """Turn a choice among host objects into a number or an array, if that is what they all are."""
-    objects, index = chosen.objects, cx.code.let(chosen.index)
-    if isinstance(index, ir.Const) and 0 <= index.value < len(objects):
-        return Host(objects[index.value], chosen.name, chosen.is_fixed, chosen.owner)
-    array, is_numpy = cx.remember(("pack", id(objects)), objects, lambda: _pack(objects))
-    if array is None and (
-        split := cx.remember(("some", id(objects)), objects, lambda: _some(objects))
-    ):
-        is_present = look_up(cx, split[0], index, "is_present", chosen.is_fixed)
-        return Maybe(is_present, pick(cx, replace(chosen, objects=split[1])), NONE)
+    trail, held, index = cx.unit.trail, chosen.held, cx.code.let(chosen.index)
+    how = chosen.name, chosen.is_fixed, chosen.owner
+    if isinstance(index, ir.Const) and 0 <= index.value < len(held):
+        origin = trail.derive(chosen.origin, getitem, index.value)
+        return Host(held[index.value], *how, origin=origin)
+    (array, is_numpy), packed = cx.derive(_pack, held, chosen.origin)
+    trail.rely_on(packed, getitem, 1)
+    table = Host(array, *how, origin=trail.derive(packed, getitem, 0))
     if array is None:
-        return Pick(objects, index, chosen.name, chosen.is_fixed, chosen.owner)
+        split, origin = cx.derive(_some, held, chosen.origin)
+        if split is None:
+            return replace(chosen, index=index)
+        trail.rely_on(origin, getitem, 0)
+        is_present = look_up(cx, split[0], index, "is_present", chosen.is_fixed)
+        numbers = trail.choices(trail.derive(origin, getitem, 1))
+        return Maybe(is_present, pick(cx, replace(chosen, held=split[1], origin=numbers)), NONE)
     if array.ndim > 1:
-        return host_array(cx, Host(array, chosen.name, chosen.is_fixed, chosen.owner), index)
-    return cx.wrap(_load(cx, array, index, chosen.name, chosen.is_fixed), is_numpy)
+        return host_array(cx, table, index)
+    return cx.wrap(_load(cx, table, index), is_numpy)
 
 
 def look_up(cx: Context, numbers: Sequence[Any], index: Expr, name: str, is_fixed: bool) -> Expr:

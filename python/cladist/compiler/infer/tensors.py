@@ -63,16 +63,16 @@ def _holds_tensor(cx: Context, container: Any) -> bool:
 
 def opened(cx: Context, value: Value) -> Value:
     """Return what stands for a tensor, or for a container of some. Anything else stays as it is."""
-    if isinstance(value, Pick) and _holds_tensor(cx, value.objects):
+    if isinstance(value, Pick) and _holds_tensor(cx, value.held):
         cx.refuse("a device cannot choose among tensors: stack them into one, and index that")
     if not isinstance(value, Host):
         return value
-    thing = value.value
+    thing = value.example
     if is_tensor(thing):
         return _array(cx, value)
     if not isinstance(thing, list | tuple | dict) or not _holds_tensor(cx, thing):
         return value
-    parts = thing.values() if isinstance(thing, dict) else thing
+    parts = value.value.values() if isinstance(thing, dict) else value.value
     items = tuple(opened(cx, Host(part, value.name, is_fixed=False)) for part in parts)
     if isinstance(thing, dict):
         return Table(tuple(thing), Items(items))
