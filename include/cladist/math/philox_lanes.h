@@ -17,11 +17,17 @@
 #define CLD_PHILOX_WIDE(name, lanes) CLD_PHILOX_JOIN(name, lanes)
 typedef CLD_PHILOX_WIDE(uint, CLD_PHILOX_LANES) cld_u32_lanes;
 typedef CLD_PHILOX_WIDE(ulong, CLD_PHILOX_LANES) cld_u64_lanes;
-#define CLD_PHILOX_WIDEN(x) CLD_PHILOX_WIDE(convert_ulong, CLD_PHILOX_LANES)(x)
-#define CLD_PHILOX_NARROW(x) CLD_PHILOX_WIDE(convert_uint, CLD_PHILOX_LANES)(x)
 #else
 typedef cld_u32 cld_u32_lanes __attribute__((vector_size(4 * CLD_PHILOX_LANES)));
 typedef cld_u64 cld_u64_lanes __attribute__((vector_size(8 * CLD_PHILOX_LANES)));
+#endif
+
+/* PoCL's own conversions go lane by lane. */
+#if defined(__OPENCL_VERSION__) &&                                                                 \
+    !(defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
+#define CLD_PHILOX_WIDEN(x) CLD_PHILOX_WIDE(convert_ulong, CLD_PHILOX_LANES)(x)
+#define CLD_PHILOX_NARROW(x) CLD_PHILOX_WIDE(convert_uint, CLD_PHILOX_LANES)(x)
+#else
 #define CLD_PHILOX_WIDEN(x) __builtin_convertvector(x, cld_u64_lanes)
 #define CLD_PHILOX_NARROW(x) __builtin_convertvector(x, cld_u32_lanes)
 #endif
