@@ -48,7 +48,7 @@ static int64_t choose_lanes(const cld_objective *objective) {
     const cld_device *device = &objective->context->device;
     if (objective->scoring != CLD_BY_LANES || objective->on_host)
         return 1;
-    const int64_t native = (getenv("X_L") ? atoi(getenv("X_L")) : 1) * device->float_lanes / (objective->layout.real == CLD_FLOAT64 ? 2 : 1);
+    const int64_t native = device->float_lanes / (objective->layout.real == CLD_FLOAT64 ? 2 : 1);
     const int64_t fitting = private_budget(device) / 2 / objective->layout.row_bytes;
     return cld_floor_power_of_two(cld_min(cld_min(native, fitting), MAX_LANES));
 }
@@ -68,7 +68,7 @@ static cld_status place(cld_evaluator *evaluator) {
     const int64_t stride = padded_stride(&objective->layout);
     const int64_t full_tile = device->info.is_gpu ? evaluator->group_size : CPU_TILE;
     const int64_t local_room = device->local_bytes - LOCAL_BYTES_PER_ITEM * full_tile;
-    const int64_t quick_rows = cld_min(local_room, getenv("X_TILE") ? atoi(getenv("X_TILE")) : TILE_BYTES) / stride;
+    const int64_t quick_rows = cld_min(local_room, TILE_BYTES) / stride;
 
     cld_placement placement = objective->placement;
     /* Private memory is never the quickest: mutation indexes it, which keeps it out of registers.
@@ -95,7 +95,7 @@ static cld_status place(cld_evaluator *evaluator) {
 cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *objective) {
     const cld_context *context = objective->context;
     const bool by_group = objective->scoring == CLD_BY_GROUP;
-    const int64_t wanted = cld_min(by_group ? CLD_MAX_GROUP_ITEMS : getenv("X_GROUP") ? atoi(getenv("X_GROUP")) : GROUP_SIZE,
+    const int64_t wanted = cld_min(by_group ? CLD_MAX_GROUP_ITEMS : GROUP_SIZE,
                                    context->device.local_bytes / LOCAL_BYTES_PER_ITEM);
     *evaluator = (cld_evaluator){.objective = objective,
                                  .format = cld_objective_score_format(objective),

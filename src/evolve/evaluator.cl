@@ -38,7 +38,8 @@
     bytes = sizeof(type);                                                                          \
     for (int axis = 0; axis < rank; axis++)                                                        \
         bytes *= env->shape.name[axis];                                                            \
-    for (uint i = CLD_ITEM % CLD_WARP; i * CLD_SECTOR_BYTES < min(bytes, CLD_WARM_BYTES); i += CLD_WARP) \
+    for (uint i = CLD_ITEM % CLD_WARP; i * CLD_SECTOR_BYTES < min(bytes, CLD_WARM_BYTES);          \
+         i += CLD_WARP)                                                                            \
         seen += ((global const uchar *)env->name)[i * CLD_SECTOR_BYTES];
 
 /* A generation begins with empty caches, and a small tile would wait for the data line by line. So

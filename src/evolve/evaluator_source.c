@@ -33,7 +33,8 @@ void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bo
     for (int g = 0; g < objective->goal_count; g++)
         maximized |= (int64_t)(objective->goals[g].direction == CLD_MAXIMIZE) << g;
 
-    if (getenv("X_DEF")) fputs(getenv("X_DEF"), text->out);
+    if (getenv("X_DEF"))
+        fputs(getenv("X_DEF"), text->out);
     cld_scores_write_source(text, &evaluator->format, &objective->layout, evaluator->group_size);
     cld_layout_write_source(text, &objective->layout);
     write_env_lists(text->out, objective);

@@ -17,7 +17,7 @@ static const double LAUNCH_SECONDS = 0.01;
 enum {
     MAX_BATCH_GROWTH = 4,
     LEAST_SPAN = 5, /* which takes three launches */
-    LEAST_LAPS = 3 /* which take two */
+    LEAST_LAPS = 3  /* which take two */
 };
 
 static const cld_reason reasons[] = {

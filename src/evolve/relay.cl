@@ -1,7 +1,7 @@
 /* A relay is one launch that does the work of several, where launching would cost more than a
  * generation. Each generation is a lap, in which there is a role for each group of an ordinary
- * launch. A group draws a ticket, which names a lap and a role, waits until all roles of the earlier
- * laps are played, plays its own, and draws again. So relays change nothing but the speed.
+ * launch. A group draws a ticket, which names a lap and a role, waits until all roles of the
+ * earlier laps are played, plays its own, and draws again. So relays change nothing but the speed.
  *
  * Tickets are drawn in order, so a group only ever waits for groups that are running. That they go
  * on running, and that a fence shows their writes, is more than OpenCL promises: NVIDIA does, and
@@ -27,8 +27,10 @@ typedef struct cld_relay {
     global const type *const old_##name = (relay).lap % 2 ? even_##name : odd_##name;              \
     global type *const name = (relay).lap % 2 ? odd_##name : even_##name
 
+/* The seed gains 0, or a compiler would hold all Philox's round keys in registers throughout. */
 #define CLD_DECLARE_LAP(relay)                                                                     \
     cld_batch batch = first_batch;                                                                 \
+    batch.seed += (relay).lap >> 31;                                                               \
     batch.generation += (relay).lap;                                                               \
     batch.old_islands = (relay).lap > 0 ? batch.islands : batch.old_islands;                       \
     CLD_DECLARE_TWICE(relay, uchar, rows);                                                         \

@@ -77,17 +77,6 @@ CLD_INLINE void cld_write_once(global cld_piece *to, cld_piece piece) {
 #define cld_write_once(to, piece) (*(to) = (piece))
 #endif
 
-#if X_TRACE
-CLD_INLINE uint tr_now(void) { uint t; asm volatile("mov.u32 %0, %%clock;" : "=r"(t) :: "memory"); return t; }
-#define TR_BEGIN uint tr[6] = {0}; tr[0] = tr_now();
-#define TR(i) tr[i] = tr_now() - tr[0];
-#define TR_END if (batch.generation == 150 && CLD_ITEM == 0 && (group < 2 || group == 10 || group == 4000)) { uint e = tr_now() - tr[0]; printf("g%u: %u %u %u %u %u %u\n", group, tr[1], tr[2], tr[3], tr[4], tr[5], e); }
-#else
-#define TR_BEGIN
-#define TR(i)
-#define TR_END
-#endif
-
 /* The whole group copies one row. */
 CLD_INLINE void cld_copy_row(global uchar *target, global const uchar *source) {
 #pragma unroll 1

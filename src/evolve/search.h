@@ -174,7 +174,8 @@ cld_scoring_job cld_search_job(cld_search *search, const cld_batch *batch, cld_b
                                cld_buffer *scores);
 
 /* Launches a kernel on the frame of relay.cl: the monitor, the islands' keepers and the tiles. */
-cld_status cld_search_launch_roles(cld_search *search, const cld_call *call, const cld_batch *batch);
+cld_status cld_search_launch_roles(cld_search *search, const cld_call *call,
+                                   const cld_batch *batch);
 
 /* Queues the monitor, as a launch of its own, for the generation before the batch's. */
 cld_status cld_search_queue_review(const cld_search *search, const cld_batch *batch);

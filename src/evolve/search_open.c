@@ -9,7 +9,10 @@
 #include <math.h>
 
 enum {
-    MAX_DOUBLINGS = 20 /* from 1 to CLD_MAX_ISLANDS */
+    MAX_DOUBLINGS = 20, /* from 1 to CLD_MAX_ISLANDS */
+    /* Of rows. A GPU is quicker on more with a kernel that cannot relay, and takes fewer registers.
+     */
+    MAX_RELAY_BYTES = 1 << 24
 };
 
 /* A generation that takes longer gains nothing from a relay. A CPU runs one on a single core. */
@@ -80,7 +83,8 @@ cld_status cld_search_launch_roles(cld_search *search, const cld_call *call,
                                    const cld_batch *batch) {
     const int64_t tiles = (int64_t)batch->islands * batch->tiles;
     if (batch->laps > 1)
-        return cld_call_launch(call, cld_min(search->plan.relay_groups, 1 + batch->islands + tiles));
+        return cld_call_launch(call,
+                               cld_min(search->plan.relay_groups, 1 + batch->islands + tiles));
     return cld_call_launch_paced(call, 1 + batch->islands, tiles, &search->paces[0],
                                  cld_search_abandons, search);
 }
@@ -115,7 +119,10 @@ void cld_plan_relays(cld_search *search) {
     const cld_device *device = &search->problem.context->device;
     cld_plan *plan = &search->plan;
     const int64_t roles = 1 + (int64_t)plan->batch.islands * (plan->batch.tiles + 1);
-    if (device->info.is_gpu && !device->has_fences)
+    const bool is_large =
+        cld_search_slots(search) >
+        (getenv("X_BIG") ? 1L << 40 : MAX_RELAY_BYTES) / search->problem.layout->row_bytes;
+    if (device->info.is_gpu && (!device->has_fences || is_large))
         return;
     plan->relay_groups = device->info.is_gpu ? roles : 1;
     plan->relay_seconds = device->info.is_gpu ? GPU_RELAY_SECONDS : CPU_RELAY_SECONDS;

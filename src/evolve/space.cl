@@ -58,7 +58,11 @@ CLD_INLINE ulong cld_draw_below(cld_rng *rng, ulong count) {
 #if CLD_GROUP > 1
 #define CLD_CONFINE(x, low, high) fmin(fmax(x, low), high)
 #else
-#define CLD_CONFINE(x, low, high) ({ const __typeof__(x) above = (x) > (low) ? (x) : (low); above < (high) ? above : (high); })
+#define CLD_CONFINE(x, low, high)                                                                  \
+    ({                                                                                             \
+        const __typeof__(x) above = (x) > (low) ? (x) : (low);                                     \
+        above < (high) ? above : (high);                                                           \
+    })
 #endif
 
 CLD_INLINE void cld_set_real(CLD_VAR uchar *row, cld_tables tables, uint gene, cld_real value) {

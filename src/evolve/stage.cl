@@ -53,9 +53,9 @@
  * a GPU's cache, and too small a cache holds back the loads in flight. */
 #if defined(CLD_IN_LOCAL) && CLD_GROUP > 1
 #define CLD_DECLARE_STAGE_WITH(stage, pad)                                                         \
-    local cld_word stage##_memory[CLD_LARGER(CLD_MAX_TILE * CLD_TILE_STRIDE,                       \
-                                             CLD_GROUP * CLD_SUMMARY_BYTES) / 4]                   \
-        __attribute__((aligned(16)));                                                              \
+    local cld_word                                                                                 \
+        stage##_memory[CLD_LARGER(CLD_MAX_TILE * CLD_TILE_STRIDE, CLD_GROUP * CLD_SUMMARY_BYTES) / \
+                       4] __attribute__((aligned(16)));                                            \
     local cld_summary *const pad = (local cld_summary *)stage##_memory
 #define CLD_LARGER(a, b) ((a) > (b) ? (a) : (b))
 #else

@@ -13,7 +13,7 @@ typedef struct cld_device {
     int64_t float_lanes;  /* in a vector register */
     bool divides_exactly; /* can round float32 quotients and roots correctly */
     bool has_fences; /* through which the groups of a launch can wait for each other's writes */
-    int64_t power;        /* orders GPUs from worst to best */
+    int64_t power;   /* orders GPUs from worst to best */
 } cld_device;
 
 cld_status cld_device_query(cld_device *device, cl_device_id id);

@@ -10,12 +10,16 @@
 
 #define CLD_KERNEL kernel __attribute__((reqd_work_group_size(CLD_GROUP, 1, 1))) void
 
-/* a b + c where its rounding is of no account. A GPU's fma is one instruction, and PoCL's a call. */
+/* a b + c where its rounding is of no account. A GPU's fma is one instruction, and PoCL's a call.
+ */
 #if CLD_GROUP > 1
 #define cld_mad(a, b, c) fma(a, b, c)
 #else
 #define cld_mad(a, b, c) ({ _Pragma("OPENCL FP_CONTRACT ON")(a) * (b) + (c); })
 #endif
+
+/* For a step of an inner loop, which PoCL would call. */
+#define CLD_ALWAYS_INLINE CLD_INLINE __attribute__((always_inline))
 
 #define CLD_PASTE_EXPANDED(a, b) a##b
 #define CLD_PASTE(a, b) CLD_PASTE_EXPANDED(a, b)

@@ -77,9 +77,30 @@ CLD_INLINE uint cld_other_than(uint index, uint bits, uint count) {
     return other + (other >= index);
 }
 
+/* The place of the first best of eight scores if all are feasible, or else 8. It has none of the
+ * branches that a CPU would mispredict. */
+CLD_INLINE uint cld_best_of_eight(global const cld_score *scores) {
+    cld_real least = scores[0].goal[0];
+    uint infeasible = 0, equal = 0;
+    CLD_UNROLLED
+    for (uint i = 0; i < 8; i++) {
+        least = scores[i].goal[0] < least ? scores[i].goal[0] : least;
+        infeasible |= scores[i].violation != 0;
+    }
+    CLD_UNROLLED
+    for (uint i = 0; i < 8; i++)
+        equal |= scores[i].goal[0] == least ? 0x80000000U >> i : 0;
+    return infeasible ? 8 : clz(equal);
+}
+
 CLD_INLINE uint cld_pick_leader(const cld_step *step, uint bits, uint size) {
     const uint population = step->batch.population;
     uint at = cld_high_product(bits, population);
+    if (CLD_GROUP == 1 && size == 8 && at + 8 <= population) {
+        const uint place = cld_best_of_eight(step->old.scores + at);
+        if (place < 8)
+            return at + place;
+    }
     uint leader = at;
     cld_score best = cld_ease(step->old.scores[at], step->old.island);
     for (uint i = 1; i < size; i++) {
@@ -108,32 +129,32 @@ CLD_INLINE float cld_draw_crossover(float center, uint bits) {
     return clamp(center + CLD_RATE_SPREAD * normal, 0.0F, 1.0F);
 }
 
-CLD_INLINE cld_recipe cld_choose_recipe(const cld_step *step, uint index, const cld_rates *rates) {
-    const cld_rng stream = cld_stream(&step->batch, step->island, index, CLD_FOR_SELECTION);
-    const cld_philox_block picks = cld_rng_block(&stream, 0);
-    const cld_philox_block draws = cld_rng_block(&stream, 1);
+CLD_INLINE cld_recipe cld_choose_recipe(const cld_step *step, const cld_tile *tile, uint t,
+                                        cld_supply *supply, const cld_rates *rates) {
+    const uint index = tile->candidate + t;
+    const uint4 picks = cld_take_block(supply, t, 0, 2), draws = cld_take_block(supply, t, 1, 2);
     global const cld_island *island = step->old.island;
     const uint population = step->batch.population;
-    const uint remembered = cld_high_product(draws.word[0], CLD_DE_MEMORY);
-    cld_recipe recipe = {.base = index, .toward = island->leader, .quirks = draws.word[0]};
+    const uint remembered = cld_high_product(draws.s0, CLD_DE_MEMORY);
+    cld_recipe recipe = {.base = index, .toward = island->leader, .quirks = draws.s0};
     recipe.scale = rates->least_scale < 0
-                       ? cld_draw_scale(island->scale[remembered], draws.word[1])
-                       : mix(rates->least_scale, rates->most_scale, cld_unit_f32(draws.word[1]));
+                       ? cld_draw_scale(island->scale[remembered], draws.s1)
+                       : mix(rates->least_scale, rates->most_scale, cld_unit_f32(draws.s1));
     recipe.crossover = rates->crossover < 0
-                           ? cld_draw_crossover(island->crossover[remembered], draws.word[2])
+                           ? cld_draw_crossover(island->crossover[remembered], draws.s2)
                            : rates->crossover;
-    recipe.forced = cld_high_product(draws.word[3], CLD_GENES);
+    recipe.forced = cld_high_product(draws.s3, CLD_GENES);
 
     const bool is_shade = rates->strategy == CLD_CURRENT_TO_PBEST;
-    recipe.plus = cld_other_than(index, picks.word[0], population);
+    recipe.plus = cld_other_than(index, picks.s0, population);
     recipe.minus =
-        cld_other_than(recipe.plus, picks.word[1], population + (is_shade ? step->shape.aside : 0));
+        cld_other_than(recipe.plus, picks.s1, population + (is_shade ? step->shape.aside : 0));
     if (is_shade)
-        recipe.toward = cld_pick_leader(step, picks.word[2], rates->tournament_size);
+        recipe.toward = cld_pick_leader(step, picks.s2, rates->tournament_size);
     else if (rates->strategy == CLD_BEST)
         recipe.base = recipe.toward;
     else if (rates->strategy != CLD_CURRENT_TO_BEST)
-        recipe.base = cld_other_than(index, picks.word[2], population);
+        recipe.base = cld_other_than(index, picks.s2, population);
     if (rates->strategy == CLD_RAND)
         recipe.toward = recipe.base;
     return recipe;
@@ -146,8 +167,8 @@ CLD_INLINE global const uchar *cld_minus_row(const cld_step *step, uint minus) {
 }
 
 /* Sixteen bits decide for each gene whether it is crossed. */
-CLD_INLINE __attribute__((always_inline)) cld_real4 cld_mix_reals(cld_recipe recipe, const cld_step *step,
-                              uint index, uint part, uint4 bits) {
+CLD_ALWAYS_INLINE cld_real4 cld_mix_reals(cld_recipe recipe, const cld_step *step, uint index,
+                                          uint part, uint4 bits) {
     const cld_real4 member = cld_get_reals(CLD_ROW(step->old.rows, index), part);
     const cld_real4 base =
         recipe.base == index ? member : cld_get_reals(CLD_ROW(step->old.rows, recipe.base), part);

@@ -16,7 +16,8 @@ CLD_INLINE bool cld_begins_probing(const cld_step *step, const cld_de_rates *rat
     const uint population = step->batch.population;
     return CLD_CAN_PROBE && step->island == 1 && step->shape.restarts &&
            population >= CLD_LEAST_PROBERS && population == step->shape.noted &&
-           rates->strategy == CLD_CURRENT_TO_PBEST && rates->least_scale < 0 && rates->crossover < 0;
+           rates->strategy == CLD_CURRENT_TO_PBEST && rates->least_scale < 0 &&
+           rates->crossover < 0;
 }
 
 /* `old` sums up the old generation, and `state` holds the best of the one before. */
@@ -55,7 +56,10 @@ CLD_INLINE void cld_probe(CLD_VAR uchar *trial, const cld_step *step, uint index
     const float size = cld_rough_exp2(-CLD_PROBE_OCTAVES * cld_unit_f32(bits));
     if (bits & 2)
         ((CLD_VAR cld_real *)trial)[gene] = CLD_LOW(step->tables)[gene];
-    cld_nudge_real(trial, step->tables, gene, bits & 2 ? cld_unit_f32(bits) : bits & 1 ? size : -size);
+    cld_nudge_real(trial, step->tables, gene,
+                   bits & 2   ? cld_unit_f32(bits)
+                   : bits & 1 ? size
+                              : -size);
 }
 
 /* All items call it, for the first `count` trials of the tile. */
@@ -65,7 +69,8 @@ CLD_INLINE void cld_make_probes(CLD_VAR uchar *stage, const cld_step *step, cons
         const uint first_probed = cld_first_probed(step, step->batch.generation - 1);
 #ifdef CLD_IN_PRIVATE
         CLD_EACH_PART (t, gene, count, CLD_REALS)
-            ((CLD_VAR cld_real *)CLD_STAGED(stage, t))[gene] = cld_best_probe(step, gene, first_probed);
+            ((CLD_VAR cld_real *)CLD_STAGED(stage, t))[gene] =
+                cld_best_probe(step, gene, first_probed);
 #else
 #pragma unroll 1
         CLD_EACH (gene, CLD_REALS) {

@@ -32,7 +32,8 @@ CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, const cld_tile
         const uint2 picks =
             cld_select(old_scores + first, wheel + first, batch->population, rates, &rng);
         /* Asked last, so that the loads of the selection need not wait for the answer. */
-        const bool is_bred = !collapsed | (tile->candidate + t < batch->population - rates->reseeded);
+        const bool is_bred =
+            !collapsed | (tile->candidate + t < batch->population - rates->reseeded);
         parents.mother = is_bred ? first + picks.x : CLD_NO_SLOT;
         parents.father = is_bred & is_crossed ? first + picks.y : CLD_NO_SLOT;
     }
@@ -44,66 +45,63 @@ CLD_KERNEL cld_ga_generation(CLD_RELAY_PARAMETERS, cld_ga_rates rates,
                              cld_tables restrict tables, CLD_ENV_PARAMETERS) {
     local cld_parents families[CLD_MAX_TILE];
     CLD_DECLARE_STAGE_WITH(stage, pad);
-    CLD_EACH_ROLE(relay) {
-    CLD_DECLARE_LAP(relay);
-    const uint group = relay.role;
-    const bool halted = relay.lap == 0 && CLD_HALTED;
-    TR_BEGIN
-    global const cld_ga_island *old_islands = islands + (batch.generation + 1) % 2 * batch.islands;
+    CLD_EACH_ROLE (relay) {
+        CLD_DECLARE_LAP(relay);
+        const uint group = relay.role;
+        const bool halted = relay.lap == 0 && CLD_HALTED;
+        global const cld_ga_island *old_islands =
+            islands + (batch.generation + 1) % 2 * batch.islands;
 
-    if (group == 0) {
-        CLD_MONITOR_IF(halted, pad);
-    } else if (halted) {
-        /* An earlier launch of this batch met a limit. */
-    } else if (group <= batch.islands) {
-        const uint island = group - 1;
-        global cld_summary *summary = &summaries[island * (batch.tiles + 1) + batch.tiles];
-        if (batch.generation > 0) {
-            const cld_ga_island before = old_islands[island];
-            const cld_summary best = cld_keep_elites(&batch, island, old_rows, old_scores,
-                                                     old_summaries, rows, scores, summary, pad);
-            const cld_ga_island state =
-                cld_watch_island(before, best, &batch, island, &rates, old_rows, tables, pad);
-            if (CLD_ITEM == 0)
-                islands[batch.generation % 2 * batch.islands + island] = state;
-        } else if (CLD_ITEM == 0) {
-            *summary = cld_empty_summary();
-        }
-    } else {
-        const cld_tile tile = cld_tile_at(&batch, group - 1 - batch.islands);
-        CLD_VAR uchar *stage = CLD_OPEN_STAGE(stage, CLD_ROW(rows, tile.slot));
-        CLD_DECLARE_ENV(env);
-        cld_warm_data(env, tile.count);
+        if (group == 0) {
+            CLD_MONITOR_IF(halted, pad);
+        } else if (halted) {
+            /* An earlier launch of this batch met a limit. */
+        } else if (group <= batch.islands) {
+            const uint island = group - 1;
+            global cld_summary *summary = &summaries[island * (batch.tiles + 1) + batch.tiles];
+            if (batch.generation > 0) {
+                const cld_ga_island before = old_islands[island];
+                const cld_summary best = cld_keep_elites(&batch, island, old_rows, old_scores,
+                                                         old_summaries, rows, scores, summary, pad);
+                const cld_ga_island state =
+                    cld_watch_island(before, best, &batch, island, &rates, old_rows, tables, pad);
+                if (CLD_ITEM == 0)
+                    islands[batch.generation % 2 * batch.islands + island] = state;
+            } else if (CLD_ITEM == 0) {
+                *summary = cld_empty_summary();
+            }
+        } else {
+            const cld_tile tile = cld_tile_at(&batch, group - 1 - batch.islands);
+            CLD_VAR uchar *stage = CLD_OPEN_STAGE(stage, CLD_ROW(rows, tile.slot));
+            CLD_DECLARE_ENV(env);
+            cld_warm_data(env, tile.count);
 
-        const bool collapsed = old_islands[tile.island].collapsed;
-        CLD_EACH_OWN(t, tile.count)
-        families[t] = cld_choose_parents(&batch, &tile, t, collapsed, &rates, old_scores, wheel);
-        TR(1)
-        CLD_SYNC_STAGE();
+            const bool collapsed = old_islands[tile.island].collapsed;
+            CLD_EACH_OWN(t, tile.count)
+            families[t] =
+                cld_choose_parents(&batch, &tile, t, collapsed, &rates, old_scores, wheel);
+            CLD_SYNC_STAGE();
 
-        cld_cross_tile(stage, families, &batch, &tile, &rates.variation, old_rows, tables);
-        CLD_SYNC_STAGE();
-        TR(2)
+            cld_cross_tile(stage, families, &batch, &tile, &rates.variation, old_rows, tables);
+            CLD_SYNC_STAGE();
 
-        CLD_EACH_OWN(t, tile.count) {
-            cld_rng rng = cld_stream(&batch, tile.island, tile.candidate + t, CLD_FOR_VARIATION);
-            cld_begin_candidate(env, &batch, &tile, t, CLD_FOR_OPERATORS);
-            cld_finish_child(CLD_STAGED(stage, t), families[t], batch.generation > 0,
-                             &rates.variation, old_rows, tables, env, &rng);
-            if (CLD_USER_OPERATORS || !CLD_SCORES_CHILDREN)
-                scores[tile.slot + t] = cld_fault_score((int)cld_lane(env->cld_fault, 0));
-        }
-        TR(3)
-        cld_store_stage(CLD_ROW(rows, tile.slot), stage, tile.count);
-        TR(4)
+            CLD_EACH_OWN(t, tile.count) {
+                cld_rng rng =
+                    cld_stream(&batch, tile.island, tile.candidate + t, CLD_FOR_VARIATION);
+                cld_begin_candidate(env, &batch, &tile, t, CLD_FOR_OPERATORS);
+                cld_finish_child(CLD_STAGED(stage, t), families[t], batch.generation > 0,
+                                 &rates.variation, old_rows, tables, env, &rng);
+                if (CLD_USER_OPERATORS || !CLD_SCORES_CHILDREN)
+                    scores[tile.slot + t] = cld_fault_score((int)cld_lane(env->cld_fault, 0));
+            }
+            cld_store_stage(CLD_ROW(rows, tile.slot), stage, tile.count);
 #if CLD_SCORES_CHILDREN
-        const cld_summary mine = cld_score_stage(scores, env, stage, &batch, &tile, CLD_USER_OPERATORS);
-        TR(5)
-        CLD_SYNC();
-        cld_publish_summary(summaries, &tile, mine, pad);
+            const cld_summary mine =
+                cld_score_stage(scores, env, stage, &batch, &tile, CLD_USER_OPERATORS);
+            CLD_SYNC();
+            cld_publish_summary(summaries, &tile, mine, pad);
 #endif
-    }
-    TR_END
-    CLD_END_ROLE(relay);
+        }
+        CLD_END_ROLE(relay);
     }
 }

@@ -7,7 +7,8 @@ typedef struct cld_entrant {
 
 /* In a large population, a run of neighbouring children draws one place for each entrant, and each
  * child looks as far past it as it is into the run. Its entrants are still independent and uniform,
- * while the run reads neighbouring scores: scattered reads cost a GPU as much as the parents' rows. */
+ * while the run reads neighbouring scores: scattered reads cost a GPU as much as the parents' rows.
+ */
 #define CLD_LONGEST_RUN 16U
 #define CLD_FEWEST_RUNS 256
 
@@ -27,7 +28,8 @@ CLD_INLINE cld_entrant cld_hold_heat(global const cld_score *scores, uint popula
     cld_entrant entrants[4];
     CLD_UNROLLED
     for (uint i = 0; i < 4; i++) {
-        const uint at = cld_high_product(i < size ? random.word[i] : random.word[0], population) + place;
+        const uint at =
+            cld_high_product(i < size ? random.word[i] : random.word[0], population) + place;
         entrants[i].index = at < population ? at : at - population;
         entrants[i].score = scores[entrants[i].index];
     }
@@ -42,8 +44,10 @@ CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint populati
     uint met = 0;
 #pragma unroll 1
     do {
-        const cld_entrant new_a = cld_hold_heat(scores, population, size - met, cld_rng_block(&stream, 1 + met / 2), place);
-        const cld_entrant new_b = cld_hold_heat(scores, population, size - met, cld_rng_block(&stream, 2 + met / 2), place);
+        const cld_entrant new_a = cld_hold_heat(scores, population, size - met,
+                                                cld_rng_block(&stream, 1 + met / 2), place);
+        const cld_entrant new_b = cld_hold_heat(scores, population, size - met,
+                                                cld_rng_block(&stream, 2 + met / 2), place);
         a = met == 0 ? new_a : cld_duel(a, new_a);
         b = met == 0 ? new_b : cld_duel(b, new_b);
     } while ((met += 4) < size);

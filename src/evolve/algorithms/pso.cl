@@ -34,7 +34,9 @@ CLD_INLINE void cld_note_outcome(const cld_step *step, uint index, cld_recipe re
 }
 
 /* The best of the others, so that the best particle moves too. */
-CLD_INLINE cld_recipe cld_choose_recipe(const cld_step *step, uint index, const cld_rates *rates) {
+CLD_INLINE cld_recipe cld_choose_recipe(const cld_step *step, const cld_tile *tile, uint t,
+                                        cld_supply *supply, const cld_rates *rates) {
+    const uint index = tile->candidate + t;
     const uint population = step->batch.population;
     const uint count = min(rates->neighbors, population - 1);
     cld_recipe recipe = {CLD_NO_SLOT};

@@ -15,8 +15,8 @@
 #include "evolve/algorithms/trials_keeper.cl"
 
 #define CLD_TRIALS_PARAMETERS                                                                      \
-    CLD_RELAY_PARAMETERS, cld_trials_shape shape, cld_rates rates, global uchar *odd_own,   \
-        global uchar *even_own, global uchar *spare_rows, global cld_score *spare_scores,               \
+    CLD_RELAY_PARAMETERS, cld_trials_shape shape, cld_rates rates, global uchar *odd_own,          \
+        global uchar *even_own, global uchar *spare_rows, global cld_score *spare_scores,          \
         global uchar *spare_own, cld_tables restrict tables
 
 CLD_INLINE cld_view cld_view_of(const cld_step *step, global const uchar *rows,
@@ -50,8 +50,10 @@ CLD_INLINE void cld_propose(CLD_VAR uchar *stage, local cld_recipe *recipes, con
     const bool is_fresh = cld_is_fresh(step);
     cld_tile bred = *tile;
     bred.count = cld_is_uncontested(step) ? 0 : tile->count;
+    cld_supply supply;
+    cld_open_supply(&supply, &step->batch, tile, CLD_FOR_SELECTION);
     CLD_EACH_OWN(t, bred.count)
-    recipes[t] = cld_choose_recipe(step, tile->candidate + t, rates);
+    recipes[t] = cld_choose_recipe(step, tile, t, &supply, rates);
     CLD_SYNC_STAGE();
     cld_make_trials(stage, recipes, step, &bred, rates);
 #if CLD_CAN_PROBE
@@ -112,6 +114,22 @@ CLD_INLINE void cld_keep_piece(const cld_step *step, uint index, uint piece, cld
 
 #if CLD_FUSED
 
+/* The same for a whole row, whose trial lies in its place already. */
+CLD_INLINE void cld_keep_row(const cld_step *step, uint index, bool has_won, bool is_uncontested) {
+    typedef struct {
+        cld_piece pieces[CLD_ROW_PIECES];
+    } whole;
+    global const whole *old = (global const whole *)step->old.rows + index;
+    global whole *trial = (global whole *)step->new.rows + index;
+    if (index < step->shape.aside) {
+        global const whole *from = has_won ? old : (global const whole *)step->old.aside + index;
+        ((global whole *)step->new.aside)[index] =
+            *(CLD_SETS_TRIALS_ASIDE || is_uncontested ? trial : from);
+    }
+    if (!has_won)
+        *trial = *old;
+}
+
 CLD_INLINE cld_summary cld_try_tile(CLD_VAR uchar *stage, local cld_recipe *recipes,
                                     local uint *outcomes, const cld_step *step,
                                     const cld_tile *tile, cld_env env) {
@@ -128,9 +146,14 @@ CLD_INLINE cld_summary cld_try_tile(CLD_VAR uchar *stage, local cld_recipe *reci
     CLD_SYNC_STAGE();
     CLD_SYNC();
     const bool is_uncontested = cld_is_uncontested(step);
+#if CLD_GROUP == 1 && defined(CLD_IN_GLOBAL)
+    for (uint t = 0; t < tile->count; t++)
+        cld_keep_row(step, tile->candidate + t, outcomes[t], is_uncontested);
+#else
     CLD_EACH_PART (t, piece, tile->count, CLD_ROW_PIECES)
         cld_keep_piece(step, tile->candidate + t, piece,
                        cld_staged_piece(CLD_STAGED(stage, t), piece), outcomes[t], is_uncontested);
+#endif
     return mine;
 }
 
@@ -173,10 +196,12 @@ CLD_KERNEL cld_trials_settle(CLD_TRIALS_PARAMETERS) {
         global const cld_score *members =
             CLD_NOISY ? spare_scores + (size_t)batch.islands * batch.population : old_scores;
         cld_summary mine = cld_empty_summary();
+        cld_supply supply;
+        cld_open_supply(&supply, &batch, &tile, CLD_FOR_SELECTION);
         CLD_EACH (t, tile.count) {
             cld_recipe recipe = {0};
             if (!is_uncontested)
-                recipe = cld_choose_recipe(&step, tile.candidate + t, &rates);
+                recipe = cld_choose_recipe(&step, &tile, t, &supply, &rates);
             mine = cld_merge(mine, cld_contest(&outcomes[t], members[tile.slot + t],
                                                spare_scores[tile.slot + t], recipe, &step,
                                                tile.candidate + t));
@@ -196,75 +221,75 @@ CLD_KERNEL cld_trials_generation(CLD_TRIALS_PARAMETERS, CLD_ENV_PARAMETERS) {
     local cld_recipe recipes[CLD_MAX_TILE];
     local uint outcomes[CLD_MAX_TILE];
     CLD_DECLARE_STAGE_WITH(stage, pad);
-    CLD_EACH_ROLE(relay) {
-    CLD_DECLARE_LAP(relay);
-    CLD_DECLARE_TWICE(relay, uchar, own);
-    const uint group = relay.role;
-    const bool halted = relay.lap == 0 && CLD_HALTED;
- TR_BEGIN
-    if (group == 0) {
-        CLD_MONITOR_IF(halted, pad);
-    } else if (!halted) {
-        const bool keeps = group <= batch.islands;
-        const uint first_tile = keeps ? (group - 1) * batch.tiles : group - 1 - batch.islands;
-        const uint end_tile = first_tile + (!keeps ? 1 : CLD_SPANS && batch.span > 1 ? batch.tiles : 0);
-        cld_step step = {batch, shape, cld_tile_at(&batch, first_tile).island, .tables = tables};
-        const uint first_summary = step.island * (batch.tiles + 1);
-        global const cld_summary *before = old_summaries;
-        cld_summary champion = cld_empty_summary();
-        step.new = cld_view_of(&step, old_rows, old_scores, old_own);
-        CLD_DECLARE_ENV(env);
+    CLD_EACH_ROLE (relay) {
+        CLD_DECLARE_LAP(relay);
+        CLD_DECLARE_TWICE(relay, uchar, own);
+        const uint group = relay.role;
+        const bool halted = relay.lap == 0 && CLD_HALTED;
+        if (group == 0) {
+            CLD_MONITOR_IF(halted, pad);
+        } else if (!halted) {
+            const bool keeps = group <= batch.islands;
+            const uint first_tile = keeps ? (group - 1) * batch.tiles : group - 1 - batch.islands;
+            const uint end_tile = first_tile + (!keeps                        ? 1
+                                                : CLD_SPANS && batch.span > 1 ? batch.tiles
+                                                                              : 0);
+            cld_step step = {batch, shape, cld_tile_at(&batch, first_tile).island,
+                             .tables = tables};
+            const uint first_summary = step.island * (batch.tiles + 1);
+            global const cld_summary *before = old_summaries;
+            cld_summary champion = cld_empty_summary();
+            step.new = cld_view_of(&step, old_rows, old_scores, old_own);
+            CLD_DECLARE_ENV(env);
 
-        uint age = CLD_SPANS ? batch.span - 1 : 0;
+            uint age = CLD_SPANS ? batch.span - 1 : 0;
 #pragma unroll 1
-        do {
-            global cld_summary *now = summaries + (size_t)age * batch.islands * (batch.tiles + 1);
-            step.old = step.new;
-            step.new = age % 2 == 0 ? cld_view_of(&step, rows, scores, own)
-                                    : cld_view_of(&step, spare_rows, spare_scores, spare_own);
-            if (keeps) {
-                const uint count = cld_is_new_island(&step) ? 0 : batch.tiles;
-                const cld_summary old =
-                    cld_merge_group(cld_merge_share(before + first_summary, count), count, pad);
+            do {
+                global cld_summary *now =
+                    summaries + (size_t)age * batch.islands * (batch.tiles + 1);
+                step.old = step.new;
+                step.new = age % 2 == 0 ? cld_view_of(&step, rows, scores, own)
+                                        : cld_view_of(&step, spare_rows, spare_scores, spare_own);
+                if (keeps) {
+                    const uint count = cld_is_new_island(&step) ? 0 : batch.tiles;
+                    const cld_summary old =
+                        cld_merge_group(cld_merge_share(before + first_summary, count), count, pad);
 #if CLD_SPANS
-                if (before != old_summaries &&
-                    cld_beats(old.best, old.violation, champion.best, champion.violation)) {
-                    champion = old;
-                    cld_copy_row(
-                        CLD_ROW(rows, cld_champion_slot(&batch, batch.islands, step.island)),
-                        CLD_ROW(step.old.rows, old.best_slot % batch.population));
+                    if (before != old_summaries &&
+                        cld_beats(old.best, old.violation, champion.best, champion.violation)) {
+                        champion = old;
+                        cld_copy_row(
+                            CLD_ROW(rows, cld_champion_slot(&batch, batch.islands, step.island)),
+                            CLD_ROW(step.old.rows, old.best_slot % batch.population));
+                    }
+#endif
+                    cld_keep_island(&step, old, &rates, pad);
+                    if (CLD_ITEM == 0)
+                        now[first_summary + batch.tiles] = cld_empty_summary();
                 }
-#endif
-                cld_keep_island(&step, old, &rates, pad);
-                if (CLD_ITEM == 0)
-                    now[first_summary + batch.tiles] = cld_empty_summary();
-            }
 #pragma unroll 1
-            for (uint index = first_tile; index < end_tile; index++) {
-                const cld_tile tile = cld_tile_at(&batch, index);
-                CLD_VAR uchar *stage =
-                    CLD_OPEN_STAGE(stage, CLD_FUSED ? CLD_ROW(step.new.rows, tile.candidate)
-                                                    : CLD_ROW(spare_rows, tile.slot));
-                TR(1)
- cld_warm_data(env, tile.count);
-                cld_propose(stage, recipes, &step, &tile, &rates);
-                TR(2)
+                for (uint index = first_tile; index < end_tile; index++) {
+                    const cld_tile tile = cld_tile_at(&batch, index);
+                    CLD_VAR uchar *stage =
+                        CLD_OPEN_STAGE(stage, CLD_FUSED ? CLD_ROW(step.new.rows, tile.candidate)
+                                                        : CLD_ROW(spare_rows, tile.slot));
+                    cld_warm_data(env, tile.count);
+                    cld_propose(stage, recipes, &step, &tile, &rates);
 #if CLD_FUSED
-                const cld_summary mine = cld_try_tile(stage, recipes, outcomes, &step, &tile, env);
-                TR(5)
- CLD_SYNC();
-                cld_publish_summary(now, &tile, mine, pad);
+                    const cld_summary mine =
+                        cld_try_tile(stage, recipes, outcomes, &step, &tile, env);
+                    CLD_SYNC();
+                    cld_publish_summary(now, &tile, mine, pad);
 #else
-                cld_hand_over(spare_rows, spare_scores, stage, &step, &tile);
+                    cld_hand_over(spare_rows, spare_scores, stage, &step, &tile);
 #endif
-                CLD_SYNC_GLOBAL();
-            }
-            before = now;
-            step.batch.generation++;
-            step.batch.old_islands = batch.islands;
-        } while (age-- > 0);
-    }
-    TR_END
-    CLD_END_ROLE(relay);
+                    CLD_SYNC_GLOBAL();
+                }
+                before = now;
+                step.batch.generation++;
+                step.batch.old_islands = batch.islands;
+            } while (age-- > 0);
+        }
+        CLD_END_ROLE(relay);
     }
 }

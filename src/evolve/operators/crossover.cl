@@ -13,7 +13,7 @@
 #define CLD_DISCRETE_PARTS ((CLD_DISCRETES + CLD_DISCRETE_PART - 1) / CLD_DISCRETE_PART)
 
 /* How far each gene moves from the mother towards the father, from sixteen random bits. */
-CLD_INLINE __attribute__((always_inline)) float8 cld_crossover_weights(uint8 bits, float shape) {
+CLD_ALWAYS_INLINE float8 cld_crossover_weights(uint8 bits, float shape) {
     if (CLD_REAL_CROSSOVER == CLD_BLEND) {
         const float step = (1 + 2 * shape) * 0x1p-16F;
         return cld_mad(convert_float8(as_int8(bits)), step, step / 2 - shape);
@@ -26,8 +26,8 @@ CLD_INLINE __attribute__((always_inline)) float8 cld_crossover_weights(uint8 bit
     return (bits & 4U) != 0 ? cld_mad(spread, 0.5F, 0.5F) : 0;
 }
 
-CLD_INLINE __attribute__((always_inline)) cld_real4 cld_cross_part(global const uchar *mother, global const uchar *father,
-                                    cld_tables tables, uint part, float4 towards_father) {
+CLD_ALWAYS_INLINE cld_real4 cld_cross_part(global const uchar *mother, global const uchar *father,
+                                           cld_tables tables, uint part, float4 towards_father) {
     const cld_four_reals a = {cld_read_reals(mother, part, true)};
     const cld_four_reals b = {cld_read_reals(father, part, true)};
     const cld_four_reals weights = {CLD_TO_REAL4(towards_father)};
@@ -38,9 +38,9 @@ CLD_INLINE __attribute__((always_inline)) cld_real4 cld_cross_part(global const 
     return cld_confine_reals(mixed.all, tables, part);
 }
 
-CLD_INLINE __attribute__((always_inline)) void cld_cross_reals(CLD_VAR uchar *child, global const uchar *mother,
-                                global const uchar *father, cld_tables tables, uint pair,
-                                uint8 bits, const cld_variation *variation) {
+CLD_ALWAYS_INLINE void cld_cross_reals(CLD_VAR uchar *child, global const uchar *mother,
+                                       global const uchar *father, cld_tables tables, uint pair,
+                                       uint8 bits, const cld_variation *variation) {
     const float8 weights = cld_crossover_weights(bits, variation->crossover_shape);
     const cld_real4 first = cld_cross_part(mother, father, tables, pair, weights.lo);
     const cld_real4 second =

@@ -12,7 +12,8 @@ CLD_INLINE float cld_real_step(cld_rng *rng, float shape) {
         return shape * cld_rng_normal_f32(rng);
     /* Deb's polynomial mutation. The least steps would round to none. */
     const uint bits = cld_rng_u32(rng);
-    const float size = fmax(1 - cld_rough_exp2(shape * cld_rough_log2(cld_unit_f32(bits))), 0x1p-24F);
+    const float size =
+        fmax(1 - cld_rough_exp2(shape * cld_rough_log2(cld_unit_f32(bits))), 0x1p-24F);
     return bits & 1 ? size : -size;
 }
 

@@ -14,7 +14,7 @@
 #define CLD_SECOND_PART(pair) (CLD_IS_WHOLE_PAIR(pair) ? (pair) + CLD_REAL_PAIRS : (pair))
 
 /* Sixteen random bits for each real of a pair. */
-CLD_INLINE __attribute__((always_inline)) uint8 cld_take_pair_bits(cld_supply *supply, uint t, uint pair) {
+CLD_ALWAYS_INLINE uint8 cld_take_pair_bits(cld_supply *supply, uint t, uint pair) {
     const uint4 words = cld_take_block(supply, t, pair, CLD_REAL_PAIRS + !CLD_REAL_PAIRS);
     return (uint8)(words & 0xFFFFU, words >> 16);
 }

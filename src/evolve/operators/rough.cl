@@ -5,7 +5,7 @@
 
 #include "runtime/group.cl"
 
-#define CLD_ROUGH CLD_INLINE __attribute__((overloadable, always_inline))
+#define CLD_ROUGH CLD_ALWAYS_INLINE __attribute__((overloadable))
 
 #if CLD_GROUP == 1
 
@@ -17,8 +17,8 @@
         const int##lanes power = (as_int##lanes(x) - as_int(M_SQRT1_2_F)) >> 23;                   \
         const float##lanes f = as_float##lanes(as_int##lanes(x) - power * (1 << 23)) - 1;          \
         const float##lanes square = f * f;                                                         \
-        const float##lanes tail = 0.47992557F - 0.36692577F * f +                                  \
-                                  square * (0.31689819F - 0.20228926F * f);                        \
+        const float##lanes tail =                                                                  \
+            0.47992557F - 0.36692577F * f + square * (0.31689819F - 0.20228926F * f);              \
         return convert_float##lanes(power) + f * (1.44270044F - 0.72119575F * f + square * tail);  \
     }                                                                                              \
     CLD_ROUGH float##lanes cld_rough_exp2(float##lanes x) {                                        \
@@ -43,7 +43,7 @@ CLD_DEFINE_ROUGH(8)
 
 #define CLD_DEFINE_ROUGH(name, instruction)                                                        \
     CLD_ROUGH float cld_rough_##name(float x) {                                                    \
-        CLD_NATIVE(native_##name, instruction, x);                                                          \
+        CLD_NATIVE(native_##name, instruction, x);                                                 \
         return x;                                                                                  \
     }                                                                                              \
     CLD_ROUGH float8 cld_rough_##name(float8 x) {                                                  \

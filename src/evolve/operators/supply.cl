@@ -23,7 +23,7 @@ CLD_INLINE void cld_open_supply(cld_supply *supply, const cld_batch *batch, cons
 
 #if CLD_GROUP == 1
 
-CLD_INLINE __attribute__((always_inline)) void cld_refill_supply(cld_supply *supply, uint from, uint each) {
+CLD_ALWAYS_INLINE void cld_refill_supply(cld_supply *supply, uint from, uint each) {
     const uint *name = supply->first.counter.word;
     const uint8 at = from + (uint8)(0, 1, 2, 3, 4, 5, 6, 7);
     uint8 word[4] = {at % each, name[1] + at / each, name[2], name[3]};
@@ -43,8 +43,7 @@ CLD_INLINE __attribute__((always_inline)) void cld_refill_supply(cld_supply *sup
 #endif
 
 /* Block `index` of candidate `t`, where each takes `each`. A lone item must skip none. */
-CLD_INLINE __attribute__((always_inline)) uint4 cld_take_block(cld_supply *supply, uint t,
-                                                               uint index, uint each) {
+CLD_ALWAYS_INLINE uint4 cld_take_block(cld_supply *supply, uint t, uint index, uint each) {
 #if CLD_GROUP == 1
     const uint at = t * each + index;
     if (at % 8 == 0)

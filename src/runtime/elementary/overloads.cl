@@ -79,8 +79,8 @@ CLD_E_OVERLOADS(pow, CLD_E_TWO)
     }
 #define CLD_E_POWNS(type)                                                                          \
     CLD_E_POWN(type, )                                                                             \
-    CLD_E_POWN(type, 2) CLD_E_POWN(type, 3) CLD_E_POWN(type, 4) CLD_E_POWN(type, 8)                \
-        CLD_E_POWN(type, 16)
+    CLD_E_POWN(type, 2)                                                                            \
+    CLD_E_POWN(type, 3) CLD_E_POWN(type, 4) CLD_E_POWN(type, 8) CLD_E_POWN(type, 16)
 CLD_E_POWNS(float)
 #ifdef cl_khr_fp64
 CLD_E_POWNS(double)
