@@ -57,8 +57,8 @@ CLD_INLINE void cld_doze(uint nanoseconds) {
 
 #else
 #define cld_doze(nanoseconds)
-#define cld_count_played(played, count) __atomic_fetch_add(played, count, __ATOMIC_RELEASE)
-#define cld_read_played(played) __atomic_load_n(played, __ATOMIC_ACQUIRE)
+#define cld_count_played(played, count) atomic_add(played, count)
+#define cld_read_played(played) atomic_add(played, 0)
 #endif
 
 /* Asking slows the groups that are counting, so with more roles than this to go, a group dozes

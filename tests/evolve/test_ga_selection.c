@@ -54,6 +54,36 @@ static void a_tournament_picks_the_best_of_its_size(void **state) {
     }
 }
 
+/* Neighbouring children take neighbouring entrants, which must favour no place. */
+static void every_place_enters_tournaments_alike(void **state) {
+    enum {
+        SIZE = 4099,
+        ROUNDS = 40
+    };
+    static int picks[SIZE];
+    double *places = doubles(SIZE);
+    for (int i = 0; i < SIZE; i++)
+        places[i] = i / 1024.0;
+    for (int seed = 0; seed < ROUNDS; seed++) {
+        cld_search *search = search_for(box(1, -10, 10), source, SIZE);
+        OK(cld_search_set_start(search, places, SIZE));
+        OK(cld_search_set_int(search, "seed", seed));
+        OK(cld_search_set_int(search, "tournament_size", 1));
+        OK(cld_search_set_int(search, "elites", 0));
+        OK(cld_search_set_real(search, "crossover_rate", 0));
+        OK(cld_search_set_real(search, "mutation_rate", 0));
+        OK(cld_search_step(search, 1));
+        const snapshot now = take_snapshot(search);
+        for (int i = 0; i < SIZE; i++)
+            picks[lround(now.candidates[i] * 1024)]++;
+        free_snapshot(now);
+        cld_search_release(search);
+    }
+    for (int i = 0; i < SIZE; i++)
+        LIKELY(picks[i], SIZE * ROUNDS, 1.0 / SIZE);
+    free(places);
+}
+
 static void rank_selection_is_linear_in_rank(void **state) {
     for (int step = 0; step <= 2; step++) {
         const double pressure = 1 + step / 2.0;
@@ -143,9 +173,11 @@ static void only_a_collapsed_island_is_reseeded(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(a_tournament_picks_the_best_of_its_size), TEST(rank_selection_is_linear_in_rank),
-        TEST(roulette_weighs_the_lead_over_the_worst), TEST(each_island_keeps_exactly_its_best),
-        TEST(only_a_collapsed_island_is_reseeded)};
+    const struct CMUnitTest tests[] = {TEST(a_tournament_picks_the_best_of_its_size),
+                                       TEST(every_place_enters_tournaments_alike),
+                                       TEST(rank_selection_is_linear_in_rank),
+                                       TEST(roulette_weighs_the_lead_over_the_worst),
+                                       TEST(each_island_keeps_exactly_its_best),
+                                       TEST(only_a_collapsed_island_is_reseeded)};
     return RUN(tests);
 }

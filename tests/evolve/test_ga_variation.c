@@ -133,6 +133,37 @@ static void real_crossover_has_its_distribution(void **state) {
     free_snapshot(children);
 }
 
+/* Two parts share a random block, and a CPU computes the blocks of several children at once. */
+static void every_real_of_every_child_has_a_draw_of_its_own(void **state) {
+    enum {
+        REALS = 19,
+        NEAR_CHILDREN = 4
+    };
+    double parents[2][REALS];
+    for (int g = 0; g < REALS; g++) {
+        parents[0][g] = -1;
+        parents[1][g] = 1;
+    }
+    cld_search *search = family(box(REALS, -9, 9), parents[0], parents[1], 1, 0);
+    OK(cld_search_set_text(search, "real_crossover", "blend"));
+    const snapshot children = children_of(search);
+    for (int g = 0; g < REALS; g++) {
+        for (int gap = 1; gap < NEAR_CHILDREN * REALS; gap++) {
+            int pairs = 0;
+            int alike = 0;
+            for (int i = 0; i + NEAR_CHILDREN < COUNT; i++) {
+                const double a = fabs(children.candidates[i * REALS + g]);
+                const double b = fabs(children.candidates[i * REALS + g + gap]);
+                pairs += a != 1 && b != 1;
+                alike += a != 1 && b != 1 && (a < 1) == (b < 1);
+            }
+            assert_true(pairs > COUNT / 10);
+            LIKELY(alike, pairs, 0.5);
+        }
+    }
+    free_snapshot(children);
+}
+
 static void discrete_crossover_mixes_by_gene_or_by_segment(void **state) {
     double parents[2][GENES];
     for (int g = 0; g < GENES; g++) {
@@ -329,6 +360,7 @@ int main(void) {
         TEST(mutation_reaches_every_gene_and_candidate_at_its_rate),
         TEST(real_mutation_has_its_distribution),
         TEST(real_crossover_has_its_distribution),
+        TEST(every_real_of_every_child_has_a_draw_of_its_own),
         TEST(discrete_crossover_mixes_by_gene_or_by_segment),
         TEST(permutations_cross_by_order),
         TEST(permutations_mutate_by_the_chosen_move),

@@ -42,6 +42,35 @@ def reaches(objective, space, data, target, evaluations, **options):
         assert result.reason == "target"
 
 
+def styblinski_tang(x):
+    return np.sum(x**4 - 16 * x**2 + 5 * x) / 2
+
+
+@pytest.mark.parametrize(
+    ("variable", "generations"), [(cd.Real(-5, 5, 40), 250), (cd.Real(-5, 5, 300), 900)]
+)
+def test_variables_that_do_not_interact_are_improved_all_at_once(variable, generations):
+    least = optimize.minimize_scalar(styblinski_tang, (-4, -3, -1), tol=1e-12).fun
+    options = {"target": least * variable.shape[0] + 1e-5, "max_generations": generations, "seed": 1}
+    assert cd.minimize(styblinski_tang, {"x": variable}, **options).reason == "target"
+    # Without restarts no island probes.
+    plain = cd.minimize(styblinski_tang, {"x": variable}, algorithm=cd.DE(restarts=False), **options)
+    assert plain.reason == "generations"
+
+
+@pytest.mark.parametrize("coupling", [0, 100])
+def test_probing_soon_ends_where_variables_interact(coupling):
+    def valley(x, coupling):
+        return np.sum(np.log(x) ** 2) + coupling * np.sum(np.log(x)) ** 2
+
+    space = {"x": cd.Real(1e-3, 1e4, 12, log=True)}
+    search = cd.Search(valley, space, {"coupling": float(coupling)}, seed=1)
+    search.step(40)
+    base, *others = np.split(search.population.x["x"], 2)[1]
+    is_probing = all(np.count_nonzero(other != base) <= 1 for other in others)
+    assert is_probing == (coupling == 0)
+
+
 def test_separate_and_coupled_variables_both_converge():
     def mixture(x, turn, weights, ripple):
         z = turn @ (x - 1)

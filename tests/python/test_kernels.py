@@ -73,6 +73,32 @@ def test_a_long_reduction_is_shared_unasked():
     assert "CLD_PARALLEL_FOR" not in mostly_serial.source
 
 
+@pytest.mark.parametrize("scale", [3.0, 1e15])
+def test_a_loop_of_sines_starts_again_after_a_huge_argument(scale):
+    def waves(x, scales):
+        total, last, kept = x[2], 0.0, np.zeros(19)
+        for i in range(19):
+            last = math.sin(x[0] * scales[i]) + last / 2
+            total *= 1.5 + math.cos(x[1] * i)
+            kept[i] = last
+        return total, last, kept[::2].sum()
+
+    scales = np.where(np.arange(19) == 11, scale, T[:19])
+    assert ("cld_quick_sin" in agree(waves, SPACE, {"scales": scales}, count=3).source) == ON_GPU
+
+
+def test_a_loop_that_a_wrong_sine_could_lead_astray_is_not_tried():
+    def astray(x):
+        sums, total = np.ones(20), 0.0
+        for i in range(20):
+            sums[i] += math.cos(x[0] * i * 1e15)
+        for i in range(20):
+            total += sums[int(3 * abs(math.sin(x[1] * i * 1e15)))]
+        return total
+
+    assert "cld_quick" not in agree(astray, SPACE, count=3).source
+
+
 def in_lanes(x, n, on):
     total, best = 0, -9
     seen = np.zeros(3)

@@ -12,12 +12,13 @@
 /* Moves are spread evenly over this many octaves below a gene's range. */
 #define CLD_PROBE_OCTAVES (CLD_REAL_BYTES == 8 ? 30 : 20)
 
+/* Not where the user has chosen the rates, or has given the island candidates. */
 CLD_INLINE bool cld_begins_probing(const cld_step *step, const cld_de_rates *rates) {
     const uint population = step->batch.population;
     return CLD_CAN_PROBE && step->island == 1 && step->shape.restarts &&
-           population >= CLD_LEAST_PROBERS && population == step->shape.noted &&
-           rates->strategy == CLD_CURRENT_TO_PBEST && rates->least_scale < 0 &&
-           rates->crossover < 0;
+           step->batch.given <= population && population >= CLD_LEAST_PROBERS &&
+           population == step->shape.noted && rates->strategy == CLD_CURRENT_TO_PBEST &&
+           rates->least_scale < 0 && rates->crossover < 0;
 }
 
 /* `old` sums up the old generation, and `state` holds the best of the one before. */

@@ -67,7 +67,8 @@ static void choose_tiles(const cld_search *search, cld_plan *plan) {
 /* Where groups can wait for each other, relays are as quick, and their kernel is smaller. */
 static bool has_spans(const cld_search *search) {
     const cld_trials *trials = search->private_state;
-    return trials->evaluator.fusible && !search->problem.context->device.has_fences;
+    const cld_device *device = &search->problem.context->device;
+    return trials->evaluator.fusible && !(device->info.is_gpu && device->has_fences);
 }
 
 static void allow_spans(const cld_search *search, cld_plan *plan) {
