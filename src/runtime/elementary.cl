@@ -1,5 +1,6 @@
 /* On a CPU, replaces the commonest elementary builtins by short code that is inlined. PoCL's are
- * calls of some 40 ns, and on vectors some give a lane a wrong result for the values in the others.
+ * calls that take several times as long, and on vectors some give a lane a wrong result for the
+ * values in the others.
  *
  * They keep OpenCL's bounds of error and its special cases. Each is written once, for a vector of
  * 256 bits, and every other width goes through that. So a result depends only on its argument. */
