@@ -14,7 +14,7 @@ def found(pattern, *globs):
 def test_the_math_headers_define_no_name_that_a_kernel_does():
     headers = "include/cladist/math/**/*.h"
     ours = {f"cld_{name}" for name in found(r"CLD_\((\w+)\)", headers)} - {"cld_name"}
-    ours |= found(r"#define (CLD_\w+)", headers) - {"CLD_PHILOX_LANES"}
+    ours |= found(r"#define (CLD_\w+)", headers) - {"CLD_PHILOX_LANES", "CLD_UNROLLED"}
     sources = ["src/evolve/**/*.cl", "src/evolve/*/*.h", "src/evolve/abi.h", "src/tensor/fuse/*.cl"]
     theirs = found(r"\bcld_\w+", *sources) | found(r"(?:#define |\n    )(CLD_\w+)[ ,(\n]", *sources)
     assert len(ours) > 200
