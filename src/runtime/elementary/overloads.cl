@@ -15,9 +15,12 @@
     CLD_SHORT_OVERLOAD type f takes(type) {                                                        \
         return takes##_CALL(f, , .spread).kept;                                                    \
     }
-/* The compiler decides whether to inline these, since long scalar code has many calls. */
+/* Scalars are left to the compiler to inline, unless the program says otherwise. */
+#ifndef CLD_SCALAR_ATTRIBUTES
+#define CLD_SCALAR_ATTRIBUTES
+#endif
 #define CLD_E_SCALAR(type, f, takes, wide)                                                         \
-    CLD_OVERLOAD type f takes(type) {                                                              \
+    CLD_OVERLOAD CLD_SCALAR_ATTRIBUTES type f takes(type) {                                        \
         return takes##_CALL(f, (wide), ).s0;                                                       \
     }
 #define CLD_E_BUILTIN(type, f, takes, builtin)                                                     \

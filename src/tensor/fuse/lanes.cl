@@ -1,6 +1,10 @@
 /* What a fused kernel's lines are made of. Every value is a vector of CLD_LANES elements that are
  * neighbours along the inner axis. A bool is a uchar, 0 or 1. */
+
+/* Inlined at their many scalar calls, these would double a distribution's time to compile. */
+#define CLD_SCALAR_ATTRIBUTES __attribute__((noinline))
 #include "runtime/elementary.cl"
+
 #include "tensor/fuse/abi.h"
 
 #define CLD_WIDE(name) CLD_PASTE(name, CLD_LANES)
