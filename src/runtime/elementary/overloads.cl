@@ -15,9 +15,12 @@
     CLD_SHORT_OVERLOAD type f takes(type) {                                                        \
         return takes##_CALL(f, , .spread).kept;                                                    \
     }
-/* The compiler decides whether to inline these, since long scalar code has many calls. */
+/* Scalars are left to the compiler to inline, unless the program says otherwise. */
+#ifndef CLD_SCALAR_ATTRIBUTES
+#define CLD_SCALAR_ATTRIBUTES
+#endif
 #define CLD_E_SCALAR(type, f, takes, wide)                                                         \
-    CLD_OVERLOAD type f takes(type) {                                                              \
+    CLD_OVERLOAD CLD_SCALAR_ATTRIBUTES type f takes(type) {                                        \
         return takes##_CALL(f, (wide), ).s0;                                                       \
     }
 #define CLD_E_BUILTIN(type, f, takes, builtin)                                                     \
@@ -77,13 +80,20 @@ CLD_E_OVERLOADS(pow, CLD_E_TWO)
         return any(is_long ? -1 : 0) ? (convert_##type##lanes(is_long) != 0 ? pown(x, n) : power)  \
                                      : power;                                                      \
     }
+<<<<<<< HEAD
+// clang-format off
+#define CLD_E_POWNS(type) \
+    CLD_E_POWN(type, ) CLD_E_POWN(type, 2) CLD_E_POWN(type, 3) \
+    CLD_E_POWN(type, 4) CLD_E_POWN(type, 8) CLD_E_POWN(type, 16)
+// clang-format on
+=======
 #define CLD_E_POWNS(type)                                                                          \
     CLD_E_POWN(type, )                                                                             \
     CLD_E_POWN(type, 2)                                                                            \
     CLD_E_POWN(type, 3) CLD_E_POWN(type, 4) CLD_E_POWN(type, 8) CLD_E_POWN(type, 16)
-CLD_E_POWNS(float)
+    >>>>>>> main CLD_E_POWNS(float)
 #ifdef cl_khr_fp64
-CLD_E_POWNS(double)
+        CLD_E_POWNS(double)
 #endif
 
 #undef cos
