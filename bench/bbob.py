@@ -17,6 +17,7 @@ import cocoex
 import numpy as np
 
 import cladist as cd
+from common.report import header, row
 
 FUNCTIONS = range(1, 25)
 TARGETS = np.logspace(2, -8, 51)
@@ -102,7 +103,7 @@ def main() -> None:
     between = time.perf_counter()
     theirs = measure(run_pycma, options, options.cache)
     print(f"Cladist took {between - began:.0f} s, and pycma {cma.__version__}", end=" ")
-    print(f"{time.perf_counter() - between:.0f} s. Targets reached, as Cladist / pycma:\n")
+    print(f"{time.perf_counter() - between:.0f} s. Targets reached, as Cladist / pycma:")
 
     budgets = [budget for budget in BUDGETS if budget <= options.budget]
     limits = np.array(budgets) * options.dimension
@@ -112,12 +113,11 @@ def main() -> None:
             for f in ours
         ]
     )
-    print("| Function | " + " | ".join(f"{budget:,} x dimension" for budget in budgets) + " |")
-    print("|---" * (len(budgets) + 1) + "|")
-    for function, row in zip(FUNCTIONS, counts, strict=True):
-        print(f"| {function} | " + " | ".join(f"{a} / {b}" for a, b in row.T) + " |")
-    totals = " | ".join(f"{a} / {b} = {a / b:.3f}" for a, b in counts.sum(axis=0).T)
-    print(f"| All, of {len(FUNCTIONS) * options.instances * len(TARGETS)} | {totals} |")
+    header("Function", *(f"{budget:,} x dimension" for budget in budgets))
+    for function, pairs in zip(FUNCTIONS, counts, strict=True):
+        row(function, *(f"{a} / {b}" for a, b in pairs.T))
+    totals = (f"{a} / {b} = {a / b:.3f}" for a, b in counts.sum(axis=0).T)
+    row(f"All, of {len(FUNCTIONS) * options.instances * len(TARGETS)}", *totals)
 
 
 if __name__ == "__main__":

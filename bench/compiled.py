@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 import cladist as cd
+from common.report import find_device, header, introduce, row
 
 VARIABLES = 32
 BOUNDS = [(-5.12, 5.12)] * VARIABLES
@@ -98,15 +99,14 @@ def against_c(population: int, generations: int) -> None:
         rastrigin_with_globals,
     ]
     print(f"\nRastrigin, {population} x {VARIABLES}: a generation, and its ratio to C")
-    print("| dtype | C, µs | Loop | NumPy | Generator over range(GLOBAL) |\n|---|---|---|---|---|")
+    header("dtype", "C, µs", "Loop", "NumPy", "Generator over range(GLOBAL)")
     for dtype in "float32", "float64":
         searches = [
             cd.Search(each, BOUNDS, algorithm="ga", seed=1, population=population, dtype=dtype)
             for each in objectives
         ]
         in_c, *others = seconds_a_generation(searches, generations, rounds=9)
-        ratios = " | ".join(f"{seconds / in_c:.2f}" for seconds in others)
-        print(f"| {dtype} | {in_c * 1e6:.1f} | {ratios} |")
+        row(dtype, f"{in_c * 1e6:.1f}", *(f"{seconds / in_c:.2f}" for seconds in others))
 
 
 def shared_loops(rounds: int) -> None:
@@ -115,15 +115,13 @@ def shared_loops(rounds: int) -> None:
         cd.Search(each, FIT_SPACE, data, algorithm="ga", seed=1, population=256)
         for each in (fit_range, fit_prange, fit_numpy)
     ]
-    serial, *others = seconds_a_generation(searches, 1, rounds)
-    print(
-        f"\nA fit to {ROWS:,} rows, population 256: range takes {serial * 1e3:.1f} ms a generation"
-    )
-    for name, seconds in zip(("prange", "np.sum"), others, strict=True):
-        print(f"{name}: {seconds * 1e3:.2f} ms, {serial / seconds:.1f} times as fast")
+    times = seconds_a_generation(searches, 1, rounds)
+    header(f"A generation of 256 fits to {ROWS:,} rows", "ms", "Speed-up")
+    for name, seconds in zip(("range", "prange", "np.sum"), times, strict=True):
+        row(f"`{name}`", f"{seconds * 1e3:.2f}", f"{times[0] / seconds:.1f}")
 
 
-def cold_start(label: str, **settings: str) -> None:
+def cold_start(**settings: str) -> list[float]:
     """Each run has empty caches of kernels. Python's bytecode is as the installation left it."""
     times = []
     with tempfile.TemporaryDirectory() as folder:
@@ -139,7 +137,7 @@ def cold_start(label: str, **settings: str) -> None:
                 assert process.stdout is not None
                 float(process.stdout.readline())
                 times.append(time.perf_counter() - began)
-    print(f"{label}: {statistics.median(times):.2f} s, at most {max(times):.2f}")
+    return times
 
 
 def interruption() -> None:
@@ -148,7 +146,7 @@ def interruption() -> None:
         "Rastrigin": cd.Search(rastrigin_numpy, BOUNDS, max_time=60, progress=False),
         "the fit": cd.Search(fit_prange, FIT_SPACE, fit_data(), max_time=600, progress=False),
     }
-    print("\nCtrl-C to the result, the longest of 5")
+    header("Ctrl-C to the result", "Longest of 5, s")
     for name, search in searches.items():
         search.step(0)
         delays = []
@@ -158,18 +156,22 @@ def interruption() -> None:
             if search.run().reason != "interrupted":
                 raise SystemExit("the search was not interrupted")
             delays.append(time.perf_counter() - began - wait)
-        print(f"{name}: {max(delays):.3f} s")
+        row(name, f"{max(delays):.3f}")
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     # Before this process opens the device, which would keep its driver warm.
-    print("Process start to first result")
-    cold_start("empty caches")
-    cold_start("NVIDIA's cache turned off", CUDA_CACHE_DISABLE="1")
-    name = cd.compile(rastrigin_numpy, BOUNDS).device
-    on_gpu = any(device.is_gpu and device.name == name for device in cd.devices())
-    print(f"on {name}")
+    starts = {
+        "empty caches": cold_start(),
+        "NVIDIA's cache turned off": cold_start(CUDA_CACHE_DISABLE="1"),
+    }
+    device = find_device()
+    on_gpu = device.is_gpu
+    introduce("Objectives in Python", device)
+    header("Process start to first result", "Median, s", "Longest, s")
+    for name, times in starts.items():
+        row(name, f"{statistics.median(times):.2f}", f"{max(times):.2f}")
     against_c(*((65536, 200) if on_gpu else (1024, 50)))
     shared_loops(rounds=5 if on_gpu else 3)
     interruption()

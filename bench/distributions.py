@@ -1,30 +1,24 @@
 """Time the distributions on a device, beside CuPy, PyTorch and JAX."""
 
 import argparse
-import importlib.util
 import math
 import os
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import scipy.stats
-from tensors import attempt
 
 import cladist as cd
 import cladist.array as xp
+from common.report import attempt, find_device, header, introduce, row, verdict
+from common.timing import Function, seconds_a_call
 
 DRAWS = 2**26  # in float32
 POINTS = 2**24  # in float64
 CHECKED = 2**14
-TIMING_SECONDS = 0.05
-
-Function = Callable[..., Any]
 
 # A distribution, its shapes, its function, and the speed wanted against the fastest peer.
 CASES = {
@@ -139,18 +133,6 @@ def load_jax(draws: int) -> list[Library]:
 PEERS = {"cupy": load_cupy, "torch": load_torch, "jax": load_jax}
 
 
-def seconds(call: Function, wait: Function = id, timings: int = 5) -> float:
-    def batch(calls: int) -> float:
-        began = time.perf_counter()
-        for _ in range(calls):
-            result = call()
-        wait(result)
-        return (time.perf_counter() - began) / calls
-
-    calls = math.ceil(TIMING_SECONDS / batch(1))
-    return statistics.median(batch(calls) for _ in range(timings))
-
-
 def time_case(library: Library, case: str, points: Any) -> float:
     """Time a call, after checking some of its results against SciPy."""
     name, shapes, method, _ = CASES[case]
@@ -162,20 +144,19 @@ def time_case(library: Library, case: str, points: Any) -> float:
         np.testing.assert_array_less(error, 5 * oracle.std() / math.sqrt(CHECKED))
     else:
         np.testing.assert_allclose(some, getattr(oracle, method)(points[:CHECKED]), rtol=1e-9)
-    return seconds(call, library.wait)
+    return seconds_a_call(call, library.wait)
 
 
 def compare_on_device(options: argparse.Namespace) -> bool:
-    device = xp.zeros(0, device=options.device).device
+    device = find_device(options.device)
     shrink = 1 if device.is_gpu else 16
     if options.peers is None:
-        options.peers = [name for name in PEERS if device.is_gpu and importlib.util.find_spec(name)]
+        options.peers = list(PEERS) if device.is_gpu else []
     libraries = [load_cladist(device, DRAWS // shrink)]
-    for name in options.peers:
+    for name in introduce("Distributions on the device", device, options.peers):
         libraries += attempt(name, PEERS[name], DRAWS // shrink) or []
-    print(f"On {device.name}, in µs for {DRAWS // shrink} draws or {POINTS // shrink} points\n")
-    print("| Case | " + " | ".join(each.name for each in libraries) + " | Speed ratio | Goal |")
-    print("|---" * (len(libraries) + 3) + "|")
+    print(f"\nIn µs for {DRAWS // shrink:,} draws or {POINTS // shrink:,} points.")
+    header("Case", *(each.name for each in libraries), "Speed-up", "Goal")
     rng = np.random.default_rng(1)
     has_failed = False
     for case, (name, shapes, method, goal) in CASES.items():
@@ -186,9 +167,11 @@ def compare_on_device(options: argparse.Namespace) -> bool:
             for each in libraries
         ]
         has_failed |= ours is None
-        ratio = f"{min(filter(None, others)) / ours:.2f}" if ours and any(others) else "-"
-        cells = " | ".join(f"{each * 1e6:.0f}" if each else "-" for each in times)
-        print(f"| {case} | {cells} | {ratio} | {goal} |", flush=True)
+        ratio = min(filter(None, others)) / ours if ours and any(others) else None
+        cells = (
+            "failed" if each is None else f"{each * 1e6:.0f}" if each else "-" for each in times
+        )
+        row(case, *cells, *verdict(ratio, goal))
     return has_failed
 
 

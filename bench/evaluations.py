@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from common import reals
 from common.problems import Problem
 from common.report import attempt, figure, find_device, header, introduce, row, verdict
@@ -32,6 +33,7 @@ def run_cladist(problem: Problem, algorithm: str, population: int | None, seed: 
 
 def run_pygmo(problem: Problem, algorithm: str, population: int, seed: int) -> Found:
     import pygmo
+
     from peers.with_pygmo import ENDLESS, native
 
     settings = {} if algorithm == "sga" else ENDLESS

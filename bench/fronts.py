@@ -1,20 +1,22 @@
 """Compare the fronts of NSGA-II and NSGA-III with pymoo's, and a generation's time with EvoX's."""
 
 import argparse
-import importlib.util
 import math
 import statistics
-import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import cladist as cd
+from common import processes
+from common.report import figure, find_device, header, introduce, row, verdict
+from common.timing import median_seconds
 
 SPEED_POPULATIONS = 1024, 16384
 SPEED_GENERATIONS = 100  # in each of the timed runs
-SPEED_RUNS = 5
+SPEED_GOAL = 3
+PEER_TIMEOUT = 300
 TRUE_POINTS = 5000  # about this many sample a true front
 
 
@@ -188,9 +190,10 @@ def peer_front(name: str, algorithm: str, population: int, evaluations: int, see
 
 
 def compare_quality(options: argparse.Namespace) -> None:
-    print(f"Median IGD (and the worst) over {options.seeds} seeds, population {options.population}")
-    print("| Problem | Algorithm | Evaluations | Cladist | pymoo | Ratio |")
-    print("|---|---|---|---|---|---|")
+    if not introduce("Pareto fronts", find_device(), ["pymoo"]):
+        return
+    print(f"\nMedian IGD (worst) over {options.seeds} seeds, population {options.population}.")
+    header("Problem", "Algorithm", "Evaluations", "Cladist", "pymoo", "Ratio")
     for name in options.problems:
         truth = true_front(name)
         evaluations = options.evaluations or CASES[name].evaluations
@@ -202,62 +205,28 @@ def compare_quality(options: argparse.Namespace) -> None:
             )
             cells = (f"{statistics.median(each):.5f} ({max(each):.5f})" for each in (ours, peers))
             ratio = statistics.median(ours) / statistics.median(peers)
-            print(f"| {name} | {algorithm} | {evaluations:,} | {' | '.join(cells)} | {ratio:.2f} |")
+            row(name, algorithm, f"{evaluations:,}", *cells, f"{ratio:.2f}")
 
 
-def median_seconds(generations: Callable[[], object]) -> float:
-    """Time one generation. The first run, which compiles, is left out."""
-    times = []
-    for _ in range(1 + SPEED_RUNS):
-        began = time.perf_counter()
-        generations()
-        times.append((time.perf_counter() - began) / SPEED_GENERATIONS)
-    return statistics.median(times[1:])
-
-
-def time_ours(population: int, dtype: str) -> tuple[float, str]:
-    search = cd.Search(
-        dtlz2, [(0, 1)] * 12, algorithm="nsga2", population=population, dtype=dtype, seed=1
-    )
-    seconds = median_seconds(lambda: search.step(SPEED_GENERATIONS))
-    return seconds, search.result().device
-
-
-def time_evox(population: int) -> float:
-    import torch
-    from evox.algorithms import NSGA2
-    from evox.core import compile as compile_step
-    from evox.problems.numerical import DTLZ2
-    from evox.workflows import StdWorkflow
-
-    torch.set_default_device("cuda")
-    algorithm = NSGA2(pop_size=population, n_objs=3, lb=torch.zeros(12), ub=torch.ones(12))
-    workflow = StdWorkflow(algorithm, DTLZ2(d=12, m=3))
-    workflow.init_step()
-    step = compile_step(workflow.step, dynamic=False)
-
-    def generations() -> None:
-        for _ in range(SPEED_GENERATIONS):
-            step()
-        torch.cuda.synchronize()
-
-    return median_seconds(generations)
+def time_ours(population: int, dtype: str) -> float:
+    bounds = [(0, 1)] * CASES["dtlz2"].variables
+    search = cd.Search(dtlz2, bounds, algorithm="nsga2", population=population, dtype=dtype, seed=1)
+    return median_seconds(lambda: search.step(SPEED_GENERATIONS)) / SPEED_GENERATIONS
 
 
 def compare_speed(options: argparse.Namespace) -> None:
-    has_peer = importlib.util.find_spec("evox") is not None
-    print(
-        "A generation of NSGA-II on DTLZ2, in µs" + ("" if has_peer else "; no EvoX is installed")
-    )
-    print("| Population | Device | float64 | float32 | EvoX, float32 | Speed-up |")
-    print("|---|---|---|---|---|---|")
-    for population in options.sizes:
-        (double, device), (single, _) = (time_ours(population, t) for t in ("float64", "float32"))
-        peer = "- | -"
-        if has_peer:
-            seconds = time_evox(population)
-            peer = f"{seconds * 1e6:.0f} | {seconds / single:.1f}"
-        print(f"| {population} | {device} | {double * 1e6:.0f} | {single * 1e6:.0f} | {peer} |")
+    has_peer = "evox" in introduce("A generation of NSGA-II", find_device(), ["evox", "torch"])
+    print("\nDTLZ2 with 3 goals, in µs.")
+    header("Population", "float64", "float32", "EvoX, float32", "Speed-up", "Goal")
+    case = CASES["dtlz2"]
+    with processes.Pool(1, PEER_TIMEOUT) as pool:
+        for population in options.sizes:
+            double, single = (time_ours(population, dtype) for dtype in ("float64", "float32"))
+            job = "peers.with_evox.time_front", population, case.variables, case.goals
+            peer = pool.submit(*job).result()[0] if has_peer else None
+            theirs = figure(1e6 * peer) if peer else "failed" if has_peer else "-"
+            ours = figure(1e6 * double), figure(1e6 * single)
+            row(f"{population:,}", *ours, theirs, *verdict(peer and peer / single, SPEED_GOAL))
 
 
 def main() -> None:

@@ -1,5 +1,5 @@
-/* Times one generation of an algorithm with its default settings on float32 Rastrigin, and
- * a copy of the population beside it. Prints one JSON object for ga.py and de.py.
+/* Times one generation of an algorithm with its default settings on float32 Rastrigin, and the
+ * device's copy speed and launches beside it. Prints one JSON object for ga.py and de.py.
  *
  * Usage: generation ALGORITHM POPULATION VARIABLES */
 #include <cladist/cladist.h>
@@ -11,7 +11,9 @@
 
 enum {
     ROUNDS = 7,
-    COPIES = 20
+    COPIES = 10,
+    COPIED_FLOATS = 1 << 26, /* more than any cache holds */
+    LAUNCHES = 200
 };
 
 /* A round is about this long, but stays within the first 1,400 generations. */
@@ -30,6 +32,13 @@ static const char rastrigin[] =
 static void check(cld_status status) {
     if (status != CLD_OK) {
         fprintf(stderr, "%s\n", cld_last_error());
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void check_opencl(cl_int status) {
+    if (status != CL_SUCCESS) {
+        fprintf(stderr, "an OpenCL call failed with status %d\n", status);
         exit(EXIT_FAILURE);
     }
 }
@@ -63,7 +72,10 @@ static double time_generation(cld_search *search) {
     return median(times);
 }
 
-static double time_copy(cld_context *context, int64_t floats) {
+/* In bytes a second, read plus written. */
+static double copy_speed(cld_context *context) {
+    const int64_t floats = COPIED_FLOATS;
+    const size_t bytes = (size_t)floats * sizeof(float);
     cld_tensor *tensors[2];
     cl_mem buffers[2];
     for (int i = 0; i < 2; i++) {
@@ -75,16 +87,50 @@ static double time_copy(cld_context *context, int64_t floats) {
         check(cld_context_finish(context));
         const double start = now();
         for (int i = 0; i < COPIES; i++)
-            if (clEnqueueCopyBuffer(cld_context_queue(context), buffers[i % 2], buffers[1 - i % 2],
-                                    0, 0, (size_t)floats * sizeof(float), 0, NULL,
-                                    NULL) != CL_SUCCESS)
-                exit(EXIT_FAILURE);
+            check_opencl(clEnqueueCopyBuffer(cld_context_queue(context), buffers[i % 2],
+                                             buffers[1 - i % 2], 0, 0, bytes, 0, NULL, NULL));
         check(cld_context_finish(context));
         times[round] = (now() - start) / COPIES;
     }
     cld_tensor_release(tensors[0]);
     cld_tensor_release(tensors[1]);
+    return 2 * (double)bytes / median(times);
+}
+
+/* Of a kernel that does nothing, queued behind others. */
+static double time_launch(cl_command_queue queue) {
+    const char *source = "kernel void idle(void) {}";
+    const size_t one = 1;
+    cl_context context;
+    cl_int status;
+    check_opencl(
+        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL));
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+    check_opencl(status);
+    check_opencl(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "idle", &status);
+    check_opencl(status);
+    double times[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        const double start = now();
+        for (int i = 0; i < LAUNCHES; i++)
+            check_opencl(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL));
+        check_opencl(clFinish(queue));
+        times[round] = (now() - start) / LAUNCHES;
+    }
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
     return median(times);
+}
+
+static void print_best(cld_search *search, int64_t variables) {
+    double *best = calloc((size_t)variables, sizeof *best);
+    if (!best)
+        exit(EXIT_FAILURE);
+    check(cld_search_get_best(best, search));
+    for (int64_t i = 0; i < variables; i++)
+        printf("%s%.9g", i ? ", " : "", best[i]);
+    free(best);
 }
 
 int main(int argc, char **argv) {
@@ -106,7 +152,6 @@ int main(int argc, char **argv) {
     check(cld_search_set_int(search, "population", population));
     check(cld_search_set_int(search, "seed", 1));
 
-    cld_device_info device = {.size = sizeof device};
     cld_context_stats stats = {.size = sizeof stats};
     cld_result first = {.size = sizeof first};
     cld_result last = {.size = sizeof last};
@@ -115,11 +160,12 @@ int main(int argc, char **argv) {
     const double generation = time_generation(search);
     check(cld_search_get_result(&last, search));
     check(cld_context_get_stats(&stats, context));
-    check(cld_context_describe(&device, context));
-    printf("{\"device\": \"%s\", \"seconds\": %g, \"copy_seconds\": %g, \"peak_bytes\": %llu, "
-           "\"first_best\": %g, \"last_best\": %g}\n",
-           device.name, generation, time_copy(context, population * variables),
+    printf("{\"seconds\": %g, \"copy_speed\": %g, \"launch_seconds\": %g, \"peak_bytes\": %llu, "
+           "\"first_best\": %.9g, \"last_best\": %.9g, \"best\": [",
+           generation, copy_speed(context), time_launch(cld_context_queue(context)),
            (unsigned long long)stats.peak_bytes, first.value, last.value);
+    print_best(search, variables);
+    puts("]}");
 
     cld_search_release(search);
     cld_objective_release(objective);

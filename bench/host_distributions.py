@@ -1,7 +1,6 @@
 """Time the distributions' array calls on the host, beside SciPy and NumPy."""
 
 import argparse
-import os
 import statistics
 import time
 from functools import partial
@@ -9,9 +8,10 @@ from typing import Any
 
 import numpy as np
 import scipy.stats
-from distributions import Function, seconds
 
 import cladist as cd
+from common.report import find_device, header, introduce, row
+from common.timing import Function, seconds_a_call
 
 POINTS = 10**5
 FEW_POINTS = 1000
@@ -39,8 +39,8 @@ SHAPES = {
 
 def compare_numbers(names: list[str]) -> list[float]:
     methods = ["pdf", "logpdf", "cdf", "logsf", "ppf", "rvs"]
-    print(f"\nSciPy's time over ours, with our ns a value, for {POINTS} values\n")
-    print("| Distribution | " + " | ".join(methods) + " |\n" + "|---" * (len(methods) + 1) + "|")
+    print(f"\nSciPy's time over ours, with our ns a value, for {POINTS} values.")
+    header("Distribution", *methods)
     rng = np.random.default_rng(1)
     ratios = []
     for name in names:
@@ -60,10 +60,10 @@ def compare_numbers(names: list[str]) -> list[float]:
             began = time.perf_counter()
             call(pair[1], FEW_POINTS)
             count = POINTS if time.perf_counter() - began < 5e-3 else FEW_POINTS
-            ours = seconds(partial(call, pair[0], count), timings=3) / count
-            ratios.append(seconds(partial(call, pair[1], count), timings=3) / count / ours)
+            ours = seconds_a_call(partial(call, pair[0], count), timings=3) / count
+            ratios.append(seconds_a_call(partial(call, pair[1], count), timings=3) / count / ours)
             cells.append(f"{ratios[-1]:.2f} ({ours * 1e9:.0f})")
-        print(f"| {name} | " + " | ".join(cells) + " |", flush=True)
+        row(name, *cells)
     return ratios
 
 
@@ -93,18 +93,18 @@ def tabled_calls(name: str, dimension: int, count: int) -> dict[str, list[Functi
 
 
 def compare_tabled(names: list[str]) -> list[float]:
-    print("\nThe time of the faster of SciPy and NumPy over ours, with our ns a point\n")
-    print("| Distribution | Dimension | Points | rvs | logpdf |\n" + "|---" * 5 + "|")
+    print("\nThe time of the faster of SciPy and NumPy over ours, with our ns a point.")
+    header("Distribution", "Dimension", "Points", "rvs", "logpdf")
     ratios = []
     for name in names:
         for dimension in DIMENSIONS:
             count = POINTS if name == "categorical" else COORDINATES // dimension
             cells = []
             for calls in tabled_calls(name, dimension, count).values():
-                ours, *others = (seconds(call, timings=3) for call in calls)
+                ours, *others = (seconds_a_call(call, timings=3) for call in calls)
                 ratios.append(min(others) / ours)
                 cells.append(f"{ratios[-1]:.2f} ({ours / count * 1e9:.0f})")
-            print(f"| {name} | {dimension} | {count} | " + " | ".join(cells) + " |", flush=True)
+            row(name, dimension, count, *cells)
     return ratios
 
 
@@ -113,7 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=known, default=known, metavar="NAME")
     names = parser.parse_args().only
-    print(f"On {len(os.sched_getaffinity(0))} cores")
+    introduce("Distributions on the host", find_device(), ["scipy", "numpy"])
     ratios = []
     for compare, group in (compare_numbers, SHAPES), (compare_tabled, TABLED):
         if chosen := [name for name in names if name in group]:

@@ -1,26 +1,23 @@
 """Time the default search to a target: beside pygmo on a CPU, and three libraries on a GPU."""
 
 import argparse
-import json
 import math
 import os
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 
+from common import processes
 from common.problems import Problem
 from common.report import attempt, figure, find_device, header, introduce, row, verdict
 from common.suite import suite
 from common.timing import timed
-from peers.worker import Outcome
+from peers.race import Outcome
 
 GPU_PEERS = {"evosax": "jax", "evox": "torch", "evotorch": "torch"}  # and what each runs on
 OUR_SECONDS = 10
-# A peer gets this many times Cladist's time, within these seconds.
-CAP_FACTOR, LEAST_CAP, MOST_CAP = 20, 0.5, 3.0
+# A peer gets this many times Cladist's time, but at least these seconds.
+CAP_FACTOR, LEAST_CAP = 20, 0.5
 
 
 def time_cladist(problem: Problem, seeds: int) -> Outcome:
@@ -33,28 +30,8 @@ def time_cladist(problem: Problem, seeds: int) -> Outcome:
     return Outcome.of(f"`{first.result.algorithm}`", first.wall, runs)
 
 
-def cap_for(ours: Outcome | None) -> float:
-    return min(max(CAP_FACTOR * ours.seconds, LEAST_CAP), MOST_CAP) if ours else LEAST_CAP
-
-
-def time_peer(
-    peer: str, problem: Problem, cap: float, folder: Path, options: argparse.Namespace
-) -> list[Outcome | None]:
-    """Return an outcome for each contender, or None where one failed."""
-    results = folder / f"{peer} {problem.name}"
-    results.touch()
-    arguments = peer, problem.name, options.seeds, cap, folder / "lock", results
-    command = [sys.executable, "-m", "peers.worker", *map(str, arguments)]
-    path = os.pathsep.join([str(Path(__file__).parent), *sys.path])
-    settings = {"PYTHONPATH": path, "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
-    run = partial(subprocess.run, env=os.environ | settings, stdout=sys.stderr, check=True)
-    ended = attempt(f"{peer} on {problem.name}", partial(run, command, timeout=options.timeout))
-    lines = map(json.loads, results.read_text().splitlines())
-    outcomes = [line and Outcome(*line) for line in lines] + ([] if ended else [None])
-    if options.verbose:
-        for outcome in outcomes:
-            print(f"{problem.name}, {peer}: {describe(problem, outcome, cap)}", file=sys.stderr)
-    return outcomes
+def cap_for(ours: Outcome | None, most: float) -> float:
+    return min(max(CAP_FACTOR * ours.seconds if ours else 0, LEAST_CAP), most)
 
 
 def describe(problem: Problem, outcome: Outcome | None, cap: float) -> str:
@@ -70,14 +47,18 @@ def describe(problem: Problem, outcome: Outcome | None, cap: float) -> str:
 
 
 def report(
-    problem: Problem, ours: Outcome | None, peers: list[list[Outcome | None]], goal: float
+    problem: Problem,
+    ours: Outcome | None,
+    peers: list[list[Outcome | None]],
+    cap: float,
+    goal: float,
 ) -> None:
-    cap, cells, times = cap_for(ours), [], []
+    cells, times = [], []
     for outcomes in peers:
         finished = [outcome for outcome in outcomes if outcome]
         best = min(finished, key=lambda each: (each.seconds, each.best), default=None)
-        cell = describe(problem, best, cap) if outcomes else "-"
-        cells.append(cell + ("; another failed" if best and None in outcomes else ""))
+        note = "; another failed" if best and None in outcomes else ""
+        cells.append(describe(problem, best, cap) + note)
         times += [best.seconds] if best else []
     ratio, met = verdict(None, goal)
     if ours and times and math.isfinite(min(times)):
@@ -90,7 +71,7 @@ def report(
     row(problem.name, f"{problem.target:.8g}", own, *cells, ratio, met)
 
 
-def compare(folder: Path, options: argparse.Namespace) -> bool:
+def compare(options: argparse.Namespace) -> bool:
     device = find_device()
     wanted = options.peers if options.peers is not None else GPU_PEERS
     if options.peers is None and not device.is_gpu:
@@ -105,25 +86,34 @@ def compare(folder: Path, options: argparse.Namespace) -> bool:
     ]
     print(
         f"\nWall milliseconds of a whole, warm search in float64, as the median of {options.seeds}"
-        " seeds. A peer shows its\nbest algorithm and population, or its value at the cap."
-        " A first call compiles, with empty caches."
+        " seeds. Cladist has its\ndefault settings. A peer has the algorithm, population and"
+        " settings that did best on that kind of\nproblem, and shows its best value if it passes"
+        " the cap. A first call compiles, with empty caches."
     )
     if not for_pygmo and "CLADIST_DATA" not in os.environ:
         print("CLADIST_DATA is not set, so the published instances are skipped.")
     if options.jobs > 1:
-        print(f"The peers compile {options.jobs} at a time, which lengthens their first calls.")
+        print(f"Up to {options.jobs} peers compile at once, also while another is timed.")
 
-    # All of Cladist's first, since they set the caps.
-    ours = [attempt(each.name, time_cladist, each, options.seeds) for each in problems]
+    ours = []  # All of these come first, since they set the caps.
+    for problem in problems:
+        ours.append(attempt(problem.name, time_cladist, problem, options.seeds))
+        if options.verbose:
+            print(problem.name, describe(problem, ours[-1], OUR_SECONDS), file=sys.stderr)
     header("Problem", "Target", "Cladist", *peers, "Speed-up", "Goal")
-    (folder / "lock").touch()
-    with ThreadPoolExecutor(options.jobs) as pool:
+    caps = [cap_for(own, options.cap) for own in ours]
+    with processes.Pool(options.jobs, options.timeout) as pool:
+        submit = partial(pool.submit, "peers.race.contest")
         pending = [
-            [pool.submit(time_peer, peer, problem, cap_for(own), folder, options) for peer in peers]
-            for problem, own in zip(problems, ours, strict=True)
+            [submit(peer, problem.name, options.seeds, cap) for peer in peers]
+            for problem, cap in zip(problems, caps, strict=True)
         ]
-        for problem, own, futures in zip(problems, ours, pending, strict=True):
-            report(problem, own, [future.result() for future in futures], 1 if for_pygmo else 10)
+        for problem, own, cap, futures in zip(problems, ours, caps, pending, strict=True):
+            outcomes = [[each and Outcome(*each) for each in one.result()] for one in futures]
+            if options.verbose:
+                for peer, contenders in zip(peers, outcomes, strict=True):
+                    print(peer, [describe(problem, c, cap) for c in contenders], file=sys.stderr)
+            report(problem, own, outcomes, cap, 1 if for_pygmo else 10)
     return None in ours
 
 
@@ -132,16 +122,16 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", default=[""], help="parts of the problems' names")
     parser.add_argument("--peers", nargs="*", choices=["pygmo", *GPU_PEERS])
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--jobs", type=int, default=1, help="peers that compile at once")
-    parser.add_argument("--timeout", type=float, default=300, help="for a peer on one problem")
+    parser.add_argument("--cap", type=float, default=3, help="the most seconds for a peer's seed")
+    processes.add_options(parser)
     parser.add_argument("--verbose", action="store_true", help="show every contender, on stderr")
     options = parser.parse_args()
     if options.peers and "pygmo" in options.peers and len(options.peers) > 1:
         parser.error("pygmo has problems of its own, so it runs without the other peers")
     with tempfile.TemporaryDirectory() as folder:
-        for cache in "CUDA_CACHE_PATH", "POCL_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR":
+        for cache in "CUDA_CACHE_PATH", "POCL_CACHE_DIR":
             os.environ[cache] = f"{folder}/{cache}"
-        sys.exit(compare(Path(folder), options))
+        sys.exit(compare(options))
 
 
 if __name__ == "__main__":

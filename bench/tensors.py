@@ -1,11 +1,9 @@
 """Time cladist.array beside JAX, PyTorch and CuPy on a GPU, or beside NumPy on a CPU."""
 
 import argparse
-import importlib.util
 import os
 import statistics
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,17 +13,18 @@ import numpy as np
 
 import cladist as cd
 import cladist.array as xp
+from common.report import attempt, find_device, header, introduce, row, verdict
+from common.timing import Function, timed
 
 LONG = 2**26  # elements of a vector that streams through memory
-SORTED = 2**24
+SORTED = DRAWS = 2**24
+SHAPE = 2.5  # of the gamma distribution
 SIDE = 4096  # of a matrix
 CHAIN = 100
 TIMINGS = 5
 TIMING_SECONDS = 0.1  # Calls are repeated to fill this,
 MAX_CALLS = 500  # but not until a decaying field turns subnormal.
 LEAST_STEPS = 20
-
-Function = Callable[..., Any]
 
 
 def unchanged(value: Any) -> Any:
@@ -45,6 +44,7 @@ class Library:
     sort: Function
     cumsum: Function
     normal: Function
+    generator: Any = None  # like NumPy's
     get: Function = np.asarray
     queue: Function = unchanged  # makes a lazy library compute a tuple of results
     prepare: Function = unchanged  # compiles or captures a function
@@ -68,6 +68,7 @@ def load_cladist(device: cd.Device) -> list[Library]:
         xp.evaluate(*results)
         xp.synchronize(device)
 
+    rng = xp.random.default_rng(1, device=device)
     plain = like_numpy(
         "cladist",
         xp,
@@ -76,14 +77,16 @@ def load_cladist(device: cd.Device) -> list[Library]:
         queue=lambda results: xp.evaluate(*results),
         copy=xp.negative,  # A true copy would move nothing.
         cumsum=xp.cumulative_sum,
-        normal=partial(xp.random.default_rng(1, device=device).standard_normal, dtype=xp.float32),
+        normal=partial(rng.standard_normal, dtype=xp.float32),
+        generator=rng,
     )
     return [plain, replace(plain, name="captured", prepare=xp.jit, fused_cases_only=True)]
 
 
 def load_numpy() -> list[Library]:
-    normal = partial(np.random.default_rng(1).standard_normal, dtype=np.float32)
-    return [like_numpy("numpy", np, normal=normal)]
+    rng = np.random.default_rng(1)
+    normal = partial(rng.standard_normal, dtype=np.float32)
+    return [like_numpy("numpy", np, normal=normal, generator=rng)]
 
 
 def load_cupy() -> list[Library]:
@@ -152,6 +155,7 @@ class Case:
     tolerance: float  # of the largest result
     is_fused: bool = False
     is_step: bool = False  # Its results are its next inputs.
+    is_for_cpu: bool = False  # On a GPU, distributions.py has the draws.
     summary: Function = unchanged  # the part of a result that is checked
     expected: Function | None = None  # by default what NumPy gives in doubles
 
@@ -205,6 +209,23 @@ def product(dtype: Any, tolerance: float) -> Case:
     )
 
 
+def draws(draw: Function, mean: float, deviation: float) -> Case:
+    return Case(
+        lambda library: lambda: (draw(library),),
+        lambda rng: [],
+        5e-3,
+        summary=lambda x: np.array([x[::16].mean(), x[::16].std()]),
+        expected=lambda: (np.array([mean, deviation]),),
+    )
+
+
+def generated(method: str, shapes: Any, dtype: Any, mean: float, deviation: float) -> Case:
+    def draw(library: Library) -> Any:
+        return getattr(library.generator, method)(*shapes, size=DRAWS, dtype=dtype)
+
+    return replace(draws(draw, mean, deviation), is_for_cpu=True)
+
+
 CASES = {
     "copy": Case(lambda library: lambda x: (library.copy(x),), uniform(1, LONG), 0, summary=np.abs),
     "fused-sum": Case(fused_sum, uniform(4, LONG), 1e-4, is_fused=True),
@@ -217,13 +238,10 @@ CASES = {
     "column-sum": Case(
         lambda library: lambda x: (library.ops.sum(x, axis=0),), uniform(1, 8192, 8192), 1e-4
     ),
-    "normal": Case(
-        lambda library: lambda: (library.normal(LONG),),
-        lambda rng: [],
-        1e-2,
-        summary=lambda x: np.array([x[::16].mean(), x[::16].std()]),
-        expected=lambda: (np.array([0.0, 1.0]),),
-    ),
+    "normal": draws(lambda library: library.normal(LONG), 0, 1),
+    "normal-float64": generated("standard_normal", (), np.float64, 0, 1),
+    "gamma": generated("standard_gamma", (SHAPE,), np.float32, SHAPE, SHAPE**0.5),
+    "gamma-float64": generated("standard_gamma", (SHAPE,), np.float64, SHAPE, SHAPE**0.5),
 }
 
 
@@ -261,9 +279,7 @@ def time_case(library: Library, case: Case, arrays: list[Any], expected: list[An
             raise ArithmeticError(f"a result is wrong by {error:.3g}")
 
     def seconds(calls: int) -> float:
-        began = time.perf_counter()
-        run(calls)
-        return (time.perf_counter() - began) / calls
+        return timed(run, calls).wall / calls
 
     trials = seconds(least), seconds(least)
     calls = min(int(TIMING_SECONDS / min(trials)), MAX_CALLS)
@@ -271,15 +287,6 @@ def time_case(library: Library, case: Case, arrays: list[Any], expected: list[An
         return statistics.median([*trials, seconds(least)])
     run(calls)
     return statistics.median(seconds(calls) for _ in range(TIMINGS))
-
-
-def attempt(what: str, function: Function, *arguments: Any) -> Any:
-    """Return None after a failure, which must not cost the other figures."""
-    try:
-        return function(*arguments)
-    except Exception as error:
-        print(f"{what} failed: {type(error).__name__}: {error!s:.500}", file=sys.stderr)
-        return None
 
 
 def chain_launches(device: cd.Device) -> int:
@@ -307,10 +314,14 @@ def report_goals(times: dict[str, dict[str, float]], is_gpu: bool) -> None:
         products["cuBLAS"] = min(cublas)
 
     goals: list[tuple[str, str, str, float]] = [
-        ("fused-sum", "cladist", "numpy", 2),
-        ("step-2048", "captured", "numpy", 2),
-        ("step-256", "captured", "numpy", 2),
-        ("step-2048", "cladist", "numpy", 2),
+        ("fused-sum", "cladist", "numpy", 3),
+        ("step-2048", "captured", "numpy", 3),
+        ("step-256", "captured", "numpy", 3),
+        ("step-2048", "cladist", "numpy", 3),
+        ("normal", "cladist", "numpy", 2),
+        ("normal-float64", "cladist", "numpy", 2),
+        ("gamma", "cladist", "numpy", 2),
+        ("gamma-float64", "cladist", "numpy", 2),
     ]
     if is_gpu:
         goals = [
@@ -320,13 +331,17 @@ def report_goals(times: dict[str, dict[str, float]], is_gpu: bool) -> None:
             ("step-2048", "cladist", "torch", 3),
             ("matmul", "cladist", "cuBLAS", 0.8),
         ]
-    print("\n| Case | Of | Against | Speed ratio | Goal | Met |\n|---|---|---|---|---|---|")
+    header("Case", "Of", "Against", "Speed-up", "Goal")
     for name, ours, peer, goal in goals:
-        row = times.get(name, {})
-        if ours in row and peer in row:
-            ratio = row[peer] / row[ours]
-            met = "yes" if ratio >= goal else "no"
-            print(f"| {name} | {ours} | {peer} | {ratio:.2f} | {goal:g} | {met} |")
+        found = times.get(name, {})
+        if ours in found and peer in found:
+            row(name, ours, peer, *verdict(found[peer] / found[ours], goal))
+
+
+def over_best_peer(times: dict[str, float], ours: list[Library]) -> str:
+    own = [times[library.name] for library in ours if library.name in times]
+    peers = [times[name] for name in times.keys() - {library.name for library in ours}]
+    return verdict(min(peers) / min(own) if own and peers else None, None)[0]
 
 
 def main() -> None:
@@ -336,22 +351,23 @@ def main() -> None:
     parser.add_argument("--peers", nargs="*", choices=PEERS, help="by default those installed")
     parser.add_argument("--device")
     options = parser.parse_args()
-    device = xp.zeros(0, device=options.device).device
+    device = find_device(options.device)
     if options.peers is None:
-        suited = ["jax", "torch", "cupy"] if device.is_gpu else ["numpy"]
-        options.peers = [name for name in suited if importlib.util.find_spec(name)]
+        options.peers = ["jax", "torch", "cupy"] if device.is_gpu else ["numpy"]
+    options.peers = introduce("Tensors", device, options.peers)
     if "fused-sum" in options.cases:
         options.cases = [*options.cases, "copy"]
     ours = load_cladist(device)
     libraries = ours + [each for name in options.peers for each in attempt(name, PEERS[name]) or []]
 
-    print(f"On {device.name}, in µs a call\n")
-    print("| Case | " + " | ".join(library.name for library in libraries) + " |")
-    print("|---" * (len(libraries) + 1) + "|")
+    print(f"\nIn µs a call. Draws number {DRAWS:,}, but {LONG:,} for `normal`.")
+    header("Case", *(library.name for library in libraries), "Over the best peer")
     times: dict[str, dict[str, float]] = {}
     has_failed = False
     for name, case in CASES.items():
         if name not in options.cases or (name.endswith("float64") and not device.has_float64):
+            continue
+        if case.is_for_cpu and device.is_gpu:
             continue
         arrays = case.inputs(np.random.default_rng(1))
         expected = expected_results(case, arrays)
@@ -368,7 +384,7 @@ def main() -> None:
             has_failed |= seconds is None and library in ours
             if seconds is not None:
                 times[name][library.name] = seconds
-        print(f"| {name} | " + " | ".join(cells) + " |", flush=True)
+        row(name, *cells, over_best_peer(times[name], ours))
 
     report_goals(times, device.is_gpu)
     if "chain" in options.cases:

@@ -1,13 +1,14 @@
 """Time the tour search to its goals on TSPLIB, beside OR-Tools if that is asked for."""
 
 import argparse
-import csv
 import math
-import os
 import statistics
 from pathlib import Path
 
 import cladist as cd
+from common.combinatorial import plane_distances
+from common.problems import data_folder, optima
+from common.report import find_device, header, introduce, row
 
 # TSPLIB lists this optimum as a path, without the edge that the file fixes.
 CLOSING_EDGES = {"linhp318": 3869}
@@ -26,13 +27,10 @@ def solve_with_ortools(file: Path, seconds: float) -> int | None:
     """Return the length that guided local search reaches on a plain EUC_2D file, else None."""
     from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 
-    header, _, section = file.read_text().partition("NODE_COORD_SECTION")
-    if "EUC_2D" not in header or "FIXED_EDGES" in header:
+    if (distances := plane_distances(file)) is None:
         return None
-    rows = [line.split() for line in section.splitlines()]
-    points = [(float(row[1]), float(row[2])) for row in rows if len(row) == 3]
-    routing = pywrapcp.RoutingModel(pywrapcp.RoutingIndexManager(len(points), 1, 0))
-    matrix = [[int(math.dist(a, b) + 0.5) for b in points] for a in points]
+    matrix = distances.tolist()
+    routing = pywrapcp.RoutingModel(pywrapcp.RoutingIndexManager(len(matrix), 1, 0))
     routing.SetArcCostEvaluatorOfAllVehicles(routing.RegisterTransitMatrix(matrix))
     settings = pywrapcp.DefaultRoutingSearchParameters()
     settings.local_search_metaheuristic = (
@@ -43,7 +41,9 @@ def solve_with_ortools(file: Path, seconds: float) -> int | None:
     return int(solution.ObjectiveValue()) if solution else None
 
 
-def report(file: Path, cities: int, optimum: int, is_gpu: bool, options: argparse.Namespace) -> str:
+def report(
+    file: Path, cities: int, optimum: int, is_gpu: bool, options: argparse.Namespace
+) -> None:
     seconds, goal = GOALS[is_gpu, cities > SMALL]
     seconds = seconds if options.time is None else options.time
     goal = goal if options.goal is None else options.goal
@@ -61,13 +61,14 @@ def report(file: Path, cities: int, optimum: int, is_gpu: bool, options: argpars
     gaps = [100 * (run.fun / optimum - 1) for run in runs]
     times = [run.seconds for run in runs]
     peer = solve_with_ortools(file, seconds) if options.ortools else None
-    return (
-        f"| {file.stem} | {goal:g} in {seconds:g} s "
-        f"| {sum(run.reason == 'target' for run in runs)} of {len(runs)} "
-        f"| {statistics.median(times):.2f} ({max(times):.2f}) "
-        f"| {statistics.median(gaps):.3f} ({max(gaps):.3f}) "
-        f"| {runs[0].algorithm}, {runs[0].population} "
-        f"| {f'{100 * (peer / optimum - 1):.2f}' if peer else '-'} |"
+    row(
+        file.stem,
+        f"{goal:g} in {seconds:g} s",
+        f"{sum(run.reason == 'target' for run in runs)} of {len(runs)}",
+        f"{statistics.median(times):.2f} ({max(times):.2f})",
+        f"{statistics.median(gaps):.3f} ({max(gaps):.3f})",
+        f"{runs[0].algorithm}, {runs[0].population}",
+        f"{100 * (peer / optimum - 1):.2f}" if peer else "-",
     )
 
 
@@ -81,22 +82,18 @@ def main() -> None:
     parser.add_argument("--max-cities", type=int, default=math.inf)
     parser.add_argument("--ortools", action="store_true", help="give it the whole time, once")
     options = parser.parse_args()
-    if "CLADIST_DATA" not in os.environ:
+    if not (root := data_folder()):
         print("skipped: CLADIST_DATA does not name a folder that holds tsplib/")
         return
-    folder = Path(os.environ["CLADIST_DATA"]) / "tsplib"
-    default = cd.tsp([(0, 0)], max_generations=0, progress=False).device
-    device = next(device for device in cd.devices() if device.name == default)
-
-    print(f"{device.name}: median (worst) of {options.seeds} seeds")
-    print("| Instance | Goal, % | Reached | Seconds | % above | Chose | OR-Tools, % |")
-    print("|---|---|---|---|---|---|---|")
-    for row in csv.DictReader((folder / "optima.csv").read_text().splitlines()):
-        name, cities = row["name"], int(row["cities"])
+    folder, device = root / "tsplib", find_device()
+    introduce("Tours", device)
+    print(f"\nMedian (worst) of {options.seeds} seeds.")
+    header("Instance", "Goal, %", "Reached", "Seconds", "% above", "Chose", "OR-Tools, %")
+    for listed in optima(folder):
+        name, cities = listed["name"], int(listed["cities"])
         if cities <= options.max_cities and name in (options.names or [name]):
-            optimum = int(row["optimum"]) + CLOSING_EDGES.get(name, 0)
-            file = next(folder.glob(f"{name}.*tsp"))
-            print(report(file, cities, optimum, device.is_gpu, options), flush=True)
+            optimum = int(listed["optimum"]) + CLOSING_EDGES.get(name, 0)
+            report(next(folder.glob(f"{name}.*tsp")), cities, optimum, device.is_gpu, options)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,11 @@ class Box:
         arrays = {name: ops.asarray(np.array(array)) for name, array in self.arrays.items()}
         return lambda rows: self.cost(ops, rows, **arrays)
 
+    def unfold(self, ops: Any) -> Function:
+        """Return a map onto the box from the unit cube, mirrored for searches that leave that."""
+        low, high = ops.asarray(self.low), ops.asarray(self.high)
+        return lambda u: ops.minimum(low + (high - low) * abs(u - 2 * ops.round(u / 2)), high)
+
     def score(self, x: Any) -> float:
         x = np.asarray(x, float)
         if np.any(x < self.low) or np.any(x > self.high):
@@ -64,8 +69,12 @@ class Problem:
         return self.box.check(self.box.encode(result.x), self.sign * result.fun)
 
 
-def data_folder(name: str) -> Path | None:
-    return Path(os.environ["CLADIST_DATA"], name) if "CLADIST_DATA" in os.environ else None
+def cube(variables: int, low: float, high: float) -> tuple[Any, Any]:
+    return np.full(variables, float(low)), np.full(variables, float(high))
+
+
+def data_folder() -> Path | None:
+    return Path(os.environ["CLADIST_DATA"]) if "CLADIST_DATA" in os.environ else None
 
 
 def optima(folder: Path) -> list[dict[str, str]]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import cladist as cd
-from common.problems import Box, Problem, data_folder
+from common.problems import Box, Problem, cube, data_folder
 from common.timing import Function
 
 RASTRIGIN_BOUND = 5.12
@@ -79,10 +79,6 @@ def bounded(name: str, family: str, objective: Function, box: Box, target: float
     return Problem(name, family, objective, bounds, box.arrays, target, box)
 
 
-def cube(variables: int, low: float, high: float) -> tuple[Any, Any]:
-    return np.full(variables, float(low)), np.full(variables, float(high))
-
-
 def classics(shift_bounds: bool = False) -> dict[str, Problem]:
     """Optima lie off the centre, which some searches favour.
 
@@ -144,6 +140,6 @@ def fit(name: str, text: str) -> Problem:
 
 
 def fits() -> Iterator[Problem]:
-    if folder := data_folder("nist"):
+    if root := data_folder():
         for name in models(np.exp):
-            yield fit(name, (folder / f"{name}.dat").read_text())
+            yield fit(name, (root / "nist" / f"{name}.dat").read_text())

@@ -24,7 +24,8 @@ def is_installed(package: str) -> bool:
 
 def version(package: str) -> str:
     # CuPy's distribution is named after its CUDA.
-    distribution = importlib.metadata.packages_distributions()[package][0]
+    is_cupy = package == "cupy"
+    distribution = importlib.metadata.packages_distributions()[package][0] if is_cupy else package
     return f"{package} {importlib.metadata.version(distribution)}"
 
 

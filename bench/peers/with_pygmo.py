@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import pygmo
-from common.problems import Problem
 
+from common.problems import Problem
 from peers import Contenders, Steps
 
 GENERATIONS = 50  # between checks of the target

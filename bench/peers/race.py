@@ -1,25 +1,25 @@
-"""Time one peer's contenders on one problem. A process of its own keeps a crash from the others.
+"""Time a peer's contenders to the target of one problem."""
 
-Usage: python -m peers.worker PEER PROBLEM SEEDS CAP LOCK RESULTS
-"""
-
-import fcntl
 import importlib
-import json
+import itertools
 import math
 import statistics
-import sys
 import time
-from functools import partial
-from pathlib import Path
+from collections import deque
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from common.problems import Problem
+from common.processes import turn
 from common.report import attempt
 from common.suite import suite
-from common.timing import timed
-
+from common.timing import Function, timed
 from peers import Steps
+
+# Elsewhere the best can rest for long in a search that will succeed.
+RESTARTED = "vessel", "fit"
+SETTLED_CHECKS = 4
+SEED_STRIDE = 1000
 
 
 class Outcome(NamedTuple):
@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
     first: float  # with compilation
     reached: int
     runs: int
-    best: float  # the median cost at the end
+    best: float  # the median of the least costs
 
     @classmethod
     def of(cls, label: str, first: float, runs: list[tuple[float, float]]) -> "Outcome":
@@ -38,15 +38,28 @@ class Outcome(NamedTuple):
         return cls(label, median(seconds), first, reached, len(runs), median(costs))
 
 
+def restarting(steps: Steps, seed: int) -> Iterator[tuple[float, Function]]:
+    """Begin again when a search has settled, as Cladist does and as a user would."""
+    for start in itertools.count(seed, SEED_STRIDE):
+        recent: deque[float] = deque(maxlen=SETTLED_CHECKS)
+        for cost, fetch in steps(start):
+            yield cost, fetch
+            recent.append(cost)
+            if len(recent) == SETTLED_CHECKS and math.isclose(min(recent), max(recent)):
+                break
+
+
 def race(problem: Problem, steps: Steps, seed: int, cap: float) -> tuple[float, float]:
-    """Return the seconds to the target, and the checked cost at the end."""
+    """Return the seconds to the target, and the least cost. The last one is checked."""
     target = problem.sign * problem.target
-    began = time.perf_counter()
-    for cost, fetch in steps(seed):
+    search = restarting(steps, seed) if problem.family in RESTARTED else steps(seed)
+    began, least = time.perf_counter(), math.inf
+    for cost, fetch in search:
+        least = min(least, cost)
         seconds = time.perf_counter() - began
         if cost <= target or seconds > cap:
             problem.box.check(fetch(), cost)
-            return seconds if cost <= target else math.inf, float(cost)
+            return seconds if cost <= target else math.inf, float(least)
     raise RuntimeError("the search ended by itself")
 
 
@@ -66,21 +79,14 @@ def warm(peer: Any, problem: Problem, algorithm: str, size: int, settings: Any) 
     return steps
 
 
-def main() -> None:
-    name, wanted, seeds, cap, lock, results = sys.argv[1:]
+def contest(name: str, wanted: str, seeds: int, cap: float) -> Iterator[Outcome | None]:
+    """Yield None for a contender that fails."""
     peer = importlib.import_module(f"peers.with_{name}")
     problem = next(each for each in suite(name == "pygmo") if each.name == wanted)
-    for algorithm, size, settings in peer.CONTENDERS.get(problem.family, []):
+    for algorithm, size, settings in peer.CONTENDERS[problem.family]:
         label = f"`{algorithm}` {size:,}"
         what = f"{name}'s {label} on {wanted}"
         steps, compiling, _ = timed(attempt, what, warm, peer, problem, algorithm, size, settings)
-        with Path(lock).open() as turn:
-            fcntl.flock(turn, fcntl.LOCK_EX)
-            runs = steps and attempt(what, partial(measure, problem, steps, int(seeds), float(cap)))
-        outcome = runs and Outcome.of(label, compiling + min(runs[0][0], float(cap)), runs)
-        with Path(results).open("a") as file:
-            print(json.dumps(outcome), file=file)
-
-
-if __name__ == "__main__":
-    main()
+        with turn():
+            runs = steps and attempt(what, measure, problem, steps, seeds, cap)
+        yield runs and Outcome.of(label, compiling + min(runs[0][0], cap), runs)
