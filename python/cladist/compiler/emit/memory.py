@@ -1,7 +1,7 @@
 """Gives a program's buffers their places: in the pools of data, in private memory or in scratch."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from cladist.compiler.emit.expressions import c_type
 
 # A GPU reserves this much for every thread that it could run.
 PRIVATE_BYTES = 4096
+# On a CPU's stack, for each lane.
+PRIVATE_BYTES_IN_LANES = 65536
 
 _POOLS = {
     "bool": ("flags", "uchar", np.dtype(bool)),
@@ -36,7 +38,7 @@ def buffers_of(body: list[ir.Stmt]) -> list[ir.Buffer]:
     return [buffer for buffer in dict.fromkeys(used) if isinstance(buffer, ir.Buffer)]
 
 
-def in_scratch(buffers: Iterable[ir.Buffer]) -> list[ir.Buffer]:
+def in_scratch(buffers: Iterable[ir.Buffer], room: int = PRIVATE_BYTES) -> list[ir.Buffer]:
     """Return the working arrays that private memory has no room for. The smallest get it first."""
 
     def size(buffer: ir.Buffer) -> int:
@@ -45,7 +47,7 @@ def in_scratch(buffers: Iterable[ir.Buffer]) -> list[ir.Buffer]:
     used, left_over = 0, []
     for buffer in sorted((b for b in buffers if b.home is ir.Home.LOCAL), key=size):
         used += size(buffer)
-        if used > PRIVATE_BYTES:
+        if used > room:
             left_over.append(buffer)
     return left_over
 
@@ -83,11 +85,19 @@ class Memory:
             self.scratch[pool] = dtype, max(used[pool], self.scratch.get(pool, (dtype, 0))[1])
         return lines
 
-    def data(self) -> dict[str, NDArray[Any]]:
-        dtypes = {pool: dtype for pool, _, dtype in _POOLS.values()}
-        pools = {pool: np.empty(size, dtypes[pool]) for pool, size in self._sizes.items()}
-        for buffer, offset in self._offsets.items():
-            assert buffer.values is not None
-            part = pools[_POOLS[c_type(buffer.type)][0]][offset : offset + buffer.values.size]
-            part.reshape(buffer.values.shape)[...] = buffer.values
+    def pools(self) -> dict[str, list[ir.Buffer]]:
+        """Return each pool's buffers, in the order of their places."""
+        pools: dict[str, list[ir.Buffer]] = {pool: [] for pool in self._sizes}
+        for buffer in self._offsets:
+            pools[_POOLS[c_type(buffer.type)][0]].append(buffer)
         return pools
+
+    def data(self) -> dict[str, NDArray[Any]]:
+        pools = self.pools().items()
+        return {pool: fill_pool(pool, [b.values for b in buffers]) for pool, buffers in pools}
+
+
+def fill_pool(pool: str, parts: Sequence[Any]) -> NDArray[Any]:
+    """Join arrays and numbers."""
+    dtype = next(dtype for name, _, dtype in _POOLS.values() if name == pool)
+    return np.concatenate(list(map(np.asarray, parts)), axis=None, dtype=dtype, casting="unsafe")

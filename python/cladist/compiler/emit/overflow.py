@@ -7,7 +7,10 @@ that go keep a loop from being unrolled or vectorised, which can make it three t
 
 import math
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from cladist._native import lib
 from cladist.compiler import ir
@@ -33,6 +36,12 @@ def _declared(type: ir.Type) -> int:
     return max(-type.low, type.high)
 
 
+def magnitude_of(values: Any) -> int:
+    """Round the largest up to all ones in binary, so that similar data gives the same program."""
+    array = np.asarray(values)
+    return (1 << max(-int(array.min()), int(array.max())).bit_length()) - 1
+
+
 def _places(expr: Expr) -> list[Place]:
     """Return the integers that flow into a value. An index or a condition does not."""
     if expr.kind is not Kind.INT:
@@ -47,6 +56,7 @@ class _Magnitudes:
         self._writes: dict[Place, list[tuple[Expr, Loops]]] = defaultdict(list)
         self._known: dict[Place, int] = {}
         self._open: dict[Place, int] = {}  # by their order on the stack of the search
+        self.consulted: list[ir.Buffer] = []
         self._collect(body, ())
 
     def _collect(self, body: list[ir.Stmt], loops: Loops) -> None:
@@ -57,6 +67,9 @@ class _Magnitudes:
             around = (*loops, statement) if isinstance(statement, ir.For | ir.Forever) else loops
             for inner in ir.bodies(statement):
                 self._collect(inner, around)
+
+    def ignore_values(self, buffers: Iterable[ir.Buffer]) -> None:
+        self._known |= {b: _declared(b.type) for b in buffers if b.home is ir.Home.DATA}
 
     def of(self, expr: Expr) -> int:
         for place in _places(expr):
@@ -91,7 +104,8 @@ class _Magnitudes:
         start, growth = 0, 0
         for place in cycle:
             if isinstance(place, ir.Buffer) and place.values is not None and place.values.size:
-                start = max(start, -int(place.values.min()), int(place.values.max()))
+                start = max(start, magnitude_of(place.values))
+                self.consulted.append(place)
             elif isinstance(place, ir.Buffer) and place.magnitude is not None:
                 start = max(start, place.magnitude)
             elif not self._writes[place] or getattr(place, "home", None) is ir.Home.GENE:
@@ -140,6 +154,26 @@ class _Magnitudes:
         return None if all(grows) else _Bound(sum(sizes), any(grows))
 
 
+def _narrow_types(body: list[ir.Stmt]) -> None:
+    """A sum that stays within 32 bits is quicker on a GPU, and fits a CPU's lanes.
+
+    Only the data's types count, so that other values give the same program.
+    """
+    magnitudes = _Magnitudes(body)
+    counters = {loop.counter for loop in ir.walk(body) if isinstance(loop, ir.For)}
+    parts = [part for line in ir.walk(body) for e in ir.operands(line) for part in e.walk()]
+    magnitudes.ignore_values(part.buffer for part in parts if isinstance(part, ir.Load))
+    sizes = [
+        (part, magnitudes.of(part))
+        for part in parts
+        if isinstance(part, ir.Var | ir.Op) and part.kind is Kind.INT
+        if not part.type.is_narrow and part not in counters
+    ]
+    for part, size in sizes:
+        if size < 2**31:
+            part.type = ir.integer(max(part.low, -size), min(part.high, size))
+
+
 def _cannot_fail(failure: Expr, magnitudes: _Magnitudes) -> bool:
     match failure:
         case ir.Op(name="!", args=(ir.Op(name=name, args=(a, b)),)) if name in _CHECKS:
@@ -156,10 +190,13 @@ def _cannot_fail(failure: Expr, magnitudes: _Magnitudes) -> bool:
     return False
 
 
-def drop_needless_checks(body: list[ir.Stmt]) -> None:
+def drop_needless_checks(body: list[ir.Stmt]) -> list[ir.Buffer]:
+    """Return the data on whose magnitudes that depended."""
     magnitudes = _Magnitudes(body)
+    _narrow_types(body)
     for statement in ir.walk(body):
         match statement:
             case ir.If(body=[ir.Fault(cause=ir.Cause(message=scalars.TOO_LARGE))]):
                 if _cannot_fail(statement.condition, magnitudes):
                     statement.condition = ir.FALSE
+    return magnitudes.consulted
