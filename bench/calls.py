@@ -11,6 +11,7 @@ import numpy as np
 from scipy import optimize
 
 import cladist as cd
+from common.report import find_device, header, introduce
 
 ROWS = 50
 NOISE = 0.01
@@ -133,10 +134,9 @@ def main() -> None:
     parser.add_argument("--calls", type=int, default=1000)
     work = problems(parser.parse_args().calls)
     peer = time_scipy(work[:100])
-    device = cd.compile(FIT_IN_C, SPACE, {"t": TIMES, "y": TIMES}).device
-    print(f"{len(work):,} fits of 3 parameters to {ROWS} new rows, on {device}\n")
-    print("| Objective | Overhead, ms: median | Mean | Whole call, ms | SciPy, ms | Speed-up |")
-    print("|---|---|---|---|---|---|")
+    introduce("Many small searches", find_device(), ["scipy"])
+    print(f"\n{len(work):,} fits of 3 parameters to {ROWS} new rows.")
+    header("Objective", "Overhead, ms: median", "Mean", "Whole call, ms", "SciPy, ms", "Speed-up")
     for name, call in CASES.items():
         walls, overheads = time_cladist(call, work)
         whole = statistics.median(walls)

@@ -16,6 +16,7 @@ import numpy as np
 
 import cladist as cd
 import cladist.array as xp
+from common.report import find_device, header, introduce
 
 MIB = 2**20
 GENERATIONS = 20
@@ -166,10 +167,10 @@ def main() -> None:
     parser.add_argument("only", nargs="?", default="", help="part of the names of the rows to run")
     only = parser.parse_args().only
     warnings.simplefilter("error", cd.MismatchWarning)
-    device = xp.zeros(1).device
-    print(f"Whole warm calls at the usual size and at ten times that, on {device.name}\n")
-    print("| Job | Usual size | ms | Ratio | Device, MiB | Ratio | Host, MiB | Ratio |")
-    print("|---|---|---|---|---|---|---|---|")
+    device = find_device()
+    introduce("Ten times the job", device)
+    print("\nWhole warm calls at the usual size and at ten times that.")
+    header("Job", "Usual size", "ms", "Ratio", "Device, MiB", "Ratio", "Host, MiB", "Ratio")
     for name, make, size in cases(device.is_gpu):
         if only in name:
             small, large = measure(make(size)), measure(make(10 * size))

@@ -23,7 +23,7 @@ CONTENDERS: Contenders = {
     "rastrigin": [("DE", 128, {"differential_weight": 0.2, "cross_probability": 0.03})],
     "rosenbrock": [("JaDE", 1024, {}), ("DE", 128, {"cross_probability": 0.98})],
     "ellipsoid": [("JaDE", 1024, {})],
-    "fit": [("DE", 512, GREEDY), ("DE", 256, {})],
+    "fit": [("DE", 512, GREEDY)],
     "qap": [("JaDE", 1024, {})],
     "knapsack": [("JaDE", 1024, {})],
     # The compiler takes minutes over a schedule's unrolled steps.
