@@ -80,20 +80,14 @@ CLD_E_OVERLOADS(pow, CLD_E_TWO)
         return any(is_long ? -1 : 0) ? (convert_##type##lanes(is_long) != 0 ? pown(x, n) : power)  \
                                      : power;                                                      \
     }
-<<<<<<< HEAD
 // clang-format off
 #define CLD_E_POWNS(type) \
     CLD_E_POWN(type, ) CLD_E_POWN(type, 2) CLD_E_POWN(type, 3) \
     CLD_E_POWN(type, 4) CLD_E_POWN(type, 8) CLD_E_POWN(type, 16)
 // clang-format on
-=======
-#define CLD_E_POWNS(type)                                                                          \
-    CLD_E_POWN(type, )                                                                             \
-    CLD_E_POWN(type, 2)                                                                            \
-    CLD_E_POWN(type, 3) CLD_E_POWN(type, 4) CLD_E_POWN(type, 8) CLD_E_POWN(type, 16)
-    >>>>>>> main CLD_E_POWNS(float)
+CLD_E_POWNS(float)
 #ifdef cl_khr_fp64
-        CLD_E_POWNS(double)
+CLD_E_POWNS(double)
 #endif
 
 #undef cos
