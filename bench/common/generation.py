@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -9,12 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+import cladist as cd
 from common import processes, reals
 from common.report import attempt, figure, find_device, header, introduce, row, verdict
+from common.timing import timed
 
 SIZES = (1024, 32), (65536, 32), (65536, 128), (1048576, 32)
 GENE_BYTES = 4
 ROWS_MOVED = 3  # for each child: two parents read, and itself written
+ROUNDS, ROUND_SECONDS, MOST_GENERATIONS = 7, 0.5, 200  # as in generation.c
 
 
 class Goal(NamedTuple):
@@ -34,11 +38,28 @@ def check(first: float, last: float, best: Any) -> None:
         raise ArithmeticError("the search made no progress")
 
 
+def rastrigin(x: Any) -> Any:
+    return 10 * len(x) + np.sum(x**2 - 10 * np.cos(2 * np.pi * x))
+
+
+def time_python(algorithm: str, population: int, variables: int) -> float:
+    bounds = [(-reals.RASTRIGIN_BOUND, reals.RASTRIGIN_BOUND)] * variables
+    search = cd.Search(
+        rastrigin, bounds, algorithm=algorithm, population=population, dtype="float32", seed=1
+    )
+    first = search.step(0)
+    generations = min(1 + int(3 * ROUND_SECONDS / timed(search.step, 3).wall), MOST_GENERATIONS)
+    # By the search's own clock, which leaves out the making of each step's result.
+    results = [search.result(), *(search.step(generations) for _ in range(ROUNDS))]
+    check(first.fun, results[-1].fun, results[-1].x)
+    return float(statistics.median(np.diff([each.seconds for each in results]))) / generations
+
+
 def time_cladist(build: Path, algorithm: str, population: int, variables: int) -> Any:
     command = [str(part) for part in (build / "bench/generation", algorithm, population, variables)]
     run = json.loads(subprocess.check_output(command))
     check(run["first_best"], run["last_best"], run["best"])
-    return run
+    return run | {"python_seconds": time_python(algorithm, population, variables)}
 
 
 def at_most(value: float, goal: float | None) -> str:
@@ -52,14 +73,15 @@ def report(size: tuple[int, int], run: Any, peer: list[float | None], goal: Goal
     name = f"{population:,} x {variables}"
     theirs = "-" if not peer else figure(1e6 * peer[0]) if peer[0] else "failed"
     if run is None:
-        row(name, "failed", theirs, *"-----")
+        row(name, "failed", "-", theirs, *"-----")
         return
-    seconds, genes = run["seconds"], GENE_BYTES * population * variables
+    seconds, genes = run["python_seconds"], GENE_BYTES * population * variables
     limits = {"copy": ROWS_MOVED * genes / run["copy_speed"], "launch": run["launch_seconds"]}
     kind = max(limits, key=limits.__getitem__)
     row(
         name,
         at_most(1e6 * seconds, goal.microseconds),
+        figure(1e6 * run["seconds"]),
         theirs,
         *verdict(peer[0] / seconds if peer and peer[0] else None, goal.speed_up),
         f"{figure(1e6 * limits[kind])}, {kind}",
@@ -81,9 +103,10 @@ def main(algorithm: str, title: str, packages: list[str], goals: list[Goal]) -> 
     print(
         "\nRastrigin in float32, in µs. The limit is a queued launch, or two rows read and one"
         " written for each\nchild at copy speed, if that takes longer. Memory is the peak, as a"
-        " share of 2.5 times the population\nplus 32 bytes a candidate. The goals are for an H100."
+        " share of 2.5 times the population\nplus 32 bytes a candidate. Ratios are for Python, and goals for an H100."
     )
-    header("Size", "Cladist", peer, "Speed-up", "Goal", "Limit", "Times the limit", "Memory")
+    ratios = "Speed-up", "Goal", "Limit", "Times the limit", "Memory"
+    header("Size", "Objective in Python", "In C", peer, *ratios)
     runs = [attempt(algorithm, time_cladist, options.build, algorithm, *size) for size in sizes]
     with processes.Pool(options.jobs, options.timeout) as pool:
         timer = f"peers.with_{peer}.time_generation"

@@ -1,6 +1,5 @@
 /* Writes the source text that turns an objective into part of a program. */
 #include "evolve/evaluator.h"
-#include <stdlib.h>
 
 /* Lists the members of `env` as X-macros, with each one's place in the buffer of shapes. Data
  * goes to the first macro if it is an array, and to the second if it is a number. */
@@ -33,8 +32,6 @@ void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bo
     for (int g = 0; g < objective->goal_count; g++)
         maximized |= (int64_t)(objective->goals[g].direction == CLD_MAXIMIZE) << g;
 
-    if (getenv("X_DEF"))
-        fputs(getenv("X_DEF"), text->out);
     cld_scores_write_source(text, &evaluator->format, &objective->layout, evaluator->group_size);
     cld_layout_write_source(text, &objective->layout);
     write_env_lists(text->out, objective);

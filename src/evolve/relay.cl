@@ -63,11 +63,8 @@ CLD_INLINE void cld_doze(uint nanoseconds) {
 
 /* Asking slows the groups that are counting, so with more roles than this to go, a group dozes
  * for a nanosecond each. */
-#define CLD_EAGER_ROLES X_EAGER
+#define CLD_EAGER_ROLES 128
 #define CLD_LONGEST_DOZE 1000U
-#ifndef X_EAGER
-#define X_EAGER 128
-#endif
 
 /* All items call it. Gives a role whose lap can begin, or a lap past the last. `credit` is added to
  * the roles played, and `notice` passes the ticket among the items. */

@@ -10,14 +10,12 @@
 
 enum {
     MAX_DOUBLINGS = 20, /* from 1 to CLD_MAX_ISLANDS */
-    /* Of rows. A GPU is quicker on more with a kernel that cannot relay, and takes fewer registers.
-     */
+    /* Of rows. With more, a GPU gains from the fewer registers of a kernel that cannot relay. */
     MAX_RELAY_BYTES = 1 << 24
 };
 
 /* A generation that takes longer gains nothing from a relay. A CPU runs one on a single core. */
-static const double GPU_RELAY_SECONDS = 1e-4;
-static const double CPU_RELAY_SECONDS = 1e-4;
+static const double RELAY_SECONDS = 1e-4;
 
 static const cld_u64 ODD_SPREADER = 0x9E3779B97F4A7C15U;  /* 2^64 over the golden ratio */
 static const cld_u64 RANK_SPREADER = 0xC13FA9A902A6328FU; /* and over the plastic number */
@@ -120,14 +118,11 @@ void cld_plan_relays(cld_search *search) {
     cld_plan *plan = &search->plan;
     const int64_t roles = 1 + (int64_t)plan->batch.islands * (plan->batch.tiles + 1);
     const bool is_large =
-        cld_search_slots(search) >
-        (getenv("X_BIG") ? 1L << 40 : MAX_RELAY_BYTES) / search->problem.layout->row_bytes;
+        cld_search_slots(search) > MAX_RELAY_BYTES / search->problem.layout->row_bytes;
     if (device->info.is_gpu && (!device->has_fences || is_large))
         return;
     plan->relay_groups = device->info.is_gpu ? roles : 1;
-    plan->relay_seconds = device->info.is_gpu ? GPU_RELAY_SECONDS : CPU_RELAY_SECONDS;
-    if (getenv("X_RELAY"))
-        plan->relay_seconds = atof(getenv("X_RELAY"));
+    plan->relay_seconds = RELAY_SECONDS;
 }
 
 /* After a change of problem, generations count from 0 again and need streams of their own. */

@@ -39,6 +39,8 @@ CLD_INLINE cld_entrant cld_hold_heat(global const cld_score *scores, uint popula
 CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint population, uint size,
                                    cld_rng stream) {
     const uint place = cld_place_in_run(stream.counter.word[1], population);
+    /* In Gray's order, or among alternating candidates a whole run would pair like with like. */
+    const uint fathers_place = place ^ place >> 1;
     stream.counter.word[1] -= place;
     cld_entrant a, b;
     uint met = 0;
@@ -47,7 +49,7 @@ CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint populati
         const cld_entrant new_a = cld_hold_heat(scores, population, size - met,
                                                 cld_rng_block(&stream, 1 + met / 2), place);
         const cld_entrant new_b = cld_hold_heat(scores, population, size - met,
-                                                cld_rng_block(&stream, 2 + met / 2), place);
+                                                cld_rng_block(&stream, 2 + met / 2), fathers_place);
         a = met == 0 ? new_a : cld_duel(a, new_a);
         b = met == 0 ? new_b : cld_duel(b, new_b);
     } while ((met += 4) < size);
