@@ -9,9 +9,7 @@
 #include <math.h>
 
 enum {
-    MAX_DOUBLINGS = 20, /* from 1 to CLD_MAX_ISLANDS */
-    /* Of rows. With more, a GPU gains from the fewer registers of a kernel that cannot relay. */
-    MAX_RELAY_BYTES = 1 << 24
+    MAX_DOUBLINGS = 20 /* from 1 to CLD_MAX_ISLANDS */
 };
 
 /* A generation that takes longer gains nothing from a relay. A CPU runs one on a single core. */
@@ -117,9 +115,7 @@ void cld_plan_relays(cld_search *search) {
     const cld_device *device = &search->problem.context->device;
     cld_plan *plan = &search->plan;
     const int64_t roles = 1 + (int64_t)plan->batch.islands * (plan->batch.tiles + 1);
-    const bool is_large =
-        cld_search_slots(search) > MAX_RELAY_BYTES / search->problem.layout->row_bytes;
-    if (device->info.is_gpu && (!device->has_fences || is_large))
+    if (device->info.is_gpu && !device->has_fences)
         return;
     plan->relay_groups = device->info.is_gpu ? roles : 1;
     plan->relay_seconds = RELAY_SECONDS;

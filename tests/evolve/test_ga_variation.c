@@ -146,6 +146,7 @@ static void every_real_of_every_child_has_a_draw_of_its_own(void **state) {
     }
     cld_search *search = family(box(REALS, -9, 9), parents[0], parents[1], 1, 0);
     OK(cld_search_set_text(search, "real_crossover", "blend"));
+    OK(cld_search_set_text(search, "selection", "rank")); /* Each child picks its own parents. */
     const snapshot children = children_of(search);
     for (int g = 0; g < REALS; g++) {
         for (int gap = 1; gap < NEAR_CHILDREN * REALS; gap++) {
