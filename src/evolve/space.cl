@@ -53,7 +53,6 @@ CLD_INLINE ulong cld_draw_below(cld_rng *rng, ulong count) {
     return count <= UINT_MAX ? cld_rng_below(rng, (uint)count) : cld_rng_below64(rng, count);
 }
 
-/* Sets a real, within its bounds. NaN becomes the lower one. */
 /* NaN becomes `low`. A GPU has instructions for the first spelling, and a CPU for the second. */
 #if CLD_GROUP > 1
 #define CLD_CONFINE(x, low, high) fmin(fmax(x, low), high)

@@ -100,9 +100,11 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
         clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL),
         "describe a platform");
 
-    /* Only NVIDIA's driver answers this. */
+    /* The fences are written for NVIDIA's own compiler, not for other drivers of its cards. */
     cl_uint capability = 0;
-    clGetDeviceInfo(id, COMPUTE_CAPABILITY, sizeof capability, &capability, NULL);
+    if (strcmp(platform_name, "NVIDIA CUDA") == 0)
+        CLD_TRY_CL(clGetDeviceInfo(id, COMPUTE_CAPABILITY, sizeof capability, &capability, NULL),
+                   "describe a device");
 
     const int64_t discrete = unified ? 0 : INT64_C(1) << 40;
     *device = (cld_device){.id = id,

@@ -9,7 +9,7 @@
 
 #include "runtime/group.cl"
 
-#if CLD_GROUP == 1 && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#if CLD_FOR_CPU && CLD_GROUP == 1
 #define CLD_OWN_ELEMENTARY 1
 
 #include "runtime/elementary/terms.cl"

@@ -10,12 +10,18 @@
 
 #define CLD_KERNEL kernel __attribute__((reqd_work_group_size(CLD_GROUP, 1, 1))) void
 
-/* a b + c where its rounding is of no account. A GPU's fma is one instruction, and PoCL's a call.
- */
-#if CLD_GROUP > 1
-#define cld_mad(a, b, c) fma(a, b, c)
+/* An operator's rounding goes by this, so that a group's size does not change a search. */
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define CLD_FOR_CPU 1
 #else
+#define CLD_FOR_CPU 0
+#endif
+
+/* a b + c where either rounding will do. A GPU's fma is one instruction, and PoCL's a call. */
+#if CLD_FOR_CPU
 #define cld_mad(a, b, c) ({ _Pragma("OPENCL FP_CONTRACT ON")(a) * (b) + (c); })
+#else
+#define cld_mad(a, b, c) fma(a, b, c)
 #endif
 
 /* For a step of an inner loop, which PoCL would call. */

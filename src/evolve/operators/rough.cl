@@ -7,7 +7,7 @@
 
 #define CLD_ROUGH CLD_ALWAYS_INLINE __attribute__((overloadable))
 
-#if CLD_GROUP == 1
+#if CLD_FOR_CPU
 
 /* A CPU's native functions are calls of the accurate ones. These interpolate log2(1 + f) / f and
  * (2^f - 1) / f at Chebyshev's points. */
