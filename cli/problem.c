@@ -70,7 +70,7 @@ static outcome read_goals(problem_file *problem) {
 
 static outcome read_objective(problem_file *problem) {
     static const cld_dtype dtypes[] = {CLD_DEFAULT_FLOAT, CLD_FLOAT32, CLD_FLOAT64};
-    static const cld_scoring scorings[] = {CLD_BY_ITEM, CLD_BY_GROUP, CLD_BY_LANES};
+    static const cld_scoring scorings[] = {CLD_BY_ITEM, CLD_BY_GROUP, CLD_BY_LANES, CLD_BY_EITHER};
     const node objective = member(&problem->root, "objective");
     const node noisy = member(&problem->root, "noisy");
     const node precision = member(&problem->root, "precision");
@@ -79,7 +79,7 @@ static outcome read_objective(problem_file *problem) {
     int scoring_index = 0;
     TRY(get_optional_flag(&problem->is_noisy, &noisy));
     TRY(get_optional_word(&dtype_index, &precision, "auto float32 float64"));
-    TRY(get_optional_word(&scoring_index, &scoring, "item group lanes"));
+    TRY(get_optional_word(&scoring_index, &scoring, "item group lanes either"));
     problem->dtype = dtypes[dtype_index];
     problem->scoring = scorings[scoring_index];
     return get_source(&problem->source, &objective);

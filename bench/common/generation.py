@@ -103,7 +103,8 @@ def main(algorithm: str, title: str, packages: list[str], goals: list[Goal]) -> 
     print(
         "\nRastrigin in float32, in µs. The limit is a queued launch, or two rows read and one"
         " written for each\nchild at copy speed, if that takes longer. Memory is the peak, as a"
-        " share of 2.5 times the population\nplus 32 bytes a candidate. Ratios are for Python, and goals for an H100."
+        " share of 2.5 times the population\nplus 32 bytes a candidate."
+        " Ratios are for Python, and goals for an H100."
     )
     ratios = "Speed-up", "Goal", "Limit", "Times the limit", "Memory"
     header("Size", "Objective in Python", "In C", peer, *ratios)

@@ -22,7 +22,8 @@ typedef enum cld_direction {
 typedef enum cld_scoring {
     CLD_BY_ITEM = 0,  /* A work item scores one candidate. */
     CLD_BY_GROUP = 1, /* A work group scores one, and shares out its CLD_PARALLEL_FOR loops. */
-    CLD_BY_LANES = 2  /* A work item scores several in vector lanes, written with cld_vreal. */
+    CLD_BY_LANES = 2, /* A work item scores several in vector lanes, written with cld_vreal. */
+    CLD_BY_EITHER = 3 /* Written as for a group, with the same result by item. A search chooses. */
 } cld_scoring;
 
 /* Where a candidate lies while it is bred and scored. It changes speed, never results. */

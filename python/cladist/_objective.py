@@ -25,7 +25,12 @@ from cladist._space import Space, SpaceLike
 from cladist._tensors import has_tensor, is_tensor
 from cladist.errors import ArgumentError, EvaluationError
 
-_SCORINGS = {"item": lib.CLD_BY_ITEM, "group": lib.CLD_BY_GROUP, "lanes": lib.CLD_BY_LANES}
+_SCORINGS = {
+    "item": lib.CLD_BY_ITEM,
+    "group": lib.CLD_BY_GROUP,
+    "lanes": lib.CLD_BY_LANES,
+    "either": lib.CLD_BY_EITHER,
+}
 _DIRECTIONS = {"min": lib.CLD_MINIMIZE, "max": lib.CLD_MAXIMIZE}
 
 
@@ -41,7 +46,7 @@ class CObjective:
     ----------
     source : str
         Defines ``cld_real objective(cld_candidate c, cld_env env)``.
-    scoring : {"item", "group", "lanes"}
+    scoring : {"item", "group", "lanes", "either"}
         How the source spreads its work.
     scratch : dict, optional
         Working arrays of each candidate, as ``{name: (dtype, length)}``.

@@ -202,7 +202,7 @@ cld_status cld_objective_add_scratch(cld_objective *objective, const char *name,
 
 cld_status cld_objective_set_scoring(cld_objective *objective, cld_scoring scoring) {
     CLD_CHECK_GIVEN(objective);
-    CLD_CHECK((unsigned)scoring <= CLD_BY_LANES, CLD_ERROR_ARGUMENT, "%d is not a cld_scoring",
+    CLD_CHECK((unsigned)scoring <= CLD_BY_EITHER, CLD_ERROR_ARGUMENT, "%d is not a cld_scoring",
               (int)scoring);
     objective->scoring = scoring;
     return CLD_OK;

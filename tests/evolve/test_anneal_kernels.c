@@ -51,6 +51,19 @@ static void every_scoring_gives_one_annealing(void **state) {
     cld_search_release(by_item);
 }
 
+static void either_scoring_takes_groups_while_there_is_one_for_each_chain(void **state) {
+    context->device.info.compute_units = 1;
+    for (int64_t population = 16; population <= 17; population++) {
+        cld_search *either = short_run("anneal", CLD_BY_EITHER, CLD_PLACE_AUTO, population, false);
+        cld_search *by_item = short_run("anneal", CLD_BY_ITEM, CLD_PLACE_AUTO, population, false);
+        expect_same_search(either, by_item, false);
+        const bool has_groups = context->device.info.is_gpu && population == 16;
+        assert_int_equal(either->plan.batch.tile, has_groups ? 1 : by_item->plan.batch.tile);
+        cld_search_release(either);
+        cld_search_release(by_item);
+    }
+}
+
 static void most_of_many_chains_rest_at_first(void **state) {
     context->device.info.compute_units = context->device.info.is_gpu ? 3 : 12;
     cld_search *whole = short_run("anneal", CLD_BY_ITEM, CLD_PLACE_LOCAL, 0, false);
@@ -73,8 +86,10 @@ static void a_local_search_is_the_same_in_any_number_of_launches(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(every_scoring_gives_one_annealing),
-                                       TEST(most_of_many_chains_rest_at_first),
-                                       TEST(a_local_search_is_the_same_in_any_number_of_launches)};
+    const struct CMUnitTest tests[] = {
+        TEST(every_scoring_gives_one_annealing),
+        TEST(either_scoring_takes_groups_while_there_is_one_for_each_chain),
+        TEST(most_of_many_chains_rest_at_first),
+        TEST(a_local_search_is_the_same_in_any_number_of_launches)};
     return RUN(tests);
 }

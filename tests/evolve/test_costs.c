@@ -7,17 +7,19 @@ enum {
     GENERATIONS = 24
 };
 
-/* The most launches of one generation, without the one by which the host looks at it. */
+/* The most launches of one generation, without the one by which the host looks at it. A GPU cuts a
+ * pool of several goals into more tiles. */
 static const struct {
     const char *name;
-    uint64_t launches;
-} budgets[] = {{"ga", 1},    {"de", 1},     {"cmaes", 2},    {"pso", 1},      {"anneal", 2},
-               {"nsga2", 9}, {"nsga3", 10}, {"tour-eax", 3}, {"tour-aco", 2}, {"tour-ga", 1}};
+    uint64_t on_cpu, on_gpu;
+} budgets[] = {{"ga", 1, 1},       {"de", 1, 1},     {"cmaes", 2, 2},   {"pso", 1, 1},
+               {"anneal", 2, 2},   {"nsga2", 9, 12}, {"nsga3", 10, 13}, {"tour-eax", 3, 3},
+               {"tour-aco", 2, 2}, {"tour-ga", 1, 1}};
 
 static uint64_t budget(void) {
     for (size_t i = 0; i < CLD_COUNT(budgets); i++)
         if (strcmp(budgets[i].name, tested->name) == 0)
-            return budgets[i].launches;
+            return context->device.info.is_gpu ? budgets[i].on_gpu : budgets[i].on_cpu;
     fail_msg("%s has no budget of launches", tested->name);
     return 0;
 }

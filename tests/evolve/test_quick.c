@@ -16,8 +16,8 @@ static const char source[] =
     "}\n";
 
 /* Every order of magnitude, and the neighbours of the zeros, where a reduction loses most. */
-static double argument(int i, double far) {
-    const double spread = fmod(i * 0.6180339887498949, 1);
+static double argument(int64_t i, double far) {
+    const double spread = fmod((double)i * 0.6180339887498949, 1);
     const double size = i % 3 == 0
                             ? far * exp2(1 - 60 * spread)
                             : (i % 3 == 1 ? spread * 50 : floor(pow(far, spread) / 2) * M_PI_2);
@@ -27,15 +27,15 @@ static double argument(int i, double far) {
 static void expect_within_two_ulp(cld_dtype dtype, double far, int digits) {
     cld_space *space = box(2, -4 * far, 4 * far);
     cld_objective *objective;
-    double *candidates = doubles(2 * COUNT);
+    double *candidates = doubles(INT64_C(2) * COUNT);
     double *values = doubles(COUNT);
-    for (int i = 0; i < COUNT; i++) {
+    for (int64_t i = 0; i < COUNT; i++) {
         candidates[2 * i] = dtype == CLD_FLOAT32 ? (float)argument(i, far) : argument(i, far);
-        candidates[2 * i + 1] = i % 2;
+        candidates[2 * i + 1] = (double)(i % 2);
     }
     OK(cld_objective_create(&objective, context, space, dtype, source));
     OK(cld_objective_evaluate(values, NULL, objective, candidates, COUNT, 0));
-    for (int i = 0; i < COUNT; i++) {
+    for (int64_t i = 0; i < COUNT; i++) {
         const long double x = candidates[2 * i];
         const long double exact = fabsl(x) > far ? 7 : (i % 2 ? cosl(x) : sinl(x));
         const double ulp = x == 0 ? 0 : ldexp(1, ilogbl(exact) + 1 - digits);

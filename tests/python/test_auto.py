@@ -51,10 +51,16 @@ def styblinski_tang(x):
 )
 def test_variables_that_do_not_interact_are_improved_all_at_once(variable, generations):
     least = optimize.minimize_scalar(styblinski_tang, (-4, -3, -1), tol=1e-12).fun
-    options = {"target": least * variable.shape[0] + 1e-5, "max_generations": generations, "seed": 1}
+    options = {
+        "target": least * variable.shape[0] + 1e-5,
+        "max_generations": generations,
+        "seed": 1,
+    }
     assert cd.minimize(styblinski_tang, {"x": variable}, **options).reason == "target"
     # Without restarts no island probes.
-    plain = cd.minimize(styblinski_tang, {"x": variable}, algorithm=cd.DE(restarts=False), **options)
+    plain = cd.minimize(
+        styblinski_tang, {"x": variable}, algorithm=cd.DE(restarts=False), **options
+    )
     assert plain.reason == "generations"
 
 

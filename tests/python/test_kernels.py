@@ -73,6 +73,77 @@ def test_a_long_reduction_is_shared_unasked():
     assert "CLD_PARALLEL_FOR" not in mostly_serial.source
 
 
+GAINS = np.arange(144).reshape(12, 12) % 7 - 2
+ORDER = {"order": cd.Permutation(12), "on": cd.Bool(size=12)}
+
+
+def exact_sums(order, on):
+    total, count = 2**31 - 9, int(order[0])
+    for i in range(2, 12):
+        if order[i] == 3:
+            continue
+        for j in range(i):
+            total = GAINS[i, j] * order[j] + total - i
+            count += 1 if on[j] else 0
+    if on[0]:
+        count -= np.sum(GAINS * GAINS[np.ix_(order, order)])
+    cd.require(count <= 40)
+    return total - 3 * count
+
+
+def test_annealing_shares_sums_of_integers():
+    assert ("CLD_PARALLEL_FOR" in agree(exact_sums, ORDER, count=3).source) == ON_GPU
+    search = cd.Search(exact_sums, ORDER, seed=1, population=3)
+    search.step(2)
+    x, values, _ = search.population
+    wanted, _ = cd.compile(exact_sums, ORDER).evaluate(x)
+    assert values.tolist() == wanted.tolist()
+
+
+def of_reals(order):
+    return sum(order[i % 12] / 3 for i in range(200))
+
+
+def read_on_the_way(order):
+    total = area = 0
+    for i in range(200):
+        total += order[i % 12]
+        area += total
+    return area
+
+
+def reflected(order):
+    total = 0
+    for i in range(200):
+        total = order[i % 12] - total
+    return total
+
+
+def left_early(order):
+    total = 0
+    for i in range(200):
+        if i > 9 * order[0]:
+            break
+        total += order[i % 12]
+    return total
+
+
+def with_its_last_term(order):
+    total = term = 0
+    for i in range(200):
+        term = order[i % 12]
+        total += term
+    return total + term
+
+
+@pytest.mark.parametrize(
+    "function", [of_reals, read_on_the_way, reflected, left_early, with_its_last_term]
+)
+def test_a_loop_whose_order_matters_is_not_shared(function):
+    space = {"order": ORDER["order"]}
+    assert "CLD_PARALLEL_FOR" not in agree(function, space, count=2).source
+
+
 @pytest.mark.parametrize("scale", [3.0, 1e15])
 def test_a_loop_of_sines_starts_again_after_a_huge_argument(scale):
     def waves(x, scales):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cladist.compiler import ir, library  # noqa: F401
+from cladist.compiler.emit.exact_sums import share_exact_sums
 from cladist.compiler.emit.expressions import c_type
 from cladist.compiler.emit.function import Function, goal_name
 from cladist.compiler.emit.groups import wants_group
@@ -113,6 +114,13 @@ def _draws(body: list[ir.Stmt]) -> bool:
     return any(isinstance(s, ir.Assign) and s.target and not s.is_pure for s in ir.walk(body))
 
 
+def _spread_on_gpu(body: list[ir.Stmt]) -> str:
+    if wants_group(body):
+        return "group"
+    # A shared loop has random streams of its own, which would change the draws after it.
+    return "either" if not _draws(body) and share_exact_sums(body) else "item"
+
+
 def _tensors(unit: Unit, bodies: list[list[ir.Stmt]]) -> Tensors:
     return {
         b.member: (unit.tensors[b], stored_as(b.type) if b.type.kind is ir.Kind.INT else None)
@@ -155,8 +163,16 @@ def _translate(entries: list[Entry], trail: Trail, limits: Limits, on_gpu: bool)
         prepare_before_loops(body)
     body, faults = bodies[0], list[ir.Cause]()
 
-    by_group = on_gpu and wants_group(body)
-    main = Function(body, memory, faults, returns=True, by_group=by_group, in_lanes=not on_gpu, speculates=on_gpu)
+    scoring = _spread_on_gpu(body) if on_gpu else "item"
+    main = Function(
+        body,
+        memory,
+        faults,
+        returns=True,
+        by_group=scoring != "item",
+        in_lanes=not on_gpu,
+        speculates=on_gpu,
+    )
     wide = "v" if main.lanes else ""
     functions = [main.print(f"cld_{wide}real objective(cld_{wide}candidate c, cld_env env)")]
     handovers = {}
@@ -173,7 +189,7 @@ def _translate(entries: list[Entry], trail: Trail, limits: Limits, on_gpu: bool)
 
     bare = Translation(
         source=includes(bodies) + with_support(functions),
-        scoring="group" if by_group else "lanes" if main.lanes else "item",
+        scoring="lanes" if main.lanes else scoring,
         goals=[goal_name(goal) for goal in range(1, objective.goals)],
         data={},
         scratch=memory.scratch,

@@ -15,7 +15,8 @@
 enum {
     CHAINS_PER_CORE = 16,
     LEAST_CPU_CHAINS = 64,
-    CHAINS_PER_UNIT = 64, /* of a GPU; half as many where each takes a group */
+    CHAINS_PER_UNIT = 64, /* of a GPU */
+    GROUPS_PER_UNIT = 32, /* where each chain takes a group */
     HOST_CHAINS = 16,
     LEAST_DEFAULT_POPULATION = 4,
 
@@ -76,8 +77,20 @@ static int64_t usual_chains(const cld_evaluator *evaluator) {
     if (evaluator->objective->on_host)
         return HOST_CHAINS;
     if (device->is_gpu)
-        return (int64_t)device->compute_units * CHAINS_PER_UNIT / (evaluator->by_group ? 2 : 1);
+        return (int64_t)device->compute_units *
+               (evaluator->by_group ? GROUPS_PER_UNIT : CHAINS_PER_UNIT);
     return cld_max((int64_t)device->compute_units * CHAINS_PER_CORE, LEAST_CPU_CHAINS);
+}
+
+/* A chain's steps follow one another, so a group shortens them for as long as the device has one
+ * for each chain. With a delta, most steps are one item's work. */
+static bool gains_from_groups(const cld_search *search, const cld_evaluator *evaluator) {
+    const cld_batch *batch = &search->plan.batch;
+    const int64_t units = search->problem.context->device.info.compute_units;
+    return evaluator->objective->scoring == CLD_BY_EITHER && evaluator->group_size > 1 &&
+           !evaluator->objective->on_host && !search->specific.values[DELTA].given &&
+           (!search->common.values[CLD_SET_POPULATION].given ||
+            (int64_t)batch->population * batch->islands <= units * GROUPS_PER_UNIT);
 }
 
 static int64_t choose_patience(const anneal_state *anneal, const cld_batch *batch) {
@@ -97,6 +110,7 @@ static cld_status plan(cld_search *search, cld_plan *plan) {
     const cld_layout *layout = search->problem.layout;
     cld_batch *batch = &plan->batch;
     CLD_TRY(cld_evaluator_plan(evaluator, objective));
+    evaluator->by_group |= gains_from_groups(search, evaluator);
     CLD_TRY(cld_walk_plan(&anneal->walk, evaluator, &search->specific.values[MOVES]));
     anneal->moves = cld_menu_make(layout, anneal->walk.choice);
     anneal->wakes_gradually = !search->common.values[CLD_SET_POPULATION].given &&
