@@ -6,7 +6,6 @@ import itertools
 import math
 import os
 import threading
-import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -16,10 +15,12 @@ import numpy as np
 
 import cladist as cd
 import cladist.array as xp
-from common.report import find_device, header, introduce
+from common.report import figure, find_device, header, introduce, row
+from common.timing import timed
 
 MIB = 2**20
 GENERATIONS = 20
+TIMINGS = 3
 SAMPLE_SECONDS = 0.001
 # The shortest tour through n random points of the unit square is about this times the root of n.
 TOUR_CONSTANT = 0.7124
@@ -28,7 +29,7 @@ TOUR_SLACK = 1.05  # which takes the whole first local search
 # Each run asks for another limit on turns, so that it pays for its own translation.
 turns = itertools.count(1_000_000)
 
-Job = Callable[[], object]
+Job = Callable[[], tuple[cd.Result, object]]  # and what holds its memory
 
 
 def rastrigin(x: Any) -> Any:
@@ -53,7 +54,7 @@ def length(order: Any, places: Any) -> Any:
 def search(objective: Any, space: Any, data: Any = None, **options: Any) -> Job:
     """`minimize` checks its best against plain Python, and a mismatch stops the benchmark."""
 
-    def run() -> object:
+    def run() -> tuple[cd.Result, object]:
         made = cd.Search(
             objective,
             space,
@@ -64,9 +65,9 @@ def search(objective: Any, space: Any, data: Any = None, **options: Any) -> Job:
             progress=False,
             **options,
         )
-        if made.run().nit != GENERATIONS:
+        if (result := made.run()).nit != GENERATIONS:
             raise SystemExit("a search ended early")
-        return made
+        return result, made
 
     return run
 
@@ -96,11 +97,12 @@ def by_cities(size: int) -> Job:
     points = np.random.default_rng(1).random((size, 2))
     target = TOUR_SLACK * TOUR_CONSTANT * math.sqrt(size)
 
-    def run() -> None:
+    def run() -> tuple[cd.Result, object]:
         result = cd.tsp(points, algorithm="ga", population=2, seed=1, target=target, progress=False)
         steps = points[result.x] - points[np.roll(result.x, 1)]
         if len(set(result.x)) != size or np.hypot(*steps.T).sum() > target:
             raise SystemExit(f"a tour of {size:,} cities missed its target")
+        return result, None
 
     return run
 
@@ -120,7 +122,8 @@ def cases(on_gpu: bool) -> list[tuple[str, Callable[[int], Job], int]]:
 
 
 class Cost(NamedTuple):
-    seconds: float
+    call: float  # ms
+    search: float
     device: float  # MiB
     host: float
 
@@ -151,15 +154,15 @@ def peak_memory(job: Job) -> np.ndarray[Any, Any]:
 
 def measure(job: Job) -> Cost:
     job()  # compiles
-    began = time.perf_counter()
-    job()
-    return Cost(time.perf_counter() - began, *peak_memory(job))
+    times = [timed(lambda: job()[0]) for _ in range(TIMINGS)]
+    seconds = np.median([(each.wall, each.result.seconds) for each in times], axis=0)
+    return Cost(*(1e3 * seconds), *peak_memory(job))
 
 
 def growth(small: float, large: float, floor: float = 0) -> str:
     """Give no ratio to what is too small to measure."""
-    ratio = f"{large / small:.1f}" if small > floor else ""
-    return f"{small:.3g} → {large:.3g} | {ratio}"
+    ratio = f" ({large / small:.1f})" if small > floor else ""
+    return f"{figure(small)} → {figure(large)}{ratio}"
 
 
 def main() -> None:
@@ -169,18 +172,13 @@ def main() -> None:
     warnings.simplefilter("error", cd.MismatchWarning)
     device = find_device()
     introduce("Ten times the job", device)
-    print("\nWhole warm calls at the usual size and at ten times that.")
-    header("Job", "Usual size", "ms", "Ratio", "Device, MiB", "Ratio", "Host, MiB", "Ratio")
+    print("\nAt the usual size and at ten times that, with the ratio. A call translates anew.")
+    header("Job", "Usual size", "Call, ms", "Its search, ms", "Device, MiB", "Host, MiB")
     for name, make, size in cases(device.is_gpu):
         if only in name:
             small, large = measure(make(size)), measure(make(10 * size))
-            cells = (
-                f"{small.seconds * 1e3:,.0f} → {large.seconds * 1e3:,.0f}",
-                f"{large.seconds / small.seconds:.1f}",
-                growth(small.device, large.device),
-                growth(round(small.host, 1), round(large.host, 1), floor=1),
-            )
-            print(f"| {name} | {size:,} | {' | '.join(cells)} |", flush=True)
+            host = growth(round(small.host, 1), round(large.host, 1), floor=1)
+            row(name, f"{size:,}", *map(growth, small[:-1], large[:-1]), host)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from peers import SPREAD, Contenders, Steps
 
 GENERATIONS = 20  # between checks of the target
 TIMED_GENERATIONS = 50
+MUTATION = np.float32(0.05)  # At the default of 1, SimpleGA diverges in 128 variables.
 
 DE = "DifferentialEvolution"
 CONTENDERS: Contenders = {
@@ -80,7 +81,7 @@ def prepare(problem: Problem, algorithm: str, population: int, **settings: Any) 
 def time_generation(population: int, variables: int) -> Iterator[float]:
     cost, bound = partial(reals.rastrigins, jnp), reals.RASTRIGIN_BOUND
     with turn(shared=True):
-        search = algorithms.SimpleGA(population, jnp.zeros(variables))
+        search = algorithms.SimpleGA(population, jnp.zeros(variables), lambda _: MUTATION)
         key = jax.random.key(1)
         rows = jax.random.uniform(key, (population, variables), minval=-bound, maxval=bound)
         start = search.init(key, rows, cost(rows), search.default_params)

@@ -1,5 +1,6 @@
 """What a loop over `minimize` costs, in counts that do not depend on the clock."""
 
+import gc
 import subprocess
 import sys
 
@@ -72,6 +73,20 @@ def test_a_warm_call_looks_three_times_and_reads_its_best(objective):
 
 def test_a_constraints_scale_takes_two_looks_and_one_read():
     assert warm_call(fit_within)[1] == 3 + 1 + 2 * (2 + 1)
+
+
+def test_a_dropped_search_frees_its_memory_without_the_collector():
+    def bowl(x):
+        return np.sum(x * x)
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = xp.stats().bytes_in_use
+        cd.minimize(bowl, [(-1, 1)] * 3, max_generations=1)
+        assert xp.stats().bytes_in_use == before
+    finally:
+        gc.enable()
 
 
 def test_a_search_keeps_the_values_that_a_tensor_had():

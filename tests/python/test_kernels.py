@@ -73,13 +73,13 @@ def test_a_long_reduction_is_shared_unasked():
     assert "CLD_PARALLEL_FOR" not in mostly_serial.source
 
 
-GAINS = np.arange(144).reshape(12, 12) % 7 - 2
-ORDER = {"order": cd.Permutation(12), "on": cd.Bool(size=12)}
+GAINS = np.arange(256).reshape(16, 16) % 7 - 2
+ORDER = {"order": cd.Permutation(16), "on": cd.Bool(size=16)}
 
 
 def exact_sums(order, on):
     total, count = 2**31 - 9, int(order[0])
-    for i in range(2, 12):
+    for i in range(2, 16):
         if order[i] == 3:
             continue
         for j in range(i):
@@ -101,37 +101,37 @@ def test_annealing_shares_sums_of_integers():
 
 
 def of_reals(order):
-    return sum(order[i % 12] / 3 for i in range(200))
+    return sum(order[i % 16] / 3 for i in range(500))
 
 
 def read_on_the_way(order):
     total = area = 0
-    for i in range(200):
-        total += order[i % 12]
+    for i in range(500):
+        total += order[i % 16]
         area += total
     return area
 
 
 def reflected(order):
     total = 0
-    for i in range(200):
-        total = order[i % 12] - total
+    for i in range(500):
+        total = order[i % 16] - total
     return total
 
 
 def left_early(order):
     total = 0
-    for i in range(200):
+    for i in range(500):
         if i > 9 * order[0]:
             break
-        total += order[i % 12]
+        total += order[i % 16]
     return total
 
 
 def with_its_last_term(order):
     total = term = 0
-    for i in range(200):
-        term = order[i % 12]
+    for i in range(500):
+        term = order[i % 16]
         total += term
     return total + term
 

@@ -10,8 +10,8 @@ from cladist.compiler.emit.memory import buffers_of, in_scratch
 from cladist.compiler.emit.scopes import Scopes
 
 _LEAST_TURNS = 8
-# In statements. Gathering the sums takes about as long as this much work.
-_LEAST_WORK = 128
+# In statements. On an H100, gathering the sums takes about as long as this much work.
+_LEAST_WORK = 384
 _SHARED_RATIO = 8
 
 

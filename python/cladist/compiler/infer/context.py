@@ -144,8 +144,9 @@ class Context:
         with self.code.into(body):
             try:
                 yield
-            except Diverted:
-                pass
+            except Diverted as diverted:
+                # From Python 3.12 it is in a cycle, which would hold the search and its memory.
+                diverted.__traceback__ = None
             except CompileError as error:
                 self.errors.append(error)
 
