@@ -5,8 +5,9 @@
 #include <cladist/math/multivariate_normal.h>
 
 enum {
-    /* Rows that are summed together, which hides the time of an addition and saves loads. */
-    ROWS = 4
+    /* Rows that are summed together, which hides the time of an addition and saves loads. The sums
+     * of more would not fit AVX2's registers. */
+    ROWS = 2
 };
 
 static inline void add_multiple(cld_lanes *restrict sum, double weight,
