@@ -105,17 +105,21 @@ CLD_INLINE cld_score cld_make_score(cld_env env, cld_vreal value, uint lane) {
 #define CLD_GATHER(type, name, size, declarator)                                                   \
     for (uint i = 0; i < size; i++) {                                                              \
         typedef type __attribute__((may_alias)) cld_part;                                          \
-        ((cld_part *)&wide.name)[i * CLD_LANES + lane] = ((CLD_VAR const type *)&one->name)[i];    \
+        CLD_UNROLLED                                                                               \
+        for (uint lane = 0; lane < CLD_LANES; lane++)                                              \
+            ((cld_part *)&wide.name)[i * CLD_LANES + lane] =                                       \
+                ((CLD_VAR const type *)&pack[lane]->name)[i];                                      \
     }
 
 /* Scores the pack that starts at candidate `t`. Lanes past the tile's end repeat its last. */
 CLD_INLINE cld_vreal cld_score_pack(cld_env env, CLD_VAR const uchar *stage, uint t, uint count) {
 #if CLD_LANES > 1
     cld_wide_genes wide;
-    for (uint lane = 0; lane < CLD_LANES; lane++) {
-        const cld_candidate one = (cld_candidate)CLD_STAGED(stage, min(t + lane, count - 1));
-        CLD_VARIABLES(CLD_GATHER)
-    }
+    cld_candidate pack[CLD_LANES];
+    CLD_UNROLLED
+    for (uint lane = 0; lane < CLD_LANES; lane++)
+        pack[lane] = (cld_candidate)CLD_STAGED(stage, min(t + lane, count - 1));
+    CLD_VARIABLES(CLD_GATHER)
     return cld_call_objective(&wide, env);
 #else
     return cld_call_objective((cld_candidate)CLD_STAGED(stage, t), env);

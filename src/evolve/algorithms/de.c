@@ -1,6 +1,7 @@
 /* Adaptive differential evolution. */
 #include "evolve/algorithms/trials.h"
 
+#include "evolve/immigration.h"
 #include "runtime/error.h"
 #include "runtime/util.h"
 
@@ -70,6 +71,18 @@ static cld_status advance(cld_search *search, const cld_batch *batch) {
     return cld_trials_advance(search, batch, &rates, sizeof rates);
 }
 
+/* An island that probes would overwrite them, and the first never does. */
+static cld_status welcome(cld_search *search, cld_arrivals *arrivals) {
+    const cld_trials *trials = search->private_state;
+    cld_island island;
+    CLD_TRY(cld_buffer_read(&island, trials->own[cld_search_latest(search)],
+                            arrivals->island * (int64_t)sizeof island, sizeof island));
+    if (island.probed > 0)
+        arrivals->island = 0;
+    cld_arrivals_place(arrivals, search, 0, search->plan.batch.population);
+    return cld_arrivals_move_in(arrivals, search);
+}
+
 const cld_algorithm cld_de_algorithm = {.name = "de",
                                         .max_goals = 1,
                                         .refused_kinds =
@@ -82,4 +95,5 @@ const cld_algorithm cld_de_algorithm = {.name = "de",
                                         .open = cld_trials_open,
                                         .advance = advance,
                                         .cost = cld_trials_cost,
+                                        .welcome = welcome,
                                         .close = cld_trials_close};

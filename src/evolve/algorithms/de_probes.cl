@@ -9,8 +9,10 @@
 #define CLD_MOST_SPOILED 8 /* generations */
 /* A loss below this share of the members' spread is rounding. */
 #define CLD_NEGLIGIBLE_LOSS 1e-6F
-/* Moves are spread evenly over this many octaves below a gene's range. */
+/* Moves are spread evenly over this many octaves below a gene's range. A quarter go on down to its
+ * rounding, or the search's best would rest short of that while the other islands catch up. */
 #define CLD_PROBE_OCTAVES (CLD_REAL_BYTES == 8 ? 30 : 20)
+#define CLD_ALL_OCTAVES (CLD_REAL_BYTES == 8 ? 54 : 25)
 
 /* Not where the user has chosen the rates, or has given the island candidates. */
 CLD_INLINE bool cld_begins_probing(const cld_step *step, const cld_de_rates *rates) {
@@ -54,7 +56,8 @@ CLD_INLINE cld_real cld_best_probe(const cld_step *step, uint gene, uint first_p
 CLD_INLINE void cld_probe(CLD_VAR uchar *trial, const cld_step *step, uint index, uint gene) {
     const cld_rng stream = cld_stream(&step->batch, step->island, index, CLD_FOR_VARIATION);
     const uint bits = cld_rng_block(&stream, 0).word[0];
-    const float size = cld_rough_exp2(-CLD_PROBE_OCTAVES * cld_unit_f32(bits));
+    const float octaves = bits & 12 ? CLD_PROBE_OCTAVES : CLD_ALL_OCTAVES;
+    const float size = cld_rough_exp2(-octaves * cld_unit_f32(bits));
     if (bits & 2)
         ((CLD_VAR cld_real *)trial)[gene] = CLD_LOW(step->tables)[gene];
     cld_nudge_real(trial, step->tables, gene,
