@@ -19,7 +19,7 @@
 
 CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, const cld_tile *tile, uint t,
                                           bool collapsed, const cld_ga_rates *rates,
-                                          global const cld_score *old_scores,
+                                          cld_supply *supply, global const cld_score *old_scores,
                                           global const ulong *wheel) {
     cld_parents parents = {CLD_NO_SLOT, CLD_NO_SLOT};
     if (batch->generation == 0) {
@@ -28,9 +28,15 @@ CLD_INLINE cld_parents cld_choose_parents(const cld_batch *batch, const cld_tile
     } else {
         cld_rng rng = cld_stream(batch, tile->island, tile->candidate + t, CLD_FOR_SELECTION);
         const uint first = tile->island * batch->population;
-        const bool is_crossed = cld_rng_uniform_f32(&rng) < rates->variation.crossover_rate;
+        const bool is_supplied =
+            CLD_GROUP == 1 && cld_has_short_tournaments(batch->population, rates);
+        const uint luck = is_supplied ? cld_take_block(supply, t, 0, 3).x : cld_rng_u32(&rng);
+        const bool is_crossed = cld_unit_f32(luck) < rates->variation.crossover_rate;
         const uint2 picks =
-            cld_select(old_scores + first, wheel + first, batch->population, rates, &rng);
+            is_supplied
+                ? cld_by_short_tournament(old_scores + first, batch->population,
+                                          rates->tournament_size, supply, t)
+                : cld_select(old_scores + first, wheel + first, batch->population, rates, &rng);
         /* Asked last, so that the loads of the selection need not wait for the answer. */
         const bool is_bred =
             !collapsed | (tile->candidate + t < batch->population - rates->reseeded);
@@ -77,9 +83,11 @@ CLD_KERNEL cld_ga_generation(CLD_RELAY_PARAMETERS, cld_ga_rates rates,
             cld_warm_data(env, tile.count);
 
             const bool collapsed = old_islands[tile.island].collapsed;
+            cld_supply supply;
+            cld_open_supply(&supply, &batch, &tile, CLD_FOR_SELECTION);
             CLD_EACH_OWN(t, tile.count)
             families[t] =
-                cld_choose_parents(&batch, &tile, t, collapsed, &rates, old_scores, wheel);
+                cld_choose_parents(&batch, &tile, t, collapsed, &rates, &supply, old_scores, wheel);
             CLD_SYNC_STAGE();
 
             cld_cross_tile(stage, families, &batch, &tile, &rates.variation, old_rows, tables);

@@ -56,6 +56,24 @@ CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint populati
     return (uint2)(a.index, b.index);
 }
 
+/* Whether each child takes just three blocks, all of its own stream. */
+CLD_INLINE bool cld_has_short_tournaments(uint population, const cld_ga_rates *rates) {
+    return CLD_SELECTION == CLD_TOURNAMENT && rates->tournament_size <= 4 &&
+           population < 2 * CLD_FEWEST_RUNS;
+}
+
+/* The same tournaments then, from the second and third blocks of child `t` in the supply. */
+CLD_INLINE uint2 cld_by_short_tournament(global const cld_score *scores, uint population, uint size,
+                                         cld_supply *supply, uint t) {
+    uint picks[2];
+    for (uint i = 0; i < 2; i++) {
+        const uint4 bits = cld_take_block(supply, t, 1 + i, 3);
+        const cld_philox_block random = {{bits.x, bits.y, bits.z, bits.w}};
+        picks[i] = cld_hold_heat(scores, population, size, random, 0).index;
+    }
+    return (uint2)(picks[0], picks[1]);
+}
+
 /* A duel that the better wins with a fixed chance picks with a probability linear in rank, so
  * linear ranking needs no sort (Goldberg and Deb, 1991). */
 CLD_INLINE uint cld_by_rank(global const cld_score *scores, uint population, float chance,
