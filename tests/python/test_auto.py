@@ -77,6 +77,22 @@ def test_probing_soon_ends_where_variables_interact(coupling):
     assert is_probing == (coupling == 0)
 
 
+def test_probing_does_not_wear_out_a_short_patience():
+    result = cd.minimize(lambda x: np.sum(abs(x - 0.3)), [(-5, 5)] * 30, patience=50, seed=1)
+    assert result.fun < 1e-13
+
+
+def test_immigrants_outlive_the_probing():
+    search = cd.Search(styblinski_tang, {"x": cd.Real(-5, 5, 40)}, seed=1)
+    search.step(10)
+    x = np.random.default_rng(1).normal(-2.9, 0.01, (1, 40))
+    value = styblinski_tang(x[0])
+    assert np.argmin(search.population.fun) >= len(search.population.fun) // 2
+    search.give_immigrants(({"x": x}, [value], [0]))
+    search.step(2)
+    assert search.population.fun.min() <= value
+
+
 def test_separate_and_coupled_variables_both_converge():
     def mixture(x, turn, weights, ripple):
         z = turn @ (x - 1)

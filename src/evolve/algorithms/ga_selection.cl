@@ -33,7 +33,21 @@ CLD_INLINE cld_entrant cld_hold_heat(global const cld_score *scores, uint popula
         entrants[i].index = at < population ? at : at - population;
         entrants[i].score = scores[entrants[i].index];
     }
+#if CLD_GROUP == 1
+    /* The same winner, without the branches that a CPU would mispredict. */
+    uint unbeaten = 0;
+    CLD_UNROLLED
+    for (uint i = 0; i < 4; i++) {
+        bool is_beaten = false;
+        CLD_UNROLLED
+        for (uint j = i + 1; j < 4; j++)
+            is_beaten |= cld_is_better(entrants[j].score, entrants[i].score);
+        unbeaten |= (uint)!is_beaten << (31 - i);
+    }
+    return entrants[clz(unbeaten)];
+#else
     return cld_duel(cld_duel(entrants[0], entrants[1]), cld_duel(entrants[2], entrants[3]));
+#endif
 }
 
 CLD_INLINE uint2 cld_by_tournament(global const cld_score *scores, uint population, uint size,

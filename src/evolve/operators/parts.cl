@@ -52,7 +52,7 @@ CLD_INLINE cld_real4 cld_get_reals(global const uchar *row, uint part) {
 CLD_INLINE void cld_put_reals(CLD_VAR uchar *row, uint part, cld_real4 values) {
     const cld_four_reals reals = {values};
 #if CLD_GROUP == 1 && CLD_REALS % 4 != 0
-    /* The loop below would become a masked store, which is slow on AMD's CPUs. */
+    /* The other form would become a masked store, which is slow on AMD's CPUs. */
     CLD_VAR cld_real *first = (CLD_VAR cld_real *)row + 4 * part;
     if (part + 1 < CLD_REAL_PARTS) {
         CLD_UNROLLED
@@ -63,11 +63,11 @@ CLD_INLINE void cld_put_reals(CLD_VAR uchar *row, uint part, cld_real4 values) {
         for (uint i = 0; i < CLD_REALS % 4; i++)
             first[i] = reals.at[i];
     }
-    return;
-#endif
+#else
     for (uint i = 0; i < 4; i++)
         if (CLD_REALS % 4 == 0 || 4 * part + i < CLD_REALS)
             ((CLD_VAR cld_real *)row)[4 * part + i] = reals.at[i];
+#endif
 }
 
 CLD_INLINE void cld_put_pair(CLD_VAR uchar *row, uint pair, cld_real4 first, cld_real4 second) {
