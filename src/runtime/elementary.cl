@@ -9,7 +9,7 @@
 
 #include "runtime/group.cl"
 
-#if CLD_FOR_CPU && CLD_GROUP == 1
+#if CLD_FOR_CPU
 #define CLD_OWN_ELEMENTARY 1
 
 #include "runtime/elementary/terms.cl"

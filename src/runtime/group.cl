@@ -10,7 +10,7 @@
 
 #define CLD_KERNEL kernel __attribute__((reqd_work_group_size(CLD_GROUP, 1, 1))) void
 
-/* An operator's rounding goes by this, so that a group's size does not change a search. */
+/* What changes a rounding goes by this, so that a group's size does not change a search. */
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define CLD_FOR_CPU 1
 #else
