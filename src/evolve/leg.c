@@ -216,12 +216,14 @@ static cld_status run_batch(cld_search *search, const cld_leg *leg) {
 
     cld_status status = CLD_OK;
     int64_t next = first;
+    bool has_relayed = false;
     while (next < first + count) {
         const cld_batch batch = choose_launch(search, next, first + count - next);
         status = cld_search_queue(search, &batch);
         if (status != CLD_OK || search->abandoned)
             break;
         next += cld_batch_length(&batch);
+        has_relayed |= batch.laps > 1;
     }
     /* Also after a failure, so that the finished generations are not lost. */
     CLD_TRY(review(search, leg, next));
@@ -234,6 +236,11 @@ static cld_status run_batch(cld_search *search, const cld_leg *leg) {
         search->largest_batch = cld_max(next - first, search->largest_batch);
         search->generation_seconds =
             (cld_now() - start) / (double)cld_max(counted(search) - first, 1);
+        /* A generation that many cores made quick is slow on one, and would go back and forth. */
+        cld_plan *plan = &search->plan;
+        if (has_relayed && plan->relay_groups == 1 &&
+            search->generation_seconds > plan->relay_seconds)
+            plan->relay_seconds /= 2;
         for (int i = 0; i < CLD_MAX_PACES; i++)
             cld_pace_observe(&search->paces[i], search->generation_seconds);
         cld_pace_observe(&search->referee.pace, search->generation_seconds);

@@ -13,7 +13,8 @@ enum {
 };
 
 /* A generation that takes longer gains nothing from a relay. A CPU runs one on a single core. */
-static const double RELAY_SECONDS = 1e-4;
+static const double GPU_RELAY_SECONDS = 1e-4;
+static const double CPU_RELAY_SECONDS = 6e-5;
 
 static const cld_u64 ODD_SPREADER = 0x9E3779B97F4A7C15U;  /* 2^64 over the golden ratio */
 static const cld_u64 RANK_SPREADER = 0xC13FA9A902A6328FU; /* and over the plastic number */
@@ -118,7 +119,7 @@ void cld_plan_relays(cld_search *search) {
     if (device->info.is_gpu && !device->has_fences)
         return;
     plan->relay_groups = device->info.is_gpu ? roles : 1;
-    plan->relay_seconds = RELAY_SECONDS;
+    plan->relay_seconds = device->info.is_gpu ? GPU_RELAY_SECONDS : CPU_RELAY_SECONDS;
 }
 
 /* After a change of problem, generations count from 0 again and need streams of their own. */
