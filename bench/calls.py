@@ -1,7 +1,6 @@
 """Time many calls of minimize on one small fit with new data, beside SciPy on the same."""
 
 import argparse
-import math
 import statistics
 import time
 from collections.abc import Callable
@@ -11,6 +10,7 @@ import numpy as np
 from scipy import optimize
 
 import cladist as cd
+from common.reals import decay_error
 from common.report import find_device, header, introduce
 
 ROWS = 50
@@ -32,16 +32,9 @@ cld_real objective(cld_candidate c, cld_env env) {
 }""")
 
 
-def fit(height: float, rate: float, base: float, t: Any, y: Any) -> Any:
-    total = 0
-    for i in range(len(t)):
-        total += (height * math.exp(-rate * t[i]) + base - y[i]) ** 2
-    return total
-
-
 def fit_with_one(height: float, rate: float, base: float, t: Any, y: Any) -> Any:
     cd.require(height + base <= 4)
-    return fit(height, rate, base, t, y)
+    return decay_error(height, rate, base, t, y)
 
 
 def fit_with_two(height: float, rate: float, base: float, t: Any, y: Any) -> Any:
@@ -62,7 +55,7 @@ def with_closure(y: Any, **options: Any) -> cd.Result:
 
 
 CASES = {
-    "A loop in Python": with_data(fit),
+    "A loop in Python": with_data(decay_error),
     "A new closure in NumPy": with_closure,
     "With a `require`": with_data(fit_with_one),
     "With two, whose scales are sampled": with_data(fit_with_two),

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 import cladist as cd
+from common.reals import decay_error, rastrigin_numpy
 from common.report import find_device, header, introduce, row
 
 VARIABLES = 32
@@ -47,19 +48,8 @@ def rastrigin_loop(x: Any) -> Any:
     return total
 
 
-def rastrigin_numpy(x: Any) -> Any:
-    return 10 * len(x) + np.sum(x**2 - 10 * np.cos(2 * np.pi * x))
-
-
 def rastrigin_with_globals(x: Any) -> Any:
     return sum(10 + x[i] ** 2 - 10 * math.cos(2 * math.pi * x[i]) for i in range(VARIABLES))
-
-
-def fit_range(height: float, rate: float, base: float, t: Any, y: Any) -> Any:
-    error = 0
-    for i in range(len(t)):
-        error += (height * math.exp(-rate * t[i]) + base - y[i]) ** 2
-    return error
 
 
 def fit_prange(height: float, rate: float, base: float, t: Any, y: Any) -> Any:
@@ -113,7 +103,7 @@ def shared_loops(rounds: int) -> None:
     data = fit_data()
     searches = [
         cd.Search(each, FIT_SPACE, data, algorithm="ga", seed=1, population=256)
-        for each in (fit_range, fit_prange, fit_numpy)
+        for each in (decay_error, fit_prange, fit_numpy)
     ]
     times = seconds_a_generation(searches, 1, rounds)
     header(f"A generation of 256 fits to {ROWS:,} rows", "ms", "Speed-up")

@@ -15,6 +15,7 @@ import numpy as np
 
 import cladist as cd
 import cladist.array as xp
+from common.reals import rastrigin_numpy
 from common.report import figure, find_device, header, introduce, row
 from common.timing import timed
 
@@ -30,10 +31,6 @@ TOUR_SLACK = 1.05  # which takes the whole first local search
 turns = itertools.count(1_000_000)
 
 Job = Callable[[], tuple[cd.Result, object]]  # and what holds its memory
-
-
-def rastrigin(x: Any) -> Any:
-    return 10 * len(x) + np.sum(x**2 - 10 * np.cos(2 * np.pi * x))
 
 
 def two_bowls(x: Any) -> Any:
@@ -72,13 +69,13 @@ def search(objective: Any, space: Any, data: Any = None, **options: Any) -> Job:
     return run
 
 
-def by_population(algorithm: str, objective: Any = rastrigin) -> Callable[[int], Job]:
+def by_population(algorithm: str, objective: Any = rastrigin_numpy) -> Callable[[int], Job]:
     return lambda size: search(objective, [(-5, 5)] * 32, algorithm=algorithm, population=size)
 
 
 def by_variables(algorithm: str, population: int) -> Callable[[int], Job]:
     return lambda size: search(
-        rastrigin, [(-5, 5)] * size, algorithm=algorithm, population=population
+        rastrigin_numpy, [(-5, 5)] * size, algorithm=algorithm, population=population
     )
 
 

@@ -38,14 +38,15 @@ def check(first: float, last: float, best: Any) -> None:
         raise ArithmeticError("the search made no progress")
 
 
-def rastrigin(x: Any) -> Any:
-    return 10 * len(x) + np.sum(x**2 - 10 * np.cos(2 * np.pi * x))
-
-
 def time_python(algorithm: str, population: int, variables: int) -> float:
     bounds = [(-reals.RASTRIGIN_BOUND, reals.RASTRIGIN_BOUND)] * variables
     search = cd.Search(
-        rastrigin, bounds, algorithm=algorithm, population=population, dtype="float32", seed=1
+        reals.rastrigin_numpy,
+        bounds,
+        algorithm=algorithm,
+        population=population,
+        dtype="float32",
+        seed=1,
     )
     first = search.step(0)
     generations = min(1 + int(3 * ROUND_SECONDS / timed(search.step, 3).wall), MOST_GENERATIONS)

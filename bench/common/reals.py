@@ -1,5 +1,6 @@
 """The problems over reals, each in plain Python for Cladist and in arrays for the peers."""
 
+import math
 import re
 from collections.abc import Iterator
 from math import cos, pi
@@ -51,6 +52,10 @@ def rastrigin(x: Any, optimum: Any) -> float:
         z = x[i] - optimum[i]
         total += z * z - 10 * cos(2 * pi * z)
     return total
+
+
+def rastrigin_numpy(x: Any) -> Any:
+    return 10 * len(x) + np.sum(x**2 - 10 * np.cos(2 * np.pi * x))
 
 
 def rastrigins(ops: Any, x: Any, optimum: Any = 0) -> Any:
@@ -107,6 +112,13 @@ def classics(shift_bounds: bool = False) -> dict[str, Problem]:
     box = Box(*cube(30, -5, 5), ellipsoids, data)
     problems.append(bounded("Rotated ellipsoid, 30", "ellipsoid", ellipsoid, box))
     return {problem.family: problem for problem in problems}
+
+
+def decay_error(height: float, rate: float, base: float, t: Any, y: Any) -> Any:
+    total = 0
+    for i in range(len(t)):
+        total += (height * math.exp(-rate * t[i]) + base - y[i]) ** 2
+    return total
 
 
 def rational(b: Any, x: Any) -> Any:

@@ -41,14 +41,9 @@ static cld_search *make(const char *algorithm, int64_t groups_on_cpu) {
     return search;
 }
 
-/* Makes the host take generations for quick, however slow the device is. */
 static void step_in_a_relay(cld_search *search, int64_t generations) {
-    const uint64_t launches = current_stats().launches;
-    search->generation_seconds = 1e-6;
-    search->largest_batch = generations;
-    OK(cld_search_step(search, generations));
     /* The relay, its monitor, and the host's looks before and after. */
-    assert_int_equal(current_stats().launches - launches, 4);
+    assert_int_equal(launches_in_one_batch(search, generations), 4);
 }
 
 static cld_search *step_singly(const char *algorithm, int64_t generations) {

@@ -39,13 +39,8 @@ static cld_search *make(const char *algorithm, cld_scoring scoring, cld_placemen
     return search;
 }
 
-/* Makes the host take generations for quick, however slow the device is. */
 static void step_in_a_span(cld_search *search, int64_t generations) {
-    const uint64_t launches = current_stats().launches;
-    search->generation_seconds = 1e-6;
-    search->largest_batch = generations;
-    OK(cld_search_step(search, generations));
-    assert_true(current_stats().launches - launches < (uint64_t)generations);
+    assert_true(launches_in_one_batch(search, generations) < (uint64_t)generations);
 }
 
 static void spans_and_scoring_apart_give_the_search_of_single_generations(void **state) {

@@ -50,6 +50,14 @@ cld_context_stats current_stats(void) {
     return stats;
 }
 
+uint64_t launches_in_one_batch(cld_search *search, int64_t generations) {
+    const uint64_t launches = current_stats().launches;
+    search->generation_seconds = 1e-6;
+    search->largest_batch = generations;
+    OK(cld_search_step(search, generations));
+    return current_stats().launches - launches;
+}
+
 double *doubles(int64_t count) {
     double *array = cld_allocate(count, sizeof(double));
     if (array == NULL)

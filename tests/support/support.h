@@ -47,6 +47,9 @@ void pose_as_gpu(bool is_gpu);
 cld_context_stats current_stats(void);
 double *doubles(int64_t count);
 
+/* Steps, and makes the host take the generations for quick however slow the device is. */
+uint64_t launches_in_one_batch(cld_search *search, int64_t generations);
+
 /* A search with seed 1 over an objective in the default precision. Releases the space. */
 cld_search *search_for(cld_space *space, const char *source, int64_t population);
 
