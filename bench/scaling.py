@@ -127,7 +127,7 @@ class Cost(NamedTuple):
 
 def memory() -> np.ndarray[Any, Any]:
     pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return np.array([xp.stats().bytes_in_use / MIB, pages * os.sysconf("SC_PAGESIZE") / MIB])
+    return np.array([xp.device_stats().bytes_in_use / MIB, pages * os.sysconf("SC_PAGESIZE") / MIB])
 
 
 def peak_memory(job: Job) -> np.ndarray[Any, Any]:

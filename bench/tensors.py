@@ -292,11 +292,11 @@ def time_case(library: Library, case: Case, arrays: list[Any], expected: list[An
 def chain_launches(device: cd.Device) -> int:
     wanted = np.linspace(-2, 2, 2**16, dtype=np.float32)
     x = xp.asarray(wanted, device=device)
-    before = xp.stats(device).launches
+    before = xp.device_stats(device).launches
     for _ in range(CHAIN):
         x, wanted = xp.tanh(x), np.tanh(wanted)
     xp.evaluate(x)
-    launches = xp.stats(device).launches - before
+    launches = xp.device_stats(device).launches - before
     np.testing.assert_allclose(np.asarray(x), wanted, rtol=1e-4)
     return launches
 

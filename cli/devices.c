@@ -11,7 +11,7 @@ outcome devices_command(int argc, char **argv) {
     int chosen;
     TRY(library(cld_device_count(&count)));
     /* The list matters most when CLADIST_DEVICE names nothing on it. */
-    if (library(cld_device_find(&chosen, NULL)) != DONE)
+    if (library(cld_device_find(&chosen, NULL, 0)) != DONE)
         chosen = -1;
     for (int i = 0; i < count; i++) {
         cld_device_info info = {.size = sizeof info};

@@ -13,7 +13,7 @@ typedef struct tour_answer {
 } tour_answer;
 
 static void write_length(FILE *out, const tour_answer *answer) {
-    fprintf(out, answer->cities->info.whole_distances ? "%.0f%s" : "%.10g%s",
+    fprintf(out, answer->cities->info.has_whole_distances ? "%.0f%s" : "%.10g%s",
             answer->session->result.value, answer->cities->unit);
 }
 
@@ -45,7 +45,7 @@ static outcome print_as_json(const tour_answer *answer) {
     }
     const double value = answer->session->result.value;
     json_t *length =
-        cities->info.whole_distances ? json_integer((json_int_t)value) : json_of_number(value);
+        cities->info.has_whole_distances ? json_integer((json_int_t)value) : json_of_number(value);
     return print_json(answer->session, json_pack(cities->names != NULL ? "{so so so}" : "{so so}",
                                                  "length", length, "tour", tour, "names", names));
 }

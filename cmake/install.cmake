@@ -28,7 +28,7 @@ file(CREATE_LINK ${lib_to_include} ${staging}/cladist-include SYMBOLIC)
 install(FILES ${staging}/cladist-include TYPE LIB)
 
 write_basic_package_version_file(${staging}/cladist-config-version.cmake
-    COMPATIBILITY SameMinorVersion)
+    COMPATIBILITY SameMajorVersion)
 install(FILES cmake/cladist-config.cmake ${staging}/cladist-config-version.cmake
     DESTINATION ${package_folder})
 install(EXPORT cladist NAMESPACE cladist:: FILE cladist-targets.cmake DESTINATION ${package_folder})

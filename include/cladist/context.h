@@ -43,14 +43,13 @@ CLD_API cld_status cld_device_describe(cld_device_info *info, int index);
 
 /* Finds the index of the device that `choice` means: "gpu", "cpu", an index, or part of a device's
  * or platform's name in any case. NULL or "" defers to the variable CLADIST_DEVICE, and without it
- * means the best GPU, else the CPU. Asking for what is absent is CLD_ERROR_ARGUMENT. */
-CLD_API cld_status cld_device_find(int *index, const char *choice);
+ * means the best GPU, else the CPU. Asking for what is absent is CLD_ERROR_ARGUMENT.
+ *
+ * `process` is 0, or numbers one of several processes on a machine. The matching GPUs are dealt out
+ * to them in turn, best first; without any, the matching CPUs are. */
+CLD_API cld_status cld_device_find(int *index, const char *choice, int process);
 
-/* The same for one of several processes on a machine, numbered from 0. The matching GPUs are dealt
- * out to them in turn, best first; without any, the matching CPUs are. */
-CLD_API cld_status cld_device_find_nth(int *index, const char *choice, int process);
-
-/* Opens the device that cld_device_find() gives for `choice`. */
+/* Opens the device that cld_device_find() gives process 0 for `choice`. */
 CLD_API cld_status cld_context_create(cld_context **context, const char *choice);
 
 CLD_API void cld_context_release(cld_context *context);

@@ -22,22 +22,22 @@ typedef struct cld_distribution {
 typedef enum cld_quantity {
     /* Functions of a point, or of a probability for the last two. For a discrete distribution the
      * pdf is the pmf. */
-    CLD_PDF,
-    CLD_LOGPDF,
-    CLD_CDF,
-    CLD_SF,
-    CLD_LOGCDF,
-    CLD_LOGSF,
-    CLD_PPF,
-    CLD_ISF,
+    CLD_PDF = 0,
+    CLD_LOGPDF = 1,
+    CLD_CDF = 2,
+    CLD_SF = 3,
+    CLD_LOGCDF = 4,
+    CLD_LOGSF = 5,
+    CLD_PPF = 6,
+    CLD_ISF = 7,
     /* Functions of the parameters alone. The kurtosis is the excess over 3. */
-    CLD_MEAN,
-    CLD_VARIANCE,
-    CLD_STD,
-    CLD_SKEWNESS,
-    CLD_KURTOSIS,
-    CLD_SUPPORT_LOW,
-    CLD_SUPPORT_HIGH
+    CLD_MEAN = 8,
+    CLD_VARIANCE = 9,
+    CLD_STD = 10,
+    CLD_SKEWNESS = 11,
+    CLD_KURTOSIS = 12,
+    CLD_SUPPORT_LOW = 13,
+    CLD_SUPPORT_HIGH = 14
 } cld_quantity;
 
 /* The distributions in alphabetical order, and NULL past the last. */

@@ -7,7 +7,7 @@
 
 #include <mpi.h>
 
-/* Opens the device that cld_device_find_nth() gives for the rank's place on its machine. */
+/* Opens the device that cld_device_find() gives for the rank's place on its machine. */
 CLD_API cld_status cld_mpi_context_create(cld_context **context, MPI_Comm comm, const char *choice);
 
 /* As cld_search_join(), over a duplicate of the communicator. */

@@ -16,8 +16,8 @@ typedef enum cld_multivariate {
 } cld_multivariate;
 
 /* How many reals the table holds. */
-CLD_API cld_status cld_multivariate_length(int64_t *length, cld_multivariate family,
-                                           int64_t dimension);
+CLD_API cld_status cld_multivariate_get_length(int64_t *length, cld_multivariate family,
+                                               int64_t dimension);
 
 /* Fills a table of CLD_FLOAT64 or CLD_FLOAT32, computing in doubles. `bytes` must be exactly its
  * size. `matrix` is the row-major covariance of the normal distribution, and NULL for the others.

@@ -26,14 +26,6 @@ typedef enum cld_scoring {
     CLD_BY_EITHER = 3 /* Written as for a group, with the same result by item. A search chooses. */
 } cld_scoring;
 
-/* Where a candidate lies while it is bred and scored. It changes speed, never results. */
-typedef enum cld_placement {
-    CLD_PLACE_AUTO = 0,
-    CLD_PLACE_PRIVATE = 1,
-    CLD_PLACE_LOCAL = 2,
-    CLD_PLACE_GLOBAL = 3
-} cld_placement;
-
 /* Scores `count` candidates on the host. It writes one value for each goal of each candidate, and
  * may write violations, which start at 0. Returning nonzero ends the call that asked for the
  * scores with CLD_ERROR_FAULT. */
@@ -106,10 +98,6 @@ CLD_API cld_status cld_objective_set_scoring(cld_objective *objective, cld_scori
 /* Says whether the objective is random, so that a search looks for its best mean. By default it is
  * if its source names `rng`, `cld_uniform` or `cld_normal` outside comments. */
 CLD_API cld_status cld_objective_set_noisy(cld_objective *objective, bool noisy);
-
-/* Overrides the engine's choice. A candidate too large for the place is CLD_ERROR_LIMIT when the
- * objective is used. */
-CLD_API cld_status cld_objective_set_placement(cld_objective *objective, cld_placement placement);
 
 /* Scores `count` candidates: one value for each goal of each and, unless `violations` is NULL, the
  * sum of its constraint violations. `seed` fixes the random streams. A candidate outside the space

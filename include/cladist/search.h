@@ -137,9 +137,6 @@ CLD_API cld_status cld_search_get_fault(int *code, double *candidate, cld_search
  * second one is dropped, as often as needed. The first and the latest are always kept. */
 CLD_API int64_t cld_search_history_length(const cld_search *search);
 
-CLD_API cld_status cld_search_get_record(cld_record *record, const cld_search *search,
-                                         int64_t index);
-
 /* Gives `count` records from `first` on. The `size` of records[0] is that of each. */
 CLD_API cld_status cld_search_get_records(cld_record *records, const cld_search *search,
                                           int64_t first, int64_t count);

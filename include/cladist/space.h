@@ -73,6 +73,6 @@ CLD_API cld_status cld_space_set_options(cld_space *space, const char *name, int
 CLD_API int64_t cld_space_dimension(const cld_space *space);
 
 /* Finds where a variable starts in a candidate's row of doubles. */
-CLD_API cld_status cld_space_offset(int64_t *offset, const cld_space *space, const char *name);
+CLD_API cld_status cld_space_get_offset(int64_t *offset, const cld_space *space, const char *name);
 
 #endif

@@ -15,9 +15,9 @@ typedef struct cld_tsp_info {
     const char *name; /* TSPLIB's NAME, or ""; lives as long as the problem */
     int64_t cities;
     int64_t fixed_edges;
-    bool symmetric;
-    bool whole_distances;
-    bool has_positions; /* cld_tsp_position() works */
+    bool is_symmetric;
+    bool has_whole_distances;
+    bool has_positions; /* cld_tsp_get_position() works */
 } cld_tsp_info;
 
 /* Makes a problem from two or three finite coordinates a city. Whole-number distances must fit an
@@ -41,10 +41,11 @@ CLD_API cld_status cld_tsp_fix_edge(cld_tsp *tsp, int64_t from, int64_t to);
 
 CLD_API cld_status cld_tsp_describe(cld_tsp_info *info, const cld_tsp *tsp);
 
-CLD_API cld_status cld_tsp_distance(double *distance, const cld_tsp *tsp, int64_t from, int64_t to);
+CLD_API cld_status cld_tsp_get_distance(double *distance, const cld_tsp *tsp, int64_t from,
+                                        int64_t to);
 
 /* Gives a city's place on a flat map, x to the right and y upwards, on one scale. */
-CLD_API cld_status cld_tsp_position(double position[2], const cld_tsp *tsp, int64_t city);
+CLD_API cld_status cld_tsp_get_position(double position[2], const cld_tsp *tsp, int64_t city);
 
 /* Makes a search for the shortest closed tour. Its candidates are the cities in the order of the
  * visit, and its value is the tour's length. `algorithm` is "eax", "aco" or "ga", or "auto" or NULL

@@ -4,7 +4,7 @@
 
 #include <cladist/export.h>
 
-#define CLD_VERSION "0.1.0"
+#define CLD_VERSION "1.0.0"
 
 /* The CLD_VERSION of the library in use. */
 CLD_API const char *cld_version(void);

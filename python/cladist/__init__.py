@@ -16,14 +16,7 @@ from typing import TYPE_CHECKING
 from cladist import _native
 from cladist._compiled import Compiled, compile
 from cladist._devices import Device, devices
-from cladist._front import hypervolume
-from cladist._markers import prange, require
-from cladist._objective import CObjective
-from cladist._optimize import maximize, minimize
-from cladist._result import Result
-from cladist._search import Search
-from cladist._variables import Bool, Choice, Int, Permutation, Real, Simplex, Subset, Variable
-from cladist.errors import (
+from cladist._errors import (
     ArgumentError,
     CompileError,
     DeviceError,
@@ -33,9 +26,18 @@ from cladist.errors import (
     StateError,
     WriteError,
 )
+from cladist._front import hypervolume
+from cladist._markers import prange, require
+from cladist._objective import CObjective
+from cladist._optimize import maximize, minimize
+from cladist._population import Population
+from cladist._result import Rank, Result
+from cladist._search import Search
+from cladist._variables import Bool, Choice, Int, Permutation, Real, Simplex, Subset, Variable
 
 # What a plain search does not need, with its module.
 _LATER = {
+    "Algorithm": "_algorithms.base",
     "Anneal": "_algorithms.anneal",
     "CMAES": "_algorithms.cmaes",
     "DE": "_algorithms.de",
@@ -54,6 +56,7 @@ if TYPE_CHECKING:
     from cladist import array as array
     from cladist import stats as stats
     from cladist._algorithms.anneal import Anneal
+    from cladist._algorithms.base import Algorithm
     from cladist._algorithms.cmaes import CMAES
     from cladist._algorithms.de import DE
     from cladist._algorithms.ga import GA
@@ -75,7 +78,7 @@ else:
         raise AttributeError(f"module 'cladist' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *_LATER, "array", "stats"})
+        return [*__all__, "__version__", "array", "stats"]
 
 
 __version__: str = _native.text(_native.lib.cld_version())
@@ -89,6 +92,7 @@ __all__ = [
     "NSGA2",
     "NSGA3",
     "PSO",
+    "Algorithm",
     "Anneal",
     "ArgumentError",
     "Bool",
@@ -103,6 +107,8 @@ __all__ = [
     "Int",
     "MismatchWarning",
     "Permutation",
+    "Population",
+    "Rank",
     "Real",
     "Result",
     "Search",

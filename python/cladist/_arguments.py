@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cladist.errors import ArgumentError
+from cladist._errors import ArgumentError
 
 PathLike = str | os.PathLike[str]
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from cladist._compiled import ObjectiveLike
+from cladist._compiler import Limits
 from cladist._driver import apply_settings
+from cladist._errors import ArgumentError, EvaluationError
 from cladist._exchange import Exchange
 from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib
 from cladist._objective import CObjective, HostObjective, Objective, Problem, SourceObjective
 from cladist._python_objective import PythonObjective
-from cladist.compiler import Limits
-from cladist.errors import ArgumentError, EvaluationError
 
 
 @dataclass(frozen=True)

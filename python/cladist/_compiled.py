@@ -8,13 +8,13 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from cladist._arguments import whole
+from cladist._compiler import MAX_LENGTH, MAX_TURNS, Limits
 from cladist._devices import DeviceChoice, open_early
+from cladist._errors import ArgumentError
 from cladist._native import Floats, lib, text
 from cladist._objective import CObjective, Objective, Problem, SourceObjective
 from cladist._python_objective import PythonObjective
 from cladist._space import SpaceLike
-from cladist.compiler import MAX_LENGTH, MAX_TURNS, Limits
-from cladist.errors import ArgumentError
 
 ObjectiveLike = Callable[..., Any] | CObjective
 
@@ -33,7 +33,7 @@ def pose(
         )
     if callable(objective):
         open_early(device, process)
-        importlib.import_module("cladist.compiler.cache")
+        importlib.import_module("cladist._compiler.cache")
     return Problem(space, isinstance(objective, CObjective), device, dtype, directions, process)
 
 

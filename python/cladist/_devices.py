@@ -6,8 +6,8 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass
 
+from cladist._errors import Error
 from cladist._native import Handle, c_string, check, create, ffi, lib, sized, text
-from cladist.errors import Error
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def find_device(choice: DeviceChoice, process: int = 0) -> Device:
 def _find(wanted: str, process: int, default: str | None) -> Device:
     """The library reads the `default` itself. Asking a driver about its devices is slow."""
     found = ffi.new("int *")
-    check(lib.cld_device_find_nth(found, c_string(wanted), process))
+    check(lib.cld_device_find(found, c_string(wanted), process))
     return _describe(found[0])
 
 

@@ -12,6 +12,7 @@ from cladist import _progress
 from cladist._algorithms.base import Algorithm
 from cladist._arguments import PathLike, file_path, whole
 from cladist._checkpoint import Checkpoint
+from cladist._errors import ArgumentError, EvaluationError, StateError
 from cladist._history import History
 from cladist._job import Job
 from cladist._leg import Leg, Watcher
@@ -20,7 +21,6 @@ from cladist._result import Result
 from cladist._space import Space
 from cladist._tensors import is_tracing
 from cladist._watch import Watch
-from cladist.errors import ArgumentError, EvaluationError, StateError
 
 
 def unpack(algorithm: str | Algorithm) -> tuple[str, dict[str, Any]]:

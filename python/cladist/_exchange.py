@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from cladist._arguments import numeric
+from cladist._errors import ArgumentError, StateError
 from cladist._native import Floats, Handle, check, doubles, lib
 from cladist._space import Space
-from cladist.errors import ArgumentError, StateError
 
 
 class Exchange:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cladist._arguments import numeric
+from cladist._errors import ArgumentError, Error
 from cladist._native import Floats, Handle, check, doubles, ffi, lib, sized
-from cladist.errors import ArgumentError, Error
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

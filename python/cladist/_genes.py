@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cladist._arguments import numeric
+from cladist._errors import ArgumentError
 from cladist._native import Floats, Handle, c_string, check, lib
 from cladist._variables import Bool, Bounded, Choice, Int, Permutation, Real, Subset, Variable
-from cladist.errors import ArgumentError
 
 if TYPE_CHECKING:
     from cladist.array import Tensor

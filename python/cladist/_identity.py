@@ -20,15 +20,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cladist._compiler import flow
+from cladist._compiler.infer import purity
+from cladist._compiler.parse import parse
+from cladist._errors import CompileError
 from cladist._space import Space
 from cladist._tensors import is_tensor
-from cladist.compiler import flow
-from cladist.compiler.infer import purity
-from cladist.compiler.parse import parse
-from cladist.errors import CompileError
 
 if TYPE_CHECKING:
-    from cladist.compiler.translation import Translation
+    from cladist._compiler.translation import Translation
 
 _PLAIN = type(None), bool, int, float, complex, str, bytes, range, slice
 _IDLE_FIELDS = {"annotation", "returns", "decorator_list", "ctx", "kind", "type_comment"}

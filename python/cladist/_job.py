@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from cladist._errors import ArgumentError, Error
 from cladist._native import Handle, check, ffi, lib, sized, text
 from cladist._result import Rank
-from cladist.errors import ArgumentError, Error
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cladist import _ffi
-from cladist.errors import (
+from cladist._errors import (
     ArgumentError,
     CompileError,
     DeviceError,

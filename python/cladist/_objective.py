@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 
 from cladist._arguments import numeric, whole
 from cladist._devices import DeviceChoice, context_of, find_device
+from cladist._errors import ArgumentError, EvaluationError
 from cladist._native import (
     Floats,
     Handle,
@@ -23,7 +24,6 @@ from cladist._native import (
 )
 from cladist._space import Space, SpaceLike
 from cladist._tensors import has_tensor, is_tensor
-from cladist.errors import ArgumentError, EvaluationError
 
 _SCORINGS = {
     "item": lib.CLD_BY_ITEM,

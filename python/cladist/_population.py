@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cladist._arguments import numeric, whole
+from cladist._errors import ArgumentError
 from cladist._native import Floats, Handle, check, doubles, ffi, lib, sized
 from cladist._objective import Objective
-from cladist.errors import ArgumentError
 
 
 class Population(NamedTuple):

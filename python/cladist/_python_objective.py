@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from cladist import compiler
+from cladist import _compiler
+from cladist._errors import EvaluationError
+from cladist._faults import fault_class
 from cladist._native import Floats, Handle, c_string, check, lib
 from cladist._objective import CObjective, Problem, SourceObjective
 from cladist._result import describe
-from cladist.errors import EvaluationError, fault_class
 
 # Within these, a scale's reciprocal is a float32 too.
 _SCALE_RANGE = 1e-30, 1e30
@@ -30,11 +31,11 @@ class PythonObjective(SourceObjective):
         function: Callable[..., Any],
         data: Mapping[str, Any],
         operators: Mapping[str, Callable[..., Any]],
-        limits: compiler.Limits,
+        limits: _compiler.Limits,
     ) -> None:
         from cladist._identity import Identity, Imprint  # Like the compiler, it loads slowly.
 
-        self.translation = made = compiler.translate(
+        self.translation = made = _compiler.translate(
             function, operators, problem.space, data, limits, problem.device.is_gpu
         )
         source = CObjective(
@@ -74,7 +75,7 @@ class PythonObjective(SourceObjective):
     def _weigh(self, weights: list[float] | None = None) -> None:
         weights = weights or [1 / scale for scale in self.scales.values()]
         if weights != self._weights:
-            self.set_data(compiler.WEIGHTS, np.array(weights))
+            self.set_data(_compiler.WEIGHTS, np.array(weights))
             self._weights = weights
 
     def _measure_alone(

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cladist._errors import StateError
 from cladist._front import hypervolume, new_axes, plot_front
-from cladist.errors import StateError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,9 +10,11 @@ from cladist._algorithms.base import Algorithm
 from cladist._arguments import PathLike, file_path, suggestion, whole
 from cladist._blueprint import Blueprint
 from cladist._compiled import ObjectiveLike, named_data, pose
+from cladist._compiler import MAX_LENGTH, MAX_TURNS, Limits
 from cladist._crosscheck import disagreement
 from cladist._devices import DeviceChoice
 from cladist._driver import Attendance, Driver, check_step, unpack
+from cladist._errors import ArgumentError, EvaluationError, MismatchWarning, StateError
 from cladist._exchange import Exchange
 from cladist._findings import Findings
 from cladist._job import Job, migration_settings
@@ -25,8 +27,6 @@ from cladist._python_objective import PythonObjective
 from cladist._result import Result
 from cladist._space import SpaceLike
 from cladist._warnings import warn
-from cladist.compiler import MAX_LENGTH, MAX_TURNS, Limits
-from cladist.errors import ArgumentError, EvaluationError, MismatchWarning, StateError
 
 _SCALE_SAMPLE = 128  # the random candidates from which constraints get their scales
 # After these a search has its new objective.

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cladist._arguments import numeric, suggestion
+from cladist._errors import ArgumentError
 from cladist._genes import Gene
 from cladist._names import Names
 from cladist._native import Floats, Handle, c_string, create, lib
 from cladist._variables import Real, Variable
-from cladist.errors import ArgumentError
 
 if TYPE_CHECKING:
     from cladist.array import Tensor

@@ -11,10 +11,10 @@ from cladist._algorithms.base import Algorithm
 from cladist._arguments import PathLike, numeric
 from cladist._devices import DeviceChoice, open_device
 from cladist._driver import Attendance, Driver, unpack
+from cladist._errors import ArgumentError
 from cladist._job import Job, migration_settings
 from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib, sized
 from cladist._result import Result
-from cladist.errors import ArgumentError
 
 # The library's metric for each name and number of coordinates.
 _METRICS = {

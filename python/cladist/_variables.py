@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cladist._arguments import numeric, whole
+from cladist._errors import ArgumentError
 from cladist._native import lib
-from cladist.errors import ArgumentError
 
 Size = int | Sequence[int] | None
 

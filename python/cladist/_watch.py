@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from cladist._arguments import PathLike, file_path
+from cladist._errors import ArgumentError, Error
 from cladist._leg import Leg, Watcher
 from cladist._native import Floats, Handle, check, create, doubles, ffi, lib, sized
 from cladist._objective import CObjective
 from cladist._space import Space
 from cladist._warnings import warn
-from cladist.errors import ArgumentError, Error
 
 # Splits a candidate's violation by constraint.
 Violations = Callable[[Floats, float], Mapping[str, float]]

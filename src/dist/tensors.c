@@ -54,8 +54,8 @@ static cld_status apply(cld_tensor **result, cld_context *context, const cld_dis
                               .name = name,
                               .result = dtype,
                               .operand_count = count,
-                              .random = generator != NULL,
-                              .trusted = true,
+                              .is_random = generator != NULL,
+                              .is_trusted = true,
                               .is_short = is_short};
     for (int i = 0; i < count; i++)
         spec.types[i] = dtype;

@@ -196,12 +196,6 @@ CLD_INLINE cld_vreal cld_normal(cld_env env) {
     return draws.all;
 }
 
-/* Other names for the plain functions. */
-#define cld_pow(base, exponent) pow((cld_vreal)(base), (cld_vreal)(exponent))
-#define cld_sin sin
-#define cld_cos cos
-#define cld_tan tan
-
 /* Each turn of a shared loop has a stream of its own, so that draws do not depend on which item
  * takes the turn. */
 CLD_INLINE long cld_enter_loop(cld_env env) {

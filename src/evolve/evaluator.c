@@ -71,19 +71,15 @@ static cld_status place(cld_evaluator *evaluator) {
     const int64_t quick_rows = cld_min(local_room, TILE_BYTES) / stride;
 
     cld_placement placement = objective->placement;
-    /* Private memory is never the quickest: mutation indexes it, which keeps it out of registers.
-     */
     if (placement == CLD_PLACE_AUTO)
         placement = device->info.is_gpu && quick_rows >= LEAST_LOCAL_TILE ? CLD_PLACE_LOCAL
                                                                           : CLD_PLACE_GLOBAL;
     int64_t rows = full_tile;
     if (placement == CLD_PLACE_LOCAL)
         rows = cld_max(quick_rows, cld_min(local_room / stride, evaluator->lanes));
-    else if (placement == CLD_PLACE_PRIVATE)
-        rows = private_budget(device) / 2 / row_bytes * evaluator->group_size;
     CLD_CHECK(rows >= evaluator->lanes, CLD_ERROR_LIMIT,
-              "a candidate of %" PRId64 " bytes does not fit the %s memory of %s", row_bytes,
-              placement == CLD_PLACE_LOCAL ? "local" : "private", device->info.name);
+              "a candidate of %" PRId64 " bytes does not fit the local memory of %s", row_bytes,
+              device->info.name);
 
     evaluator->placement = placement;
     evaluator->max_tile =

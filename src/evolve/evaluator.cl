@@ -235,12 +235,7 @@ CLD_KERNEL cld_evaluate(CLD_ALONE_PARAMETERS, global uchar *rows, CLD_ENV_PARAME
         batch.tiles = batch.population - batch.kept;
         const cld_tile tile = cld_tile_at(&batch, first_group + get_group_id(0));
         CLD_VAR uchar *stage = CLD_OPEN_STAGE(stage, CLD_ROW(rows, tile.slot));
-#ifdef CLD_IN_PRIVATE
-        for (uint piece = 0; piece < CLD_ROW_PIECES; piece++)
-            cld_load_piece(stage, CLD_ROW(rows, tile.slot), piece);
-#else
         cld_load_stage(stage, CLD_ROW(rows, tile.slot), 1);
-#endif
         CLD_DECLARE_ENV(env);
         env->cld_items = CLD_GROUP;
         env->cld_item = CLD_ITEM;

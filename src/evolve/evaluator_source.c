@@ -24,9 +24,6 @@ static void write_env_lists(FILE *out, const cld_objective *objective) {
 }
 
 void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bool fused) {
-    static const char *const placements[] = {[CLD_PLACE_PRIVATE] = "PRIVATE",
-                                             [CLD_PLACE_LOCAL] = "LOCAL",
-                                             [CLD_PLACE_GLOBAL] = "GLOBAL"};
     const cld_objective *objective = evaluator->objective;
     int64_t maximized = 0;
     for (int g = 0; g < objective->goal_count; g++)
@@ -35,7 +32,8 @@ void cld_evaluator_write_head(cld_text *text, const cld_evaluator *evaluator, bo
     cld_scores_write_source(text, &evaluator->format, &objective->layout, evaluator->group_size);
     cld_layout_write_source(text, &objective->layout);
     write_env_lists(text->out, objective);
-    fprintf(text->out, "#define CLD_IN_%s 1\n", placements[evaluator->placement]);
+    fprintf(text->out, "#define CLD_IN_%s 1\n",
+            evaluator->placement == CLD_PLACE_LOCAL ? "LOCAL" : "GLOBAL");
     cld_text_define(text, "CLD_MAX_TILE", evaluator->max_tile);
     cld_text_define(text, "CLD_TILE_STRIDE", evaluator->tile_stride);
     cld_text_define(text, "CLD_LANES", evaluator->lanes);

@@ -213,11 +213,3 @@ cld_status cld_objective_set_noisy(cld_objective *objective, bool noisy) {
     objective->noisy = noisy;
     return CLD_OK;
 }
-
-cld_status cld_objective_set_placement(cld_objective *objective, cld_placement placement) {
-    CLD_CHECK_GIVEN(objective);
-    CLD_CHECK((unsigned)placement <= CLD_PLACE_GLOBAL, CLD_ERROR_ARGUMENT,
-              "%d is not a cld_placement", (int)placement);
-    objective->placement = placement;
-    return CLD_OK;
-}

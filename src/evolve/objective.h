@@ -7,6 +7,13 @@
 
 #include <cladist/objective.h>
 
+/* Where a candidate lies while it is bred and scored. It changes speed, never results. */
+typedef enum cld_placement {
+    CLD_PLACE_AUTO,
+    CLD_PLACE_LOCAL,
+    CLD_PLACE_GLOBAL
+} cld_placement;
+
 typedef struct cld_data {
     cld_name name;
     cld_dtype dtype;
@@ -36,7 +43,7 @@ struct cld_objective {
     cld_batch_function score_batch;
     void *user;
     cld_scoring scoring;
-    cld_placement placement;
+    cld_placement placement; /* Tests override the evaluator's choice here. */
     bool noisy;
     int data_count, scratch_count, goal_count;
     cld_data data[CLD_MAX_DATA];

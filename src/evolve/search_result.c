@@ -131,8 +131,7 @@ int64_t cld_search_history_length(const cld_search *search) {
     return search != NULL ? search->history.count : 0;
 }
 
-cld_status cld_search_get_record(cld_record *record, const cld_search *search, int64_t index) {
-    CLD_TRY(cld_search_check_started(search));
+static cld_status get_record(cld_record *record, const cld_search *search, int64_t index) {
     CLD_CHECK(index >= 0 && index < search->history.count, CLD_ERROR_ARGUMENT,
               "record %" PRId64 " is outside 0..%" PRId64, index, search->history.count - 1);
     return cld_fill_sized(record, &search->history.records[index], sizeof(cld_record));
@@ -140,13 +139,14 @@ cld_status cld_search_get_record(cld_record *record, const cld_search *search, i
 
 cld_status cld_search_get_records(cld_record *records, const cld_search *search, int64_t first,
                                   int64_t count) {
+    CLD_TRY(cld_search_check_started(search));
     CLD_CHECK(count >= 0, CLD_ERROR_ARGUMENT, "there cannot be %" PRId64 " records", count);
     if (count > 0)
-        CLD_TRY(cld_search_get_record(records, search, first));
+        CLD_TRY(get_record(records, search, first));
     for (int64_t i = 1; i < count; i++) {
         cld_record *record = (cld_record *)((char *)records + (size_t)i * records->size);
         record->size = records->size;
-        CLD_TRY(cld_search_get_record(record, search, first + i));
+        CLD_TRY(get_record(record, search, first + i));
     }
     return CLD_OK;
 }

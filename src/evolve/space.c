@@ -271,7 +271,7 @@ int64_t cld_space_dimension(const cld_space *space) {
     return space != NULL ? space->dimension : 0;
 }
 
-cld_status cld_space_offset(int64_t *offset, const cld_space *space, const char *name) {
+cld_status cld_space_get_offset(int64_t *offset, const cld_space *space, const char *name) {
     CLD_CHECK_GIVEN(offset);
     const cld_variable *variable;
     CLD_TRY(cld_space_find(&variable, space, name, 0));

@@ -1,5 +1,6 @@
-/* The stage holds a tile's candidates while they are bred and scored: in private memory, in local
- * memory, or in the population's own rows. CLD_VAR is its address space. */
+/* The stage holds a tile's candidates while they are bred and scored: in local memory, or in the
+ * population's own rows. CLD_VAR is its address space. Private memory would never be quicker:
+ * mutation indexes it, which keeps it out of registers. */
 #ifndef CLD_EVOLVE_STAGE_CL
 #define CLD_EVOLVE_STAGE_CL
 
@@ -18,19 +19,7 @@
     CLD_EACH_PACK(cld_pack, count)                                                                 \
     for (uint t = cld_pack; t < cld_pack + CLD_LANES && t < (count); t++)
 
-#if defined(CLD_IN_PRIVATE)
-
-#define CLD_VAR private
-#define CLD_OWN_PACKS ((CLD_MAX_TILE / CLD_LANES + CLD_GROUP - 1) / CLD_GROUP)
-#define CLD_DECLARE_STAGE(stage)                                                                   \
-    cld_piece stage##_memory[CLD_OWN_PACKS * CLD_LANES * CLD_ROW_PIECES]                           \
-        __attribute__((aligned(16)))
-#define CLD_OPEN_STAGE(stage, rows) ((private uchar *)stage##_memory)
-#define CLD_STAGE_INDEX(t)                                                                         \
-    ((CLD_OWN_PACKS > 1 ? (t) / (CLD_GROUP * CLD_LANES) * CLD_LANES : 0) + (t) % CLD_LANES)
-#define CLD_SYNC_STAGE()
-
-#elif defined(CLD_IN_LOCAL)
+#if defined(CLD_IN_LOCAL)
 
 #define CLD_VAR local
 #define CLD_DECLARE_STAGE(stage)                                                                   \
@@ -66,9 +55,9 @@
 
 #define CLD_STAGED(stage, t) ((stage) + CLD_STAGE_INDEX(t) * CLD_TILE_STRIDE)
 
-/* Visits part 0..parts-1 of each of `count` candidates. Where the stage is shared, neighbouring
- * items take neighbouring parts, so that they read and write global memory together. */
-#if defined(CLD_IN_PRIVATE) || CLD_GROUP == 1
+/* Visits part 0..parts-1 of each of `count` candidates. Neighbouring items of a group
+ * take neighbouring parts, so that they read and write global memory together. */
+#if CLD_GROUP == 1
 #define CLD_EACH_PART(t, part, count, parts)                                                       \
     CLD_EACH_OWN(t, count)                                                                         \
     for (uint part = 0; part < (parts); part++)

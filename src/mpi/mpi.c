@@ -143,7 +143,7 @@ cld_status cld_mpi_context_create(cld_context **context, MPI_Comm comm, const ch
     MPI_Comm_rank(machine, &place);
     MPI_Comm_free(&machine);
     int index = 0;
-    const cld_status status = cld_device_find_nth(&index, choice, place);
+    const cld_status status = cld_device_find(&index, choice, place);
     char name[sizeof "-2147483648"];
     snprintf(name, sizeof name, "%d", index);
     return status == CLD_OK ? cld_context_create(context, name) : status;

@@ -165,10 +165,6 @@ static bool matches(const cld_device *device, int index, int count, const char *
     return strcasestr(device->info.name, choice) || strcasestr(device->info.platform, choice);
 }
 
-cld_status cld_device_find(int *index, const char *choice) {
-    return cld_device_find_nth(index, choice, 0);
-}
-
 typedef struct match {
     int64_t merit; /* 0 for a CPU */
     int index;
@@ -180,7 +176,7 @@ static int by_merit(const void *first, const void *second) {
     return a->merit != b->merit ? (a->merit > b->merit ? -1 : 1) : a->index - b->index;
 }
 
-cld_status cld_device_find_nth(int *index, const char *choice, int process) {
+cld_status cld_device_find(int *index, const char *choice, int process) {
     CLD_CHECK_GIVEN(index);
     CLD_CHECK(process >= 0, CLD_ERROR_ARGUMENT, "there is no process %d", process);
     const char *origin = "";

@@ -30,7 +30,7 @@ void cld_function_define(cld_text *text, const cld_function *function, int numbe
     fprintf(text->out, " { return %s(", spec->name);
     for (int i = 0; i < count; i++)
         fprintf(text->out, "%scld_%d", i > 0 ? ", " : "", i);
-    if (spec->random)
+    if (spec->is_random)
         fprintf(text->out, "%scld_stream_", count > 0 ? ", " : "");
     fprintf(text->out, ")%s; }\n", spec->result == CLD_BOOL ? " != 0" : "");
 }
@@ -58,13 +58,13 @@ static cld_status check_spec(cld_function_spec *spec, const cld_context *context
 static void describe(cld_function *function, const cld_context *context) {
     const cld_function_spec *spec = &function->spec;
     const int traits[] = {(int)spec->result, spec->operand_count, spec->table_count,
-                          spec->random,      spec->trusted,       spec->is_short};
+                          spec->is_random,   spec->is_trusted,    spec->is_short};
     uint64_t hash = cld_hash_bytes(0, traits, sizeof traits);
     hash = cld_hash_bytes(hash, spec->source, strlen(spec->source));
     function->hash = cld_hash_bytes(hash, spec->name, strlen(spec->name));
     /* A user's literals must not change their type with the kernel that they land in. Trusted
      * source may compute in doubles that none of its arguments has. */
-    const bool wants_float64 = !spec->trusted || strstr(spec->source, "double") != NULL;
+    const bool wants_float64 = !spec->is_trusted || strstr(spec->source, "double") != NULL;
     function->float64 = wants_float64 && context->device.info.has_float64;
     for (int i = 0; i < spec->operand_count + spec->table_count; i++)
         function->hash = cld_hash(function->hash, spec->types[i]);
@@ -113,7 +113,7 @@ cld_status cld_function_create(cld_function **function, cld_context *context,
         made->spec.source != NULL && made->spec.name != NULL ? CLD_OK : CLD_OUT_OF_MEMORY();
     if (status == CLD_OK)
         describe(made, context);
-    if (status == CLD_OK && !checked.trusted)
+    if (status == CLD_OK && !checked.is_trusted)
         status = compile_on_trial(made, context);
     if (status == CLD_OK)
         *function = made;
@@ -136,8 +136,8 @@ static cld_status check_call(cld_context **context, const cld_function_spec *spe
               "%s takes %d arguments, not %d", spec->name, spec->operand_count + spec->table_count,
               count);
     CLD_TRY(cld_tensor_check_together(count, arguments, spec->name));
-    CLD_CHECK(spec->random == (generator != NULL), CLD_ERROR_ARGUMENT, "%s %s generator",
-              spec->name, spec->random ? "needs a" : "takes no");
+    CLD_CHECK(spec->is_random == (generator != NULL), CLD_ERROR_ARGUMENT, "%s %s generator",
+              spec->name, spec->is_random ? "needs a" : "takes no");
     CLD_CHECK(count > 0 || generator != NULL, CLD_ERROR_ARGUMENT, "%s needs an argument",
               spec->name);
     *context = generator != NULL ? generator->context : arguments[0]->context;
@@ -163,7 +163,7 @@ cld_status cld_tensor_map(cld_tensor **result, cld_function *function, int count
     cld_node *node;
     CLD_TRY(cld_graph_enter(&graph, context));
     cld_status status =
-        cld_node_create(&node, CLD_NODE_CALL, spec->result, &shape, count + 2 * spec->random);
+        cld_node_create(&node, CLD_NODE_CALL, spec->result, &shape, count + 2 * spec->is_random);
     if (status == CLD_OK) {
         atomic_fetch_add(&function->references, 1);
         node->function = function;

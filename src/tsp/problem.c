@@ -251,13 +251,13 @@ cld_status cld_tsp_describe(cld_tsp_info *info, const cld_tsp *tsp) {
     const cld_tsp_info now = {.name = tsp->name,
                               .cities = tsp->cities,
                               .fixed_edges = tsp->fixed_edges,
-                              .symmetric = tsp->symmetric,
-                              .whole_distances = tsp->whole,
+                              .is_symmetric = tsp->symmetric,
+                              .has_whole_distances = tsp->whole,
                               .has_positions = tsp->positions != NULL};
     return cld_fill_sized(info, &now, sizeof now);
 }
 
-cld_status cld_tsp_distance(double *distance, const cld_tsp *tsp, int64_t from, int64_t to) {
+cld_status cld_tsp_get_distance(double *distance, const cld_tsp *tsp, int64_t from, int64_t to) {
     CLD_CHECK_GIVEN(distance);
     CLD_TRY(check_city(tsp, from));
     CLD_TRY(check_city(tsp, to));
@@ -265,7 +265,7 @@ cld_status cld_tsp_distance(double *distance, const cld_tsp *tsp, int64_t from, 
     return CLD_OK;
 }
 
-cld_status cld_tsp_position(double position[2], const cld_tsp *tsp, int64_t city) {
+cld_status cld_tsp_get_position(double position[2], const cld_tsp *tsp, int64_t city) {
     CLD_CHECK_GIVEN(position);
     CLD_TRY(check_city(tsp, city));
     CLD_CHECK(tsp->positions != NULL, CLD_ERROR_STATE,

@@ -39,7 +39,7 @@ typedef struct history {
 static cld_status read_history(const history *past, const cld_search *search) {
     for (int64_t i = 0; i < past->count; i++) {
         cld_record record = {.size = sizeof record};
-        CLD_TRY(cld_search_get_record(&record, search, i));
+        CLD_TRY(cld_search_get_records(&record, search, i, 1));
         past->columns[WORST][i] = record.worst;
         past->columns[MEAN][i] = record.mean;
         past->columns[INFEASIBLE][i] = record.violation > 0 ? record.best : NAN;

@@ -160,7 +160,7 @@ static cell exact(double number) {
 static cld_status write_row(cld_log *log, const cld_search *search, const cld_result *now,
                             const char *state) {
     cld_record record = {.size = sizeof record};
-    CLD_TRY(cld_search_get_record(&record, search, cld_search_history_length(search) - 1));
+    CLD_TRY(cld_search_get_records(&record, search, cld_search_history_length(search) - 1, 1));
     if (now->evaluations > log->latest.evaluations && now->seconds > log->latest.seconds)
         log->rate = (double)(now->evaluations - log->latest.evaluations) /
                     (now->seconds - log->latest.seconds);

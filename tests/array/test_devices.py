@@ -30,7 +30,7 @@ def test_a_tensor_moves_and_its_results_stay_with_it(other):
         assert result.device == other
         np.testing.assert_array_equal(np.asarray(result), array * 2, strict=True)
     assert xp.random.default_rng(1, device=other).normal(array).device == other
-    assert xp.stats(other).bytes_in_use > 0
+    assert xp.device_stats(other).bytes_in_use > 0
 
 
 def test_devices_do_not_mix(other):

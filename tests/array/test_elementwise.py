@@ -188,10 +188,10 @@ def test_kept_numbers_are_told_apart():
 def test_many_numbers_compile_once():
     x, array = pair(3)
     same(x * 0.5, array * 0.5)
-    before = xp.stats().compilations
+    before = xp.device_stats().compilations
     for number in range(600):
         same(x * (number + 0.25), array * (number + 0.25))
-    assert xp.stats().compilations == before
+    assert xp.device_stats().compilations == before
 
 
 def test_shapes_broadcast():
@@ -207,11 +207,11 @@ def test_shapes_broadcast():
 
 def test_numpys_ufuncs_stay_on_the_device():
     x, array = pair(3)
-    reads = xp.stats().reads
+    reads = xp.device_stats().reads
     out = xp.zeros(3)
     assert np.multiply(x, 2, out=out) is out
     results = [np.abs(x), np.arctan2(x, 1), np.power(x, 2), np.mod(array, x + 9), out]
-    assert xp.stats().reads == reads
+    assert xp.device_stats().reads == reads
     expected = [abs(array), np.arctan2(array, 1), array**2, array % (array + 9), 2 * array]
     all_same(zip(results, expected, strict=True), rounded=True)
 

@@ -144,9 +144,9 @@ def test_a_jit_function_within_another_is_inlined():
     same(double(x), array * 2)
     outer = xp.jit(lambda x: double(double(x)))
     same(outer(x), array * 4)
-    launches = xp.stats().launches
+    launches = xp.device_stats().launches
     outer(x)
-    assert xp.stats().launches == launches + 1
+    assert xp.device_stats().launches == launches + 1
 
 
 def test_methods_have_traces_for_each_object_and_keep_none_alive():
@@ -158,7 +158,7 @@ def test_methods_have_traces_for_each_object_and_keep_none_alive():
         def grow(self, rate):
             self.u *= rate
 
-    before = xp.stats().bytes_in_use
+    before = xp.device_stats().bytes_in_use
     first, second = Model(xp.asarray(np.ones(4))), Model(xp.asarray(np.ones(4)))
     for model in first, first, second:
         model.grow(2.0)
@@ -166,7 +166,7 @@ def test_methods_have_traces_for_each_object_and_keep_none_alive():
     gone = weakref.ref(first)
     del first, second, model
     assert gone() is None
-    assert xp.stats().bytes_in_use <= before
+    assert xp.device_stats().bytes_in_use <= before
 
 
 def test_replacing_an_attribute_is_refused_and_loses_nothing():

@@ -18,7 +18,7 @@ WEIGHTS = np.array([0.5, 1.5, 2.5])
 
 
 def counts():
-    stats = xp.stats()
+    stats = xp.device_stats()
     return np.array([stats.compilations, stats.launches, stats.reads])
 
 

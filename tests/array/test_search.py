@@ -70,9 +70,9 @@ def test_a_c_objective_takes_a_tensor_without_a_read():
     source = """cld_real objective(cld_candidate c, cld_env env) {
         return c->slope * env->m[c->k * env->shape.m[1] + 1] + env->shift; }"""
     m = RNG.normal(size=(2, 3))
-    data, reads = {"m": xp.asarray(m).T, "shift": xp.asarray(m)[0, 0]}, xp.stats().reads
+    data, reads = {"m": xp.asarray(m).T, "shift": xp.asarray(m)[0, 0]}, xp.device_stats().reads
     compiled = cd.compile(cd.CObjective(source), LINE, data)
-    assert xp.stats().reads == reads
+    assert xp.device_stats().reads == reads
     np.testing.assert_array_equal(compiled(BATCH), BATCH["slope"] * m[1] + m[0, 0])
 
 
@@ -84,13 +84,13 @@ def test_a_search_fits_a_tensor_and_takes_a_new_one(sizes_read):
     data = {"t": t, "y": 1.5 * t}
     search = cd.Search(error, {"slope": cd.Real(-5, 5)}, data, seed=1, max_generations=60)
     assert search.step(30).x["slope"] == pytest.approx(1.5, abs=1e-3)
-    compilations = xp.stats().compilations
+    compilations = xp.device_stats().compilations
     search.set_data(y=1.5001 * t)
     assert search.run().x["slope"] == pytest.approx(1.5001, abs=1e-3)
     assert search.result().fun == pytest.approx(
         (search.result().x["slope"] - 1.5001) ** 2 * np.mean(np.linspace(0, 1, 300) ** 2), abs=1e-18
     )
-    assert xp.stats().compilations == compilations
+    assert xp.device_stats().compilations == compilations
     assert sizes_read == []
 
 
@@ -172,9 +172,9 @@ def test_a_batch_can_be_asked_for_in_both_forms():
 def test_tensors_spare_ask_the_read_of_the_candidates():
     def reads(tensors):
         search = cd.Search(None, [(0, 1)] * 3, seed=1, algorithm=cd.GA(islands=2), population=12)
-        before = xp.stats().reads
+        before = xp.device_stats().reads
         search.ask(tensors=tensors)
-        return xp.stats().reads - before
+        return xp.device_stats().reads - before
 
     assert reads(False) - reads(True) == 2  # one for each island
 

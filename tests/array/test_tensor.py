@@ -51,9 +51,9 @@ def test_inputs_of_every_kind():
 
 def test_tensors_in_lists_stay_on_the_device():
     x, array = pair(2)
-    reads = xp.stats().reads
+    reads = xp.device_stats().reads
     nested = xp.asarray([x, [1, x[0]]])
-    assert xp.stats().reads == reads
+    assert xp.device_stats().reads == reads
     same(nested, [array, [1, array[0]]])
 
 
@@ -172,11 +172,11 @@ def test_the_package_loads_tensors_only_on_use():
 
 
 def test_memory_is_freed_with_the_last_reference():
-    before = xp.stats().bytes_in_use
+    before = xp.device_stats().bytes_in_use
     view = xp.asarray(np.zeros(10_000))[::2]
-    assert xp.stats().bytes_in_use >= before + 80_000
+    assert xp.device_stats().bytes_in_use >= before + 80_000
     del view
-    assert xp.stats().bytes_in_use <= before
+    assert xp.device_stats().bytes_in_use <= before
 
 
 def test_threads_share_tensors_and_jit_functions():

@@ -67,8 +67,9 @@ static void host_calls_check_their_arguments(void **state) {
     double table[CLD_MULTIVARIATE_NORMAL_LENGTH(2)];
     double results[4];
     int64_t length;
-    FAILS(cld_multivariate_length(&length, (cld_multivariate)3, 2), CLD_ERROR_ARGUMENT, "3 is not");
-    FAILS(cld_multivariate_length(&length, normal, 40000), CLD_ERROR_LIMIT, "32768");
+    FAILS(cld_multivariate_get_length(&length, (cld_multivariate)3, 2), CLD_ERROR_ARGUMENT,
+          "3 is not");
+    FAILS(cld_multivariate_get_length(&length, normal, 40000), CLD_ERROR_LIMIT, "32768");
     FAILS(cld_multivariate_prepare(table, 8, normal, CLD_FLOAT64, 2, mean, cov), CLD_ERROR_ARGUMENT,
           "takes 96 bytes");
     FAILS(cld_multivariate_prepare(table, sizeof table, normal, CLD_FLOAT64, 2, mean, NULL),

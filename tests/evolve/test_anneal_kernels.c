@@ -19,7 +19,7 @@ static cld_search *short_run(const char *algorithm, cld_scoring scoring, cld_pla
     cld_search *search;
     OK(cld_objective_create(&objective, context, space, CLD_FLOAT32, mixed_source));
     OK(cld_objective_set_scoring(objective, scoring));
-    OK(cld_objective_set_placement(objective, placement));
+    objective->placement = placement;
     OK(cld_search_create(&search, objective, algorithm));
     OK(cld_search_set_int(search, "seed", 1));
     if (population > 0)
@@ -41,7 +41,7 @@ static cld_search *short_run(const char *algorithm, cld_scoring scoring, cld_pla
 
 static void every_scoring_gives_one_annealing(void **state) {
     cld_search *by_item = short_run("anneal", CLD_BY_ITEM, CLD_PLACE_LOCAL, POPULATION, false);
-    cld_search *in_lanes = short_run("anneal", CLD_BY_LANES, CLD_PLACE_PRIVATE, POPULATION, false);
+    cld_search *in_lanes = short_run("anneal", CLD_BY_LANES, CLD_PLACE_GLOBAL, POPULATION, false);
     expect_same_search(in_lanes, by_item, false);
     assert_true(record_of(by_item, GENERATIONS).feasible > record_of(by_item, 0).feasible);
     cld_search_release(in_lanes);

@@ -1,4 +1,5 @@
 /* CMA-ES in work groups of many items, on problems small enough for Oclgrind. */
+#include "evolve/objective.h"
 #include "support/support.h"
 
 /* With a slope of 0 it is flat, which brings on restarts. */
@@ -30,7 +31,7 @@ static cld_search *run(shape chosen, float slope, int64_t population, int64_t ge
     OK(cld_objective_create(&objective, context, space, CLD_FLOAT32, source));
     OK(cld_objective_set_data(objective, "slope", tensor));
     OK(cld_objective_set_scoring(objective, chosen.scoring));
-    OK(cld_objective_set_placement(objective, chosen.placement));
+    objective->placement = chosen.placement;
     OK(cld_search_create(&search, objective, "cmaes"));
     OK(cld_search_set_int(search, "seed", 1));
     OK(cld_search_set_int(search, "population", population));

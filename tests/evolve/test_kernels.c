@@ -29,7 +29,7 @@ static void every_placement_and_scoring_gives_one_search(void **state) {
     expect_mixed_population(serial);
     pose_as_gpu(is_gpu);
     for (cld_scoring scoring = CLD_BY_ITEM; scoring <= CLD_BY_LANES; scoring++) {
-        for (cld_placement place = CLD_PLACE_PRIVATE; place <= CLD_PLACE_GLOBAL; place++) {
+        for (cld_placement place = CLD_PLACE_LOCAL; place <= CLD_PLACE_GLOBAL; place++) {
             cld_search *search = short_run(CLD_FLOAT32, scoring, place);
             expect_same_search(search, serial, false);
             cld_search_release(search);
@@ -81,7 +81,7 @@ static void check_alone(double noise[POPULATION], cld_scoring scoring, cld_place
     OK(cld_objective_add_scratch(objective, "terms", CLD_DEFAULT_FLOAT, TERMS));
     OK(cld_objective_add_goal(objective, "noise", CLD_MINIMIZE));
     OK(cld_objective_set_scoring(objective, scoring));
-    OK(cld_objective_set_placement(objective, place));
+    objective->placement = place;
     double candidates[POPULATION][2];
     double values[POPULATION][2];
     double violations[POPULATION];
@@ -115,7 +115,7 @@ static void the_evaluator_alone_agrees_in_every_placement_and_scoring(void **sta
     context->device.max_group_size = 32;
     pose_as_gpu(true);
     for (cld_scoring scoring = CLD_BY_ITEM; scoring <= CLD_BY_LANES; scoring++)
-        for (cld_placement place = CLD_PLACE_PRIVATE; place <= CLD_PLACE_GLOBAL; place++)
+        for (cld_placement place = CLD_PLACE_LOCAL; place <= CLD_PLACE_GLOBAL; place++)
             check_alone(noise, scoring, place);
 }
 

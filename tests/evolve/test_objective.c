@@ -1,4 +1,5 @@
 /* What an objective's source can use, and how its mistakes are reported. */
+#include "evolve/objective.h"
 #include "support/support.h"
 
 #include <cladist/math/rng.h>
@@ -193,12 +194,10 @@ static void what_does_not_fit_its_place_is_refused(void **state) {
     double value;
     cld_objective *objective;
     OK(cld_objective_create(&objective, context, space, CLD_FLOAT64, ""));
-    for (cld_placement place = CLD_PLACE_PRIVATE; place <= CLD_PLACE_LOCAL; place++) {
-        OK(cld_objective_set_placement(objective, place));
-        FAILS(cld_objective_evaluate(&value, NULL, objective, candidate, 1, 0), CLD_ERROR_LIMIT,
-              "4000000 bytes does not fit");
-    }
-    OK(cld_objective_set_placement(objective, CLD_PLACE_AUTO));
+    objective->placement = CLD_PLACE_LOCAL;
+    FAILS(cld_objective_evaluate(&value, NULL, objective, candidate, 1, 0), CLD_ERROR_LIMIT,
+          "4000000 bytes does not fit");
+    objective->placement = CLD_PLACE_AUTO;
     OK(cld_objective_add_scratch(objective, "vast", CLD_INT64, INT64_MAX));
     FAILS(cld_objective_evaluate(&value, NULL, objective, candidate, 1, 0), CLD_ERROR_LIMIT, "GiB");
     free(candidate);

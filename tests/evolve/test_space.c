@@ -101,7 +101,7 @@ static void spaces_that_an_objective_cannot_use_are_refused(void **state) {
 static void offsets_follow_the_order_of_declaration(void **state) {
     cld_space *space = mixed_space();
     int64_t offset;
-    OK(cld_space_offset(&offset, space, "gauge"));
+    OK(cld_space_get_offset(&offset, space, "gauge"));
     assert_int_equal(offset, AT_GAUGE);
     assert_int_equal(cld_space_dimension(space), MIXED_DIMENSION);
     cld_space_release(space);

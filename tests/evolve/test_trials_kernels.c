@@ -27,7 +27,7 @@ static cld_search *make(const char *algorithm, cld_scoring scoring, cld_placemen
     OK(cld_space_add_int(space, "n", 2, 0, 2));
     OK(cld_objective_create(&objective, context, space, CLD_FLOAT32, text));
     OK(cld_objective_set_scoring(objective, scoring));
-    OK(cld_objective_set_placement(objective, placement));
+    objective->placement = placement;
     OK(cld_search_create(&search, objective, algorithm));
     OK(cld_search_set_int(search, "seed", 1));
     OK(cld_search_set_int(search, "population", POPULATION));
@@ -47,7 +47,7 @@ static void spans_and_scoring_apart_give_the_search_of_single_generations(void *
     const char *const algorithms[] = {"de", "pso"};
     for (size_t a = 0; a < CLD_COUNT(algorithms); a++) {
         cld_search *spanned = make(algorithms[a], CLD_BY_ITEM, CLD_PLACE_LOCAL, "0");
-        cld_search *single = a == 0 ? make("de", CLD_BY_GROUP, CLD_PLACE_PRIVATE, "0")
+        cld_search *single = a == 0 ? make("de", CLD_BY_GROUP, CLD_PLACE_GLOBAL, "0")
                                     : make("pso", CLD_BY_ITEM, CLD_PLACE_LOCAL, "0");
         OK(cld_search_step(spanned, 1));
         step_in_a_span(spanned, 11);

@@ -10,7 +10,7 @@ import pytest
 import cladist as cd
 import cladist.array as xp
 from cladist import _progress
-from cladist.compiler import cache
+from cladist._compiler import cache
 
 SPACE = {"slope": cd.Real(-5, 5)}
 T = np.linspace(0, 1, 20)
@@ -49,17 +49,17 @@ def test_new_data_seeds_bounds_and_populations_compile_nothing(objective, transl
             turn, abs=1e-3
         )
         if turn == 0:
-            compilations = xp.stats().compilations
+            compilations = xp.device_stats().compilations
             translations.clear()
-    assert (xp.stats().compilations, translations) == (compilations, [])
+    assert (xp.device_stats().compilations, translations) == (compilations, [])
 
 
 def warm_call(objective):
     """Return its launches and reads."""
     for turn in range(3):
-        before = xp.stats()
+        before = xp.device_stats()
         cd.minimize(objective, SPACE, {"t": T, "y": turn * T}, population=2, max_generations=0)
-    after = xp.stats()
+    after = xp.device_stats()
     assert after.allocations == before.allocations
     return after.launches - before.launches, after.reads - before.reads
 
@@ -82,9 +82,9 @@ def test_a_dropped_search_frees_its_memory_without_the_collector():
     gc.collect()
     gc.disable()
     try:
-        before = xp.stats().bytes_in_use
+        before = xp.device_stats().bytes_in_use
         cd.minimize(bowl, [(-1, 1)] * 3, max_generations=1)
-        assert xp.stats().bytes_in_use == before
+        assert xp.device_stats().bytes_in_use == before
     finally:
         gc.enable()
 
@@ -110,6 +110,6 @@ def test_a_bar_that_nobody_asked_for_waits(progress, delay, is_drawn, monkeypatc
 def test_importing_the_package_loads_no_more_than_a_search_needs():
     program = "import sys, cladist; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    later = "compiler.ir", "array", "stats", "_scipy", "_tsp", "_identity"
+    later = "_compiler.ir", "array", "stats", "_scipy", "_tsp", "_identity"
     assert "cladist._search" in loaded
     assert not {"scipy", "tqdm", *(f"cladist.{name}" for name in later)} & set(loaded)

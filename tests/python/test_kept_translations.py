@@ -16,19 +16,19 @@ from scipy import stats
 
 import cladist as cd
 import cladist.array as xp
-from cladist import compiler
+from cladist import _compiler
+from cladist._compiler import cache
 from cladist._space import Space
-from cladist.compiler import cache
 
 SPACE = {"x": cd.Real(-1, 1), "n": cd.Int(0, 2)}
-LIMITS = compiler.Limits(compiler.MAX_TURNS, compiler.MAX_LENGTH)
+LIMITS = _compiler.Limits(_compiler.MAX_TURNS, _compiler.MAX_LENGTH)
 GAIN = 2.0
 SETTINGS = types.ModuleType("settings")
 
 
 def outcome(function, data, space, limits=LIMITS, on_gpu=False, **operators):
     try:
-        made = compiler.translate(function, operators, Space(space, False), data, limits, on_gpu)
+        made = _compiler.translate(function, operators, Space(space, False), data, limits, on_gpu)
     except cd.CompileError as error:
         return str(error)
     held = {name: (np.asarray(a).dtype, np.asarray(a).tolist()) for name, a in made.data.items()}
@@ -269,7 +269,7 @@ def test_the_space_the_device_and_the_options_count(bench):
     assert bench.is_kept(function, SPACE | {"x": cd.Real(2, 3)})
     others = [cd.Int(0, 2**40), cd.Real(0, 2), cd.Choice([0, 2]), cd.Choice([0, 2.0]), cd.Bool()]
     assert not any(bench.is_kept(function, SPACE | {"n": n}) for n in others)
-    options = {"on_gpu": True}, {"limits": compiler.Limits(5, 5)}, {"mutate": lambda x: -x}
+    options = {"on_gpu": True}, {"limits": _compiler.Limits(5, 5)}, {"mutate": lambda x: -x}
     assert not any(bench.is_kept(function, how=how) for how in options)
     assert not bench.is_kept(function, spare=1)
 

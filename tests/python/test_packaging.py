@@ -137,7 +137,7 @@ def test_the_sdist_holds_nothing_built(dist):
 
 
 def test_the_package_holds_its_data_files(installed):
-    for name in "py.typed", "compiler/emit/support.cl", "stats/_fit/likelihood.cl":
+    for name in "py.typed", "_compiler/emit/support.cl", "stats/_fit/likelihood.cl":
         assert (installed.package / name).is_file()
 
 

@@ -14,7 +14,7 @@ from scipy import special, stats
 
 import cladist as cd
 import cladist.array as xp
-from cladist import _devices, compiler
+from cladist import _compiler, _devices
 from cladist._space import Space
 
 SPACE = {"a": cd.Real(0.5, 4), "b": cd.Real(0.5, 4), "n": cd.Int(1, 9)}
@@ -23,8 +23,8 @@ COUNTS = np.array([[0, 3, 1], [4, 2, 7]])
 
 
 def translated(function, space=SPACE, on_gpu=False, **operators):
-    limits = compiler.Limits.checked(compiler.MAX_TURNS, compiler.MAX_LENGTH)
-    return compiler.translate(function, operators, Space(space, False), {}, limits, on_gpu)
+    limits = _compiler.Limits.checked(_compiler.MAX_TURNS, _compiler.MAX_LENGTH)
+    return _compiler.translate(function, operators, Space(space, False), {}, limits, on_gpu)
 
 
 def includes(source):

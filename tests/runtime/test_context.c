@@ -16,22 +16,22 @@ static void devices_are_found_by_index_kind_and_name(void **state) {
         char choice[32];
         OK(cld_device_describe(&info, i));
         snprintf(choice, sizeof choice, "%d", i);
-        OK(cld_device_find(&index, choice));
+        OK(cld_device_find(&index, choice, 0));
         assert_int_equal(index, i);
 
-        OK(cld_device_find(&index, info.is_gpu ? "GPU" : "cpu"));
+        OK(cld_device_find(&index, info.is_gpu ? "GPU" : "cpu", 0));
         OK(cld_device_describe(&found, index));
         assert_int_equal(found.is_gpu, info.is_gpu);
 
         for (int c = 0; c < 7; c++)
             choice[c] = (char)toupper((unsigned char)info.name[c + 1]);
         choice[7] = '\0';
-        OK(cld_device_find(&index, choice));
+        OK(cld_device_find(&index, choice, 0));
         OK(cld_device_describe(&found, index));
         assert_non_null(strcasestr(found.name, choice));
     }
-    FAILS(cld_device_find(&index, "abacus"), CLD_ERROR_ARGUMENT, context->device.info.name);
-    FAILS(cld_device_find(&index, "63"), CLD_ERROR_ARGUMENT, "no device matches '63'");
+    FAILS(cld_device_find(&index, "abacus", 0), CLD_ERROR_ARGUMENT, context->device.info.name);
+    FAILS(cld_device_find(&index, "63", 0), CLD_ERROR_ARGUMENT, "no device matches '63'");
 }
 
 static void an_older_struct_is_filled_only_as_far_as_it_goes(void **state) {

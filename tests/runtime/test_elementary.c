@@ -222,15 +222,15 @@ static void both_are_accurate_without_fma(void **state) {
 }
 
 static void an_objective_may_mix_types_and_reuse_the_names(void **state) {
-    cld_search *search =
-        search_for(box(1, 1, 2),
-                   "cld_real objective(cld_candidate c, cld_env env) {\n"
-                   "    const cld_real log = pow(c->x[0], 2) + pow(2, c->x[0]) + cld_pow(2, 3);\n"
-                   "    const struct { float2 tan; } pair = {exp((float2)(0, 1))};\n"
-                   "    return log + pair.tan.y * cos((cld_real)0) + pow((float3)2, 3).z +\n"
-                   "           pown(c->x[0], -3) + pown((float2)-1, (int2)(2, 16777217)).y;\n"
-                   "}\n",
-                   8);
+    cld_search *search = search_for(
+        box(1, 1, 2),
+        "cld_real objective(cld_candidate c, cld_env env) {\n"
+        "    const cld_real log = pow(c->x[0], 2) + pow(2, c->x[0]) + pow((cld_real)2, 3);\n"
+        "    const struct { float2 tan; } pair = {exp((float2)(0, 1))};\n"
+        "    return log + pair.tan.y * cos((cld_real)0) + pow((float3)2, 3).z +\n"
+        "           pown(c->x[0], -3) + pown((float2)-1, (int2)(2, 16777217)).y;\n"
+        "}\n",
+        8);
     OK(cld_search_step(search, 1));
     const snapshot taken = take_snapshot(search);
     for (int i = 0; i < taken.count; i++) {

@@ -389,9 +389,9 @@ def test_a_batch_of_concentrations():
 def test_a_draw_fuses_and_a_jit_function_draws_afresh():
     rng, ours = xp.random.default_rng(1), categorical(WEIGHTS)
     costs = (ours.rvs(1000, rng, np.float32) - 4) ** 2
-    before = xp.stats().launches
+    before = xp.device_stats().launches
     xp.evaluate(costs)
-    assert xp.stats().launches == before + 1
+    assert xp.device_stats().launches == before + 1
 
     pick = xp.jit(lambda p, rng: categorical.rvs(p, DRAWS, rng))
     results = []

@@ -13,11 +13,11 @@ X = np.linspace(-3, 3, 12)
 
 def test_a_tensor_makes_a_call_lazy_and_fused():
     x, loc = xp.asarray(X), np.array([[0.0], [1.0]])
-    before = xp.stats().launches
+    before = xp.device_stats().launches
     result = 2 * norm(loc, scale=3).cdf(x + 1)
-    assert (type(result), result.shape, xp.stats().launches) == (xp.Tensor, (2, 12), before)
+    assert (type(result), result.shape, xp.device_stats().launches) == (xp.Tensor, (2, 12), before)
     np.testing.assert_allclose(result, 2 * scipy.stats.norm.cdf(X + 1, loc, 3), rtol=1e-13)
-    assert xp.stats().launches == before + 1
+    assert xp.device_stats().launches == before + 1
 
 
 def test_any_argument_may_be_the_tensor():
@@ -38,7 +38,7 @@ def test_types_are_promoted_as_on_the_host():
 
 def test_freezing_checks_what_is_on_the_host():
     bad = xp.asarray([-1.0])
-    before = xp.stats().reads
+    before = xp.device_stats().reads
     assert cd.stats.gamma(bad).parameters["a"] is bad
     assert cd.stats.truncnorm(5, bad + 7).dist.name == "truncnorm"
     with pytest.raises(ValueError, match=r"\bb\b"):
@@ -47,7 +47,7 @@ def test_freezing_checks_what_is_on_the_host():
         cd.stats.truncnorm(bad, 2, scale=-1)
     with pytest.raises(ValueError, match=r"x \(12,\), loc \(2,\)"):
         norm.cdf(xp.asarray(X), [1, 2])
-    assert xp.stats().reads == before
+    assert xp.device_stats().reads == before
 
 
 def test_the_numbers_of_a_jit_function_stay_live():

@@ -121,7 +121,7 @@ cld_search *mixed_search(cld_dtype dtype, cld_scoring scoring, cld_placement pla
     cld_search *search;
     OK(cld_objective_create(&objective, context, space, dtype, mixed_source));
     OK(cld_objective_set_scoring(objective, scoring));
-    OK(cld_objective_set_placement(objective, placement));
+    objective->placement = placement;
     OK(cld_search_create(&search, objective, "ga"));
     OK(cld_search_set_int(search, "seed", 1));
     OK(cld_search_set_int(search, "population", population));

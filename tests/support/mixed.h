@@ -2,6 +2,7 @@
 #ifndef TESTS_MIXED_H
 #define TESTS_MIXED_H
 
+#include "evolve/objective.h"
 #include "support/support.h"
 
 /* Where each variable starts in a candidate. */

@@ -92,7 +92,7 @@ cld_result result_of(const cld_search *search) {
 
 cld_record record_of(const cld_search *search, int64_t index) {
     cld_record record = {.size = sizeof record};
-    OK(cld_search_get_record(&record, search, index));
+    OK(cld_search_get_records(&record, search, index, 1));
     return record;
 }
 

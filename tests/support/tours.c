@@ -61,7 +61,7 @@ cld_search *tour_search(cld_tsp *tsp, const char *algorithm, int64_t population)
 
 double distance(const cld_tsp *tsp, int64_t from, int64_t to) {
     double between;
-    OK(cld_tsp_distance(&between, tsp, from, to));
+    OK(cld_tsp_get_distance(&between, tsp, from, to));
     return between;
 }
 

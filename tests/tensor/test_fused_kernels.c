@@ -157,7 +157,7 @@ static void a_function_takes_operands_tables_and_a_stream(void **state) {
         .operand_count = 2,
         .table_count = 1,
         .types = {CLD_INT32, CLD_FLOAT32, CLD_INT16},
-        .random = true};
+        .is_random = true};
     cld_function *function;
     cld_generator *generator;
     OK(cld_function_create(&function, context, &spec));

@@ -18,11 +18,11 @@ typedef struct cld_function_spec {
     cld_dtype result;
     int operand_count, table_count;
     cld_dtype types[CLD_MAX_OPERANDS]; /* of the operands, and then of the tables */
-    bool random;                       /* it takes `rng`, a stream of its own for each element */
+    bool is_random;                    /* it takes `rng`, a stream of its own for each element */
     /* A promise from a program that writes such source: it compiles, and defines no name that
      * another source defines otherwise. It is then not compiled on trial, and can share a kernel
      * with other trusted functions. */
-    bool trusted;
+    bool is_trusted;
     /* It compiles to little code, so a GPU's kernel may hold a copy for each lane. */
     bool is_short;
 } cld_function_spec;

@@ -9,7 +9,7 @@ Operator = Callable[..., Any] | str
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Algorithm:
-    """The fields are the C library's settings. One that is None keeps its default."""
+    """The base of `GA`, `DE` and the other algorithms. A setting that is None keeps its default."""
 
     name: ClassVar[str]
 

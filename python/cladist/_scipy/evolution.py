@@ -12,12 +12,12 @@ from cladist._algorithms.cmaes import CMAES
 from cladist._algorithms.de import DE
 from cladist._arguments import numeric, whole
 from cladist._devices import DeviceChoice
+from cladist._errors import ArgumentError, CompileError
 from cladist._native import Floats
 from cladist._result import Result, describe
 from cladist._scipy.problem import Problem
 from cladist._search import Search
 from cladist._warnings import warn
-from cladist.errors import ArgumentError, CompileError
 
 _STRATEGIES = {f"{name}1bin": name for name in ("best", "rand", "randtobest", "currenttobest")}
 _USUAL_POPSIZE, _USUAL_MUTATION, _USUAL_RECOMBINATION = 15, (0.5, 1), 0.7

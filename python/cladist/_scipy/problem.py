@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cladist._arguments import numeric
+from cladist._errors import ArgumentError
 from cladist._markers import require
 from cladist._native import Floats
-from cladist.errors import ArgumentError
 
 _EQUALITY_TOLERANCE = 1e-6
 

@@ -116,7 +116,7 @@ from cladist.array._manipulation import (
 )
 from cladist.array._map import map
 from cladist.array._operands import asarray
-from cladist.array._queue import Stats, evaluate, stats, synchronize
+from cladist.array._queue import DeviceStats, device_stats, evaluate, synchronize
 from cladist.array._reductions import (
     all,
     any,
@@ -177,7 +177,7 @@ if not TYPE_CHECKING:  # A type checker would take it to mean that every name ex
     __getattr__ = _names.missing
 
 __all__ = [
-    "Stats",
+    "DeviceStats",
     "Tensor",
     "__array_api_version__",
     "__array_namespace_info__",
@@ -221,6 +221,7 @@ __all__ = [
     "count_nonzero",
     "cumulative_prod",
     "cumulative_sum",
+    "device_stats",
     "diff",
     "divide",
     "e",
@@ -316,7 +317,6 @@ __all__ = [
     "square",
     "squeeze",
     "stack",
-    "stats",
     "std",
     "subtract",
     "sum",
@@ -345,3 +345,7 @@ __all__ = [
     "zeros",
     "zeros_like",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -5,9 +5,9 @@ import operator
 from collections.abc import Iterator, Sequence
 from typing import Any, SupportsIndex
 
+from cladist._errors import ArgumentError, Error, NumberOverflowError, OperandError, OutOfRangeError
 from cladist._native import ffi, lib
 from cladist.array._place import INT64_MAX, INT64_MIN
-from cladist.errors import ArgumentError, Error, NumberOverflowError, OperandError, OutOfRangeError
 
 Integers = SupportsIndex | Sequence[SupportsIndex]
 

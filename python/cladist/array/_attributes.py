@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 import cladist.array as xp  # Its modules build on this one, and are looked up when called.
 from cladist._devices import Device, DeviceChoice
+from cladist._errors import ArgumentError
 from cladist._native import Handle, lib
 from cladist.array._dtypes import DTYPES, DType
 from cladist.array._place import Place
-from cladist.errors import ArgumentError
 
 if TYPE_CHECKING:
     import cladist.array._host

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cladist._errors import ArgumentError
 from cladist._native import failure, lib
 from cladist.array._arguments import Integers, axis_from_front, axis_list, integers
 from cladist.array._manipulation import reshape
 from cladist.array._operands import as_tensor, operands, tensors
 from cladist.array._tensor import POINTER, Tensor, blank, make, new, own, release, spare
-from cladist.errors import ArgumentError
 
 BORDERS = {
     "constant": lib.CLD_BORDER_CONSTANT,

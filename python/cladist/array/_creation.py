@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from cladist._devices import DeviceChoice
+from cladist._errors import ArgumentError, ExportError
 from cladist._native import ffi, lib
 from cladist.array._arguments import Integers, integer, lengths, real
 from cladist.array._dtypes import CODES, code_of, dtype_of
@@ -15,7 +16,6 @@ from cladist.array._manipulation import broadcast_to, reshape
 from cladist.array._operands import as_tensor, asarray, host_array, tensors
 from cladist.array._place import place_of
 from cladist.array._tensor import Tensor, make
-from cladist.errors import ArgumentError, ExportError
 
 
 def full(

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 import cladist
 import cladist.array as xp
 from cladist._arguments import numeric
+from cladist._errors import ArgumentError
 from cladist._tensors import has_tensor
 from cladist.array._arguments import Integers
 from cladist.array._dtypes import dtype_of
@@ -18,7 +19,6 @@ from cladist.array._manipulation import broadcast_shapes
 from cladist.array._operands import as_tensor, asarray
 from cladist.array._place import Place
 from cladist.array._tensor import Tensor
-from cladist.errors import ArgumentError
 
 Size = Integers | None
 Type = DTypeLike | None

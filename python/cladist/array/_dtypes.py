@@ -5,8 +5,8 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import DTypeLike
 
+from cladist._errors import OperandError
 from cladist._native import lib, text
-from cladist.errors import OperandError
 
 DType = np.dtype[Any]
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cladist._errors import ExportError, OperandError, StateError
 from cladist._native import failure, ffi, lib
 from cladist.array._attributes import Attributes
 from cladist.array._place import is_tracing
 from cladist.array._tensor import Tensor
-from cladist.errors import ExportError, OperandError, StateError
 
 DLPACK_HOST = 1, 0
 

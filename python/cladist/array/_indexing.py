@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cladist._errors import OperandError, OutOfRangeError
 from cladist._native import lib
 from cladist.array._arguments import integer, one_axis
 from cladist.array._manipulation import reshape
 from cladist.array._operands import as_tensor, operands, place_among
 from cladist.array._place import INT64_MAX, INT64_MIN, Place
 from cladist.array._tensor import Tensor, make, make_several, run
-from cladist.errors import OperandError, OutOfRangeError
 
 SLICE, INTEGER, TENSOR = (
     lib.CLD_SUBSCRIPT_SLICE,

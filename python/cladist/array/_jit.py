@@ -12,13 +12,13 @@ import numpy as np
 
 from cladist._arguments import suggestion
 from cladist._devices import DeviceChoice
+from cladist._errors import ArgumentError, Error, OperandError, StateError
 from cladist._native import Handle, create, failure, ffi, lib
 from cladist.array._operands import operands
 from cladist.array._place import INT64_MAX, INT64_MIN, Place, is_tracing, place_of, tracers
 from cladist.array._tensor import Tensor, blank, new, own, release, wrap
 from cladist.array._trees import FIXED, LIVE, Structure, flatten, rebuild
 from cladist.array.random import Generator
-from cladist.errors import ArgumentError, Error, OperandError, StateError
 
 P = ParamSpec("P")
 R = TypeVar("R")

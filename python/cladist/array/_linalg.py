@@ -2,11 +2,11 @@
 
 from numpy.typing import ArrayLike
 
+from cladist._errors import ArgumentError
 from cladist._native import lib
 from cladist.array._arguments import Integers, axis_list, integer, one_axis
 from cladist.array._operands import tensors
 from cladist.array._tensor import Tensor, make
-from cladist.errors import ArgumentError
 
 
 def matmul(x1: ArrayLike, x2: ArrayLike, /) -> Tensor:

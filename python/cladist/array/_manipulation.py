@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cladist._errors import ArgumentError
 from cladist._native import lib
 from cladist.array._arguments import Integers, axis_from_front, axis_list, counted_axes, lengths
 from cladist.array._operands import as_tensor, tensors
 from cladist.array._tensor import Tensor, make, make_several
-from cladist.errors import ArgumentError
 
 
 def reshape(x: ArrayLike, /, shape: Integers, *, copy: bool | None = None) -> Tensor:

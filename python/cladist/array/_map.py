@@ -10,6 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 import cladist.array as xp
+from cladist._compiler import MAX_TURNS, Limits
+from cladist._compiler.elementwise import Elementwise, Node, Request, translate_element
+from cladist._compiler.emit.element import RNG_HEADER
+from cladist._compiler.reads import Fingerprints, Watch
+from cladist._errors import ArgumentError, OperandError
+from cladist._faults import fault_class
 from cladist._native import Handle, c_string, check, create, ffi, lib, sized
 from cladist.array._dtypes import CODES, DType, dtype_of
 from cladist.array._map_source import parse_source
@@ -17,11 +23,6 @@ from cladist.array._operands import as_tensor, is_number, place_among
 from cladist.array._operands import operands as as_operands
 from cladist.array._place import Place
 from cladist.array._tensor import Tensor, make
-from cladist.compiler import MAX_TURNS, Limits
-from cladist.compiler.elementwise import Elementwise, Node, Request, translate_element
-from cladist.compiler.emit.element import RNG_HEADER
-from cladist.compiler.reads import Fingerprints, Watch
-from cladist.errors import ArgumentError, OperandError, fault_class
 
 MAX_LENGTH = 256  # Two lists of doubles this long fill an element's private memory.
 _LIMITS = Limits(MAX_TURNS, MAX_LENGTH)
@@ -50,7 +51,7 @@ def _function(
     spec.name, spec.source, spec.result = name, source, CODES[node.result]
     spec.operand_count, spec.table_count = len(dtypes) - tables, tables
     spec.types[0 : len(dtypes)] = [CODES[dtype] for dtype in dtypes]
-    spec.random, spec.trusted = random, trusted
+    spec.is_random, spec.is_trusted = random, trusted
     return create("function", place.context, spec)
 
 

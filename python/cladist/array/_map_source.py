@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cladist._compiler.elementwise import Node
+from cladist._compiler.emit.element import RNG_HEADER, precision
+from cladist._errors import CompileError
 from cladist.array._dtypes import DType
-from cladist.compiler.elementwise import Node
-from cladist.compiler.emit.element import RNG_HEADER, precision
-from cladist.errors import CompileError
 
 _TYPES = {
     "bool": "bool", "char": "int8", "short": "int16", "int": "int32", "long": "int64",

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 import cladist.array as xp  # Its modules build on this one, and are looked up when called.
+from cladist._errors import ArgumentError
 from cladist._native import lib
 from cladist.array._arguments import Integers, axis_from_front, integer, integers
 from cladist.array._reducing_methods import ReducingMethods, deliver
-from cladist.errors import ArgumentError
 
 if TYPE_CHECKING:
     from cladist.array._tensor import Tensor

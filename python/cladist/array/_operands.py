@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from cladist._devices import DeviceChoice
+from cladist._errors import ArgumentError, NumberOverflowError, OperandError
 from cladist._native import Handle, ffi, lib
 from cladist.array._arguments import numpy_errors
 from cladist.array._dtypes import CODES, DType, code_of, dtype_of
 from cladist.array._place import INT64_MAX, INT64_MIN, Place, place_of
 from cladist.array._tensor import Tensor, blank, make, run
-from cladist.errors import ArgumentError, NumberOverflowError, OperandError
 
 COMPARISONS = {
     lib.CLD_OP_EQUAL,

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, fields
 
 from cladist._devices import DeviceChoice
+from cladist._errors import OperandError
 from cladist._native import Handle, check, lib, sized
 from cladist.array._place import Place, place_of
 from cladist.array._tensor import Tensor
-from cladist.errors import OperandError
 
 
 @dataclass(frozen=True)
-class Stats:
+class DeviceStats:
     """What a device has done in this process, as `stats` reports it.
 
     Attributes
@@ -27,7 +27,7 @@ class Stats:
 
     Examples
     --------
-    >>> used = xp.stats()
+    >>> used = xp.device_stats()
     >>> used.bytes_in_use <= used.peak_bytes
     True
     """
@@ -54,9 +54,9 @@ def evaluate(*tensors: Tensor) -> None:
     --------
     >>> x = xp.asarray([1.0, 2.0, 3.0])
     >>> double, square = 2 * x, x * x
-    >>> before = xp.stats().launches
+    >>> before = xp.device_stats().launches
     >>> xp.evaluate(double, square)
-    >>> xp.stats().launches - before
+    >>> xp.device_stats().launches - before
     1
     """
     by_place: dict[Place, list[Handle]] = {}
@@ -84,7 +84,7 @@ def synchronize(device: DeviceChoice = None) -> None:
     check(lib.cld_context_finish(place_of(device).context))
 
 
-def stats(device: DeviceChoice = None) -> Stats:
+def device_stats(device: DeviceChoice = None) -> DeviceStats:
     """Count the memory, compilations and launches of a device.
 
     Parameters
@@ -93,15 +93,15 @@ def stats(device: DeviceChoice = None) -> Stats:
 
     Returns
     -------
-    Stats
+    DeviceStats
 
     Examples
     --------
-    >>> before = xp.stats().launches
+    >>> before = xp.device_stats().launches
     >>> lazy = xp.tanh(xp.ones(1000)) + 1
-    >>> xp.stats().launches - before
+    >>> xp.device_stats().launches - before
     0
     """
     counts = sized("cld_context_stats")
     check(lib.cld_context_get_stats(counts, place_of(device).context))
-    return Stats(*(getattr(counts, field.name) for field in fields(Stats)))
+    return DeviceStats(*(getattr(counts, field.name) for field in fields(DeviceStats)))

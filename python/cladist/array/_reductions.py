@@ -2,6 +2,7 @@
 
 from numpy.typing import ArrayLike, DTypeLike
 
+from cladist._errors import ArgumentError
 from cladist._native import lib
 from cladist.array._arguments import (
     Integers,
@@ -15,7 +16,6 @@ from cladist.array._joining import concat
 from cladist.array._manipulation import broadcast_to, reshape
 from cladist.array._operands import as_tensor, asarray, tensors
 from cladist.array._tensor import Tensor, make
-from cladist.errors import ArgumentError
 
 
 def _reduce(reduction: int, x: ArrayLike, axis: Integers | None, keep: bool) -> Tensor:

@@ -5,13 +5,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cladist._errors import ArgumentError
 from cladist._native import lib
 from cladist.array._arguments import numpy_errors, one_axis
 from cladist.array._indexing import take
 from cladist.array._operands import as_tensor, place_among, tensors
 from cladist.array._place import is_tracing
 from cladist.array._tensor import POINTER, Tensor, make, new, run, wrap
-from cladist.errors import ArgumentError
 
 
 class UniqueAllResult(NamedTuple):

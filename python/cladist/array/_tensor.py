@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import cladist.array as xp  # Its modules build on this one, and are looked up when called.
+from cladist._errors import ArgumentError, OperandError
 from cladist._native import Handle, check, failure, ffi, lib
 from cladist.array._methods import Methods
 from cladist.array._place import Place, place_with
-from cladist.errors import ArgumentError, OperandError
 
 if TYPE_CHECKING:
     import cladist.array._host

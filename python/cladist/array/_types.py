@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from cladist._devices import Device, DeviceChoice, devices
+from cladist._errors import ArgumentError
 from cladist._native import check, ffi, lib
 from cladist.array._arguments import numpy_errors
 from cladist.array._dtypes import CODES, DTYPES, DType, dtype_of
 from cladist.array._operands import asarray, is_number, place_among
 from cladist.array._place import place_of
 from cladist.array._tensor import Tensor
-from cladist.errors import ArgumentError
 
 # The standard's names for kinds of type, and NumPy's letters for them.
 KINDS = {

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from cladist._devices import Device, DeviceChoice
+from cladist._errors import ArgumentError, StateError
 from cladist._native import Handle, create, lib
 from cladist.array._arguments import Integers, lengths, numpy_errors
 from cladist.array._distributions import Distributions
@@ -20,7 +21,6 @@ from cladist.array._manipulation import broadcast_shapes
 from cladist.array._operands import asarray
 from cladist.array._place import is_tracing, place_of
 from cladist.array._tensor import Tensor, make
-from cladist.errors import ArgumentError, StateError
 
 __all__ = ["Generator", "default_rng"]
 
@@ -224,3 +224,7 @@ def default_rng(seed: Any = None, *, device: DeviceChoice = None) -> Generator:
     Tensor([ True,  True,  True])
     """
     return seed if isinstance(seed, Generator) else Generator(seed, device=device)
+
+
+def __dir__() -> list[str]:
+    return __all__

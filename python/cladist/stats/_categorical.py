@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from cladist._errors import NumberOverflowError, OperandError
 from cladist._native import lib
-from cladist.errors import NumberOverflowError, OperandError
 from cladist.stats._draws import RandomState, Size
 from cladist.stats._table import Table, Tabled, array_of, float_types, parsed_type
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from cladist._errors import ArgumentError
 from cladist._native import lib
 from cladist._tensors import is_tensor
-from cladist.errors import ArgumentError
 from cladist.stats._draws import RandomState, Size
 from cladist.stats._host import Array
 from cladist.stats._table import Table, Tabled, array_of, float_types, namespace

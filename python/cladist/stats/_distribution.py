@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from cladist._arguments import numeric, suggestion
 from cladist._devices import DeviceChoice
+from cladist._errors import ArgumentError, OperandError
 from cladist._native import Handle, c_string, check, ffi, lib
-from cladist.errors import ArgumentError, OperandError
 from cladist.stats import _draws, _host
 from cladist.stats._docstrings import describe
 from cladist.stats._draws import RandomState, Size

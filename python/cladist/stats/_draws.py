@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike
 
-from cladist.errors import ArgumentError, OperandError
+from cladist._errors import ArgumentError, OperandError
 from cladist.stats import _host
 
 if TYPE_CHECKING:

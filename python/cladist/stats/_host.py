@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from cladist import _tensors
 from cladist._arguments import numeric
+from cladist._errors import ArgumentError, NumberOverflowError
 from cladist._native import Handle, check, ffi, lib, text
-from cladist.errors import ArgumentError, NumberOverflowError
 
 Array = NDArray[Any]
 

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from cladist._arguments import numeric
+from cladist._errors import ArgumentError, OperandError
 from cladist._native import check, doubles, ffi, lib
 from cladist._tensors import has_tensor, is_tensor, is_tracing
-from cladist.errors import ArgumentError, OperandError
 from cladist.stats import _draws, _host
 from cladist.stats._host import FLOAT32, FLOAT64, Array
 
@@ -162,7 +162,7 @@ class Table:
 
     def _prepared(self, dtype: DType) -> Array:
         length = ffi.new("int64_t *")
-        check(lib.cld_multivariate_length(length, self.family, self.dimension))
+        check(lib.cld_multivariate_get_length(length, self.family, self.dimension))
         table = np.empty(length[0], dtype)
         vector, matrix, *_ = *map(doubles, self._parameters), ffi.NULL
         target = ffi.from_buffer(table), table.nbytes, self.family, _code(dtype)

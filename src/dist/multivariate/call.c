@@ -88,7 +88,7 @@ static cld_status write_source(char **source, const cld_function_spec *spec,
     fprintf(text.out, "global const %s *tables", real);
     if (spec->table_count > 1)
         fprintf(text.out, ", global const %s *vectors", real);
-    fprintf(text.out, "%s) {\n%s}\n", spec->random ? ", cld_rng *rng" : "", body);
+    fprintf(text.out, "%s) {\n%s}\n", spec->is_random ? ", cld_rng *rng" : "", body);
     CLD_TRY(cld_text_close(&text));
     *source = text.data;
     return CLD_OK;
@@ -104,8 +104,8 @@ cld_tensor *cld_table_call_step(cld_scope *scope, const cld_table_call *call) {
     arguments list = {.spec = {.size = sizeof list.spec,
                                .name = name,
                                .result = call->tables->dtype,
-                               .random = call->generator != NULL,
-                               .trusted = true}};
+                               .is_random = call->generator != NULL,
+                               .is_trusted = true}};
     print_body(body.out, &list, scope, call);
 
     char *source = NULL;

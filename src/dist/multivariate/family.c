@@ -49,7 +49,8 @@ cld_status cld_table_family_check_parameters(const cld_table_family *family, int
     return check_dimension(family, dimension);
 }
 
-cld_status cld_multivariate_length(int64_t *length, cld_multivariate family, int64_t dimension) {
+cld_status cld_multivariate_get_length(int64_t *length, cld_multivariate family,
+                                       int64_t dimension) {
     CLD_CHECK_GIVEN(length);
     const cld_table_family *found;
     CLD_TRY(cld_table_family_find(&found, family));

@@ -71,11 +71,6 @@ CLD_INLINE void cld_make_probes(CLD_VAR uchar *stage, const cld_step *step, cons
                                 uint count) {
     if (count > 0) {
         const uint first_probed = cld_first_probed(step, step->batch.generation - 1);
-#ifdef CLD_IN_PRIVATE
-        CLD_EACH_PART (t, gene, count, CLD_REALS)
-            ((CLD_VAR cld_real *)CLD_STAGED(stage, t))[gene] =
-                cld_best_probe(step, gene, first_probed);
-#else
 #pragma unroll 1
         CLD_EACH (gene, CLD_REALS) {
             const cld_real value = cld_best_probe(step, gene, first_probed);
@@ -83,7 +78,6 @@ CLD_INLINE void cld_make_probes(CLD_VAR uchar *stage, const cld_step *step, cons
             for (uint t = 0; t < count; t++)
                 ((CLD_VAR cld_real *)CLD_STAGED(stage, t))[gene] = value;
         }
-#endif
     }
     CLD_SYNC_STAGE();
     CLD_EACH_OWN(t, count) {

@@ -20,8 +20,6 @@ static void reshape(cld_evaluator *evaluator) {
     evaluator->group_size = cld_min(evaluator->group_size, GROUP_SIZE);
     const int64_t packs = evaluator->by_group ? 1 : evaluator->group_size;
     evaluator->max_tile = cld_min(evaluator->max_tile, packs * evaluator->lanes);
-    if (evaluator->by_group && evaluator->placement == CLD_PLACE_PRIVATE)
-        evaluator->placement = CLD_PLACE_GLOBAL; /* All items must see the move. */
     evaluator->fusible = !evaluator->objective->on_host;
 }
 

@@ -44,7 +44,7 @@ static int function_number(cld_draft *draft, const cld_function *function) {
     /* Two users' sources may define the same name. */
     if (draft->function_count == CLD_MAX_FUNCTIONS ||
         (draft->function_count > 0 &&
-         !(function->spec.trusted && draft->functions[0]->spec.trusted))) {
+         !(function->spec.is_trusted && draft->functions[0]->spec.is_trusted))) {
         draft->overflows = true;
         return 0;
     }
@@ -88,7 +88,7 @@ static int call_at(cld_draft *draft, cld_node *node, int position, int depth) {
         else
             add(draft, CLD_CODE_TABLE, spec->types[i], CLD_NONE, values[i], 0, NULL);
     }
-    return add(draft, CLD_CODE_CALL, node->dtype, spec->random ? position : CLD_NONE,
+    return add(draft, CLD_CODE_CALL, node->dtype, spec->is_random ? position : CLD_NONE,
                function_number(draft, node->function), node->input_count - count, values + count);
 }
 

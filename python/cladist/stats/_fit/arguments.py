@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cladist._arguments import numeric, suggestion
-from cladist.errors import ArgumentError, OperandError
+from cladist._errors import ArgumentError, OperandError
 from cladist.stats._distribution import Distribution
 from cladist.stats._fit import families
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cladist._errors import ArgumentError
 from cladist._native import Floats
-from cladist.errors import ArgumentError
 from cladist.stats._fit.families import Kind
 from cladist.stats._fit.model import Model
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 
 from cladist._arguments import numeric
+from cladist._errors import ArgumentError
 from cladist._native import Floats
-from cladist.errors import ArgumentError
 
 _NEIGHBOURS = 3  # the gaps whose mean is the spacing at an end
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from cladist._errors import ArgumentError
 from cladist._native import Floats, lib
-from cladist.errors import ArgumentError
 from cladist.stats._distribution import Distribution
 from cladist.stats._fit import families
 from cladist.stats._fit.families import Kind
