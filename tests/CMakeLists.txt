@@ -34,20 +34,31 @@ set(environment
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0
     CLADIST_BUILD=${PROJECT_BINARY_DIR})
 
+add_library(small_driver MODULE small/driver.c)
+target_link_libraries(small_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_compile_options(small_driver PRIVATE -fno-sanitize=all)
+target_link_options(small_driver PRIVATE -fno-sanitize=all)
+
+# Each test has a twin on a small device, which runs with `ctest -C small`. These twins always run.
+set(always_small "^(evolve_kernels_oclgrind|tensor_routine_kernels_oclgrind|python_search)$")
+
+# cladist_test(NAME [UNDER LAUNCHER...] COMMAND PROGRAM...)
 function(cladist_test name)
-    add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600
-        SKIP_RETURN_CODE 77)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "UNDER;COMMAND")
+    if(NOT name MATCHES "${always_small}")
+        set(on_request CONFIGURATIONS small)
+    endif()
+    add_test(NAME ${name} COMMAND ${test_UNDER} ${test_COMMAND})
+    add_test(NAME ${name}_small ${on_request} COMMAND ${test_UNDER}
+        sh -c "LD_PRELOAD=\"$0 $LD_PRELOAD\" exec \"$@\"" $<TARGET_FILE:small_driver> ${test_COMMAND})
+    set_tests_properties(${name} ${name}_small PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600
+        SKIP_RETURN_CODE 77 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-# Oclgrind exits with 0 whatever it finds, so its log must stay empty. Its optimiser emits
-# instructions that it cannot run.
 function(cladist_simulate name)
     if(name MATCHES "_kernels$" AND CLADIST_OCLGRIND)
-        cladist_test(${name}_oclgrind sh -c "\"$@\" && cat \"$0\" && test ! -s \"$0\""
-            ${CMAKE_CURRENT_BINARY_DIR}/${name}.log env -u CLADIST_DEVICE ${CLADIST_OCLGRIND}
-            --data-races --uniform-writes --check-api --build-options -cl-opt-disable
-            --log ${CMAKE_CURRENT_BINARY_DIR}/${name}.log ${ARGN})
+        cladist_test(${name}_oclgrind COMMAND ${ARGN} UNDER
+            ${CMAKE_CURRENT_SOURCE_DIR}/support/simulate ${CLADIST_OCLGRIND})
     endif()
 endfunction()
 
@@ -56,7 +67,7 @@ foreach(source IN LISTS sources)
     string(REGEX REPLACE "/test_(.*)\\.c" "_\\1" name ${source})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE support cladist_objects)
-    cladist_test(${name} $<TARGET_FILE:${name}>)
+    cladist_test(${name} COMMAND $<TARGET_FILE:${name}>)
     set(program ${name})
     if(name MATCHES "_kernels$" AND TARGET simulated)
         set(program ${name}_simulated)
@@ -74,7 +85,7 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "/test_(.*)\\.py" "_\\1" name ${source})
     set(command ${CLADIST_PYTHON} -m pytest -q -rs tests/${source})
-    cladist_test(${name} ${command})
+    cladist_test(${name} COMMAND ${command})
     cladist_simulate(${name} ${command})
     if(name MATCHES "_published$")
         set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "CLADIST_DATA")

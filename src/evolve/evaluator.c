@@ -23,9 +23,6 @@ enum {
     /* A CPU keeps private memory on its threads' stacks, and PoCL crashes beyond 8 MiB. */
     MAX_PRIVATE_BYTES = 1 << 20,
     MAX_GPU_PRIVATE_BYTES = 1 << 14,
-    /* Besides the tile, an item's share of local memory holds a summary and an algorithm's notes.
-     */
-    LOCAL_BYTES_PER_ITEM = 96,
     MAX_LANES = 16,
     SCRATCH_ALIGNMENT = 128,
     DEFAULT_POPULATION_BYTES = 1 << 28
@@ -67,7 +64,8 @@ static cld_status place(cld_evaluator *evaluator) {
     const int64_t row_bytes = objective->layout.row_bytes;
     const int64_t stride = padded_stride(&objective->layout);
     const int64_t full_tile = device->info.is_gpu ? evaluator->group_size : CPU_TILE;
-    const int64_t local_room = device->local_bytes - LOCAL_BYTES_PER_ITEM * full_tile;
+    /* An item's own share holds a summary and an algorithm's notes. */
+    const int64_t local_room = device->local_bytes - CLD_LOCAL_BYTES_PER_ITEM * full_tile;
     const int64_t quick_rows = cld_min(local_room, TILE_BYTES) / stride;
 
     cld_placement placement = objective->placement;
@@ -91,8 +89,7 @@ static cld_status place(cld_evaluator *evaluator) {
 cld_status cld_evaluator_plan(cld_evaluator *evaluator, const cld_objective *objective) {
     const cld_context *context = objective->context;
     const bool by_group = objective->scoring == CLD_BY_GROUP;
-    const int64_t wanted = cld_min(by_group ? CLD_MAX_GROUP_ITEMS : GROUP_SIZE,
-                                   context->device.local_bytes / LOCAL_BYTES_PER_ITEM);
+    const int64_t wanted = by_group ? CLD_MAX_GROUP_ITEMS : GROUP_SIZE;
     *evaluator = (cld_evaluator){.objective = objective,
                                  .format = cld_objective_score_format(objective),
                                  .group_size = cld_group_size(context, wanted),

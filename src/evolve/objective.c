@@ -57,7 +57,7 @@ static cld_status create(cld_objective **objective, const cld_objective *model,
     CLD_CHECK(cld_dtype_is_float(dtype), CLD_ERROR_ARGUMENT,
               "an objective computes in float32 or float64, not %s", cld_dtype_name(dtype));
     CLD_CHECK(dtype == CLD_FLOAT32 || device->has_float64, CLD_ERROR_ARGUMENT,
-              "%s has no float64: use float32, or another device", device->name);
+              "%s cannot compute in float64: use float32, or another device", device->name);
     return instantiate(objective, model, space, dtype, source);
 }
 

@@ -54,7 +54,7 @@ CLD_INLINE ulong cld_draw_below(cld_rng *rng, ulong count) {
 }
 
 /* NaN becomes `low`. A GPU has instructions for the first spelling, and a CPU for the second. */
-#if CLD_GROUP > 1
+#if !CLD_FOR_CPU
 #define CLD_CONFINE(x, low, high) fmin(fmax(x, low), high)
 #else
 #define CLD_CONFINE(x, low, high)                                                                  \

@@ -64,11 +64,16 @@ enum {
     LEAST_GPU_SIDE = 16,
     LEAST_GPU_RESULT = 128 * 128,
     LEAST_GPU_WORK = 1 << 22,
+    /* Its kernels are tuned for devices with this much. */
+    LEAST_GROUP = 256,
+    LEAST_LOCAL_BYTES = 1 << 15,
     MAX_PADDING = 256 /* of a side, in CLBlast's temporary copies */
 };
 
-static bool clblast_suits(const cld_product *product) {
+static bool clblast_suits(const cld_device *device, const cld_product *product) {
     static pthread_once_t loading = PTHREAD_ONCE_INIT;
+    if (device->max_group_size < LEAST_GROUP || device->local_bytes < LEAST_LOCAL_BYTES)
+        return false;
     const double count = (double)product->count;
     const double rows = (double)product->rows;
     const double columns = (double)product->columns;
@@ -208,7 +213,8 @@ enum {
     LEAST_CPU_WORK = 512 /* in one product; less does not pay for a call */
 };
 
-static bool cblas_suits(const cld_product *product) {
+static bool cblas_suits(const cld_device *device, const cld_product *product) {
+    (void)device;
     static pthread_once_t loading = PTHREAD_ONCE_INIT;
     const int64_t rows = product->rows;
     const int64_t columns = product->columns;
@@ -266,7 +272,7 @@ static cld_status cblas_multiply(cld_context *context, const cld_product *produc
 #endif
 
 typedef struct library {
-    bool (*suits)(const cld_product *product);
+    bool (*suits)(const cld_device *device, const cld_product *product);
     cld_status (*multiply)(cld_context *context, const cld_product *product, cld_buffer *c,
                            const cld_buffer *a, const cld_buffer *b);
 } library;
@@ -285,7 +291,7 @@ static library library_for(const cld_context *context) {
 
 bool cld_blas_suits(const cld_context *context, const cld_product *product) {
     const library found = library_for(context);
-    return found.suits != NULL && found.suits(product);
+    return found.suits != NULL && found.suits(&context->device, product);
 }
 
 cld_status cld_blas_multiply(cld_context *context, const cld_product *product, cld_buffer *c,

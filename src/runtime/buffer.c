@@ -3,6 +3,8 @@
 #include "runtime/driver.h"
 #include "runtime/util.h"
 
+#include <math.h>
+
 enum {
     GRANULE = 256,     /* capacities are multiples of this */
     SLACK_DIVISOR = 8, /* a recycled buffer is at most an eighth too large */
@@ -103,9 +105,10 @@ cld_status cld_buffer_create(cld_buffer **result, cld_context *context, int64_t 
                              const void *contents) {
     *result = NULL;
     CLD_TRY(cld_driver_enter());
-    CLD_TRY(cld_check_room(context, (double)bytes, (double)bytes, "an array"));
+    const double padded = ceil(fmax((double)bytes, 1) / GRANULE) * GRANULE;
+    CLD_TRY(cld_check_room(context, padded, padded, "an array"));
     cld_buffer *buffer;
-    CLD_TRY(take(&buffer, context, cld_round_up(cld_max(bytes, 1), GRANULE)));
+    CLD_TRY(take(&buffer, context, (int64_t)padded));
     atomic_init(&buffer->references, 1);
     buffer->context = cld_context_retain(context);
     buffer->bytes = bytes;
@@ -117,14 +120,25 @@ cld_status cld_buffer_create(cld_buffer **result, cld_context *context, int64_t 
     return status;
 }
 
+static cld_status ask_memory(void *value, size_t size, cl_mem handle, cl_mem_info what) {
+    return cld_driver_status(clGetMemObjectInfo(handle, what, size, value, NULL),
+                             "inspect the buffer");
+}
+
 cld_status cld_buffer_wrap(cld_buffer **result, cld_context *context, cl_mem handle) {
     CLD_TRY(cld_driver_enter());
     cl_context owner;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
     size_t bytes;
-    CLD_TRY_CL(clGetMemObjectInfo(handle, CL_MEM_CONTEXT, sizeof(cl_context), &owner, NULL),
-               "inspect the buffer");
-    CLD_TRY_CL(clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof bytes, &bytes, NULL),
-               "inspect the buffer");
+    CLD_TRY(ask_memory(&owner, sizeof(cl_context), handle, CL_MEM_CONTEXT));
+    CLD_TRY(ask_memory(&type, sizeof type, handle, CL_MEM_TYPE));
+    CLD_TRY(ask_memory(&flags, sizeof flags, handle, CL_MEM_FLAGS));
+    CLD_TRY(ask_memory(&bytes, sizeof bytes, handle, CL_MEM_SIZE));
+    CLD_CHECK(type == CL_MEM_OBJECT_BUFFER, CLD_ERROR_ARGUMENT, "the memory is not a buffer");
+    /* What a kernel does against these flags is undefined. */
+    CLD_CHECK(!(flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)), CLD_ERROR_ARGUMENT,
+              "kernels may not both read and write the buffer: make it with CL_MEM_READ_WRITE");
     CLD_CHECK(owner == context->handle, CLD_ERROR_ARGUMENT,
               "the buffer belongs to another cl_context: adopt a queue of that one");
     cld_buffer *buffer = cld_allocate(1, sizeof *buffer);
@@ -202,9 +216,12 @@ cld_status cld_buffer_write(cld_buffer *buffer, int64_t offset, const void *sour
     CLD_TRY(cld_driver_enter());
     if (bytes == 0)
         return CLD_OK;
-    /* The caller may use a shared buffer in another queue next. */
-    if (bytes > MAX_STAGED_WRITE || buffer->shared)
-        return queue_write(buffer, offset, source, bytes, CL_TRUE);
+    if (bytes > MAX_STAGED_WRITE || buffer->shared) {
+        CLD_TRY(queue_write(buffer, offset, source, bytes, CL_TRUE));
+        /* A blocking write need only have taken the bytes, and the caller may use a shared buffer
+         * in another queue next. */
+        return buffer->shared ? cld_context_finish(buffer->context) : CLD_OK;
+    }
     pthread_mutex_lock(&buffer->context->staging_lock);
     const cld_status status = stage_write(buffer, offset, source, bytes);
     pthread_mutex_unlock(&buffer->context->staging_lock);

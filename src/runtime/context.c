@@ -32,7 +32,9 @@ cld_status cld_context_create(cld_context **context, const char *choice) {
     CLD_TRY(cld_device_get(&device, index));
 
     cl_int code;
-    cl_context handle = clCreateContext(NULL, 1, &device.id, NULL, NULL, &code);
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)device.platform, 0};
+    cl_context handle = clCreateContext(properties, 1, &device.id, NULL, NULL, &code);
     CLD_TRY_CL(code, "open the device");
     cl_command_queue queue = clCreateCommandQueue(handle, device.id, 0, &code);
     cld_status status = cld_driver_status(code, "make a queue");
@@ -123,5 +125,7 @@ cld_status cld_context_finish(cld_context *context) {
 int64_t cld_group_size(const cld_context *context, int64_t wanted) {
     if (!context->device.info.is_gpu)
         return 1;
-    return cld_floor_power_of_two(cld_min(wanted, context->device.max_group_size));
+    const int64_t fitting = context->device.local_bytes / CLD_LOCAL_BYTES_PER_ITEM;
+    return cld_floor_power_of_two(
+        cld_min(cld_min(wanted, fitting), context->device.max_group_size));
 }

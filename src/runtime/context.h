@@ -38,6 +38,9 @@ struct cld_context {
 
 cld_context *cld_context_retain(cld_context *context);
 
+/* Of local memory, which an item can count on in a group of cld_group_size(). */
+#define CLD_LOCAL_BYTES_PER_ITEM 96
+
 /* The work-group size for a kernel that likes `wanted` items on a GPU. It is 1 on a CPU, where a
  * kernel's loops over a group's work then run straight through, with no barriers. */
 int64_t cld_group_size(const cld_context *context, int64_t wanted);

@@ -12,6 +12,7 @@ enum {
     FIRST_WITH_FENCES = 7,
     MAX_PLATFORMS = 16,
     MAX_DEVICES = 64,
+    MAX_DIMENSIONS = 16,
     MAX_TEXT = 1024,
     MAX_CPU_LOCAL_BYTES = 1 << 21 /* It lies on a thread's stack: see group.cl. */
 };
@@ -37,6 +38,20 @@ static cl_uint list_platforms(cl_platform_id *platforms) {
     return error == CL_SUCCESS ? count : 0;
 }
 
+static bool holds(cl_device_id id, cl_device_info what) {
+    cl_bool value = CL_FALSE;
+    clGetDeviceInfo(id, what, sizeof value, &value, NULL);
+    return value;
+}
+
+/* Kernels are compiled on the spot, and share their structs with the host. */
+static bool is_usable(cl_device_id id) {
+    char language[MAX_TEXT] = "";
+    clGetDeviceInfo(id, CL_DEVICE_OPENCL_C_VERSION, sizeof language, language, NULL);
+    return strcmp(language, "OpenCL C 1.2") >= 0 && holds(id, CL_DEVICE_AVAILABLE) &&
+           holds(id, CL_DEVICE_COMPILER_AVAILABLE) && holds(id, CL_DEVICE_ENDIAN_LITTLE);
+}
+
 static cld_status list_devices(device_list *list) {
     CLD_TRY(cld_driver_enter());
     cl_platform_id platforms[MAX_PLATFORMS];
@@ -52,6 +67,14 @@ static cld_status list_devices(device_list *list) {
             list->count += (int)cld_min(found, room);
     }
     pthread_mutex_unlock(&listing);
+    const int listed = list->count;
+    list->count = 0;
+    for (int i = 0; i < listed; i++)
+        if (is_usable(list->ids[i]))
+            list->ids[list->count++] = list->ids[i];
+    CLD_CHECK(list->count > 0 || listed == 0, CLD_ERROR_NO_DEVICE,
+              "no OpenCL device here is available, little-endian and able to compile OpenCL C 1.2: "
+              "install a newer driver, or PoCL to run on the CPU");
     CLD_CHECK(list->count > 0, CLD_ERROR_NO_DEVICE,
               "no OpenCL %s was found: install your GPU's OpenCL driver, or PoCL to run on the CPU "
               "(on Debian and Ubuntu: apt install pocl-opencl-icd)",
@@ -74,6 +97,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
     cl_ulong allocation;
     cl_ulong local;
     size_t group_size;
+    size_t item_sizes[MAX_DIMENSIONS];
     const struct {
         cl_device_info what;
         size_t size;
@@ -92,6 +116,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
         {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof allocation, &allocation},
         {CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local},
         {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group_size, &group_size},
+        {CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_sizes, item_sizes},
     };
     for (size_t i = 0; i < CLD_COUNT(queries); i++)
         CLD_TRY_CL(clGetDeviceInfo(id, queries[i].what, queries[i].size, queries[i].value, NULL),
@@ -108,6 +133,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
 
     const int64_t discrete = unified ? 0 : INT64_C(1) << 40;
     *device = (cld_device){.id = id,
+                           .platform = platform,
                            .info = {.size = sizeof device->info,
                                     .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
                                     .has_float64 = float64 != 0,
@@ -115,7 +141,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
                                     .memory = memory,
                                     .max_allocation = allocation},
                            .local_bytes = (int64_t)local,
-                           .max_group_size = (int64_t)group_size,
+                           .max_group_size = cld_min((int64_t)group_size, (int64_t)item_sizes[0]),
                            .float_lanes = lanes,
                            .divides_exactly = (float32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
                            .has_fences = capability >= FIRST_WITH_FENCES,

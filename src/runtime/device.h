@@ -7,6 +7,7 @@
 /* Kernels are shaped by these alone, so tests can pose as another device by changing them. */
 typedef struct cld_device {
     cl_device_id id;
+    cl_platform_id platform;
     cld_device_info info;
     int64_t local_bytes;
     int64_t max_group_size;

@@ -39,6 +39,8 @@ static const char *explain(cl_int code) {
         return "the device ran out of resources, or a kernel reached outside its memory";
     case CL_INVALID_COMMAND_QUEUE:
         return "the queue is not valid, or a kernel reached outside its memory";
+    case CL_INVALID_WORK_GROUP_SIZE:
+        return "the kernel needs too many registers for its work group";
     case CL_INVALID_MEM_OBJECT:
         return "the buffer is not valid";
     default:

@@ -27,6 +27,8 @@ void cld_call_buffer(cld_call *call, const cld_buffer *buffer) {
 
 static cld_status launch(const cld_call *call, int64_t first, int64_t groups) {
     CLD_TRY(cld_driver_enter());
+    if (groups == 0) /* OpenCL 1.2 has no empty launch. */
+        return CLD_OK;
     const cld_kernel *kernel = call->kernel;
     const cl_uint first_group = (cl_uint)first;
     const size_t local = (size_t)kernel->group_size;

@@ -88,7 +88,7 @@ static cld_status build(bool *has_cause, cld_program *program, cld_context *cont
 
     char options[128];
     snprintf(options, sizeof options, "-cl-std=CL1.2%s%s",
-             program->mode.float64 ? "" : " -cl-single-precision-constant -DCLD_NO_FLOAT64",
+             program->mode.float64 ? "" : " -cl-single-precision-constant -D CLD_NO_FLOAT64",
              program->mode.exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     program->serial = ++context->compilations;
     code = clBuildProgram(program->handle, 1, &context->device.id, options, NULL, NULL);

@@ -172,7 +172,7 @@ static void without_doubles_the_default_is_float32(void **state) {
     cld_space *space = box(1, 0, 1);
     cld_objective *objective;
     FAILS(cld_objective_create(&objective, context, space, CLD_FLOAT64, ""), CLD_ERROR_ARGUMENT,
-          "has no float64");
+          "cannot compute in float64");
     cld_space_release(space);
 }
 

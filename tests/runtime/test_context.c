@@ -58,6 +58,10 @@ static void an_adopted_queue_is_retained_and_shares_memory(void **state) {
           CLD_ERROR_ARGUMENT, "outside its storage");
     FAILS(cld_tensor_wrap(&refused, context, memory, CLD_INT32, 0, NULL), CLD_ERROR_ARGUMENT,
           "another cl_context");
+    cl_mem input = clCreateBuffer(theirs, CL_MEM_READ_ONLY, sizeof values, NULL, NULL);
+    FAILS(cld_tensor_wrap(&refused, adopted, input, CLD_INT32, 0, NULL), CLD_ERROR_ARGUMENT,
+          "make it with CL_MEM_READ_WRITE");
+    clReleaseMemObject(input);
     assert_ptr_equal(cld_context_queue(adopted), queue);
     clReleaseMemObject(memory);
     clReleaseCommandQueue(queue);

@@ -4,6 +4,13 @@
 
 cld_context *context;
 static cld_device real_device;
+static bool is_abandoned, has_abandoned_any;
+
+/* LeakSanitizer asks this. A test that is skipped halfway leaves its objects behind. */
+int __lsan_is_turned_off(void);  // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+int __lsan_is_turned_off(void) { // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+    return has_abandoned_any;
+}
 
 int open_device(void **state) {
     OK(cld_context_create(&context, NULL));
@@ -19,14 +26,27 @@ int close_device(void **state) {
 
 int check_released(void **state) {
     context->device = real_device;
+    if (is_abandoned) {
+        is_abandoned = false;
+        return open_device(state);
+    }
     assert_int_equal(current_stats().bytes_in_use, 0);
     assert_int_equal(context->references, 1);
     return 0;
 }
 
+void needs_float64(void) {
+    if (!real_device.info.has_float64) {
+        is_abandoned = has_abandoned_any = true;
+        skip();
+    }
+}
+
 void expect_status(cld_status got, cld_status wanted, const char *text, const char *file,
                    int line) {
     if (got != wanted || (got != CLD_OK && strstr(cld_last_error(), text) == NULL)) {
+        if (got != CLD_OK && strstr(cld_last_error(), "cannot compute in float64") != NULL)
+            needs_float64();
         print_error("wanted status %d '%s', got %d '%s'\n", wanted, text, got,
                     got == CLD_OK ? "" : cld_last_error());
         _fail(file, line);

@@ -29,6 +29,9 @@ int check_released(void **state);
 #define TEST(function) cmocka_unit_test_teardown(function, check_released)
 #define RUN(tests) cmocka_run_group_tests(tests, open_device, close_device)
 
+/* Skips the test on a device without doubles, as does any call that is refused for that reason. */
+void needs_float64(void);
+
 void expect_status(cld_status got, cld_status wanted, const char *text, const char *file, int line);
 void expect_near(double got, double wanted, double tolerance, const char *file, int line);
 
