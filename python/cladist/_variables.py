@@ -107,6 +107,11 @@ class Int(Bounded):
         Bounds, both included and less than 2**53 from zero. Arrays give each element its own.
     size : int or tuple of int, optional
         The array's shape. By default that of the bounds.
+
+    Examples
+    --------
+    >>> cd.Int(0, [5, 9]).shape
+    (2,)
     """
 
 
@@ -118,6 +123,11 @@ class Bool(Variable):
     ----------
     size : int or tuple of int, optional
         The array's shape.
+
+    Examples
+    --------
+    >>> cd.maximize(lambda take: take @ [3, -1, 2], {"take": cd.Bool(3)}, seed=1).x
+    {'take': array([ True, False,  True])}
     """
 
     shape: tuple[int, ...]
@@ -162,6 +172,12 @@ class Permutation(Variable):
     ----------
     items : int or iterable
         Any objects, which may repeat. An integer n means ``range(n)``.
+
+    Examples
+    --------
+    >>> shifts = cd.Permutation(["day", "day", "night"])
+    >>> cd.minimize(lambda week: week.index("night"), {"week": shifts}, seed=1).x
+    {'week': ['night', 'day', 'day']}
     """
 
     items: Sequence[Any]
@@ -181,6 +197,11 @@ class Subset(Variable):
         Any distinct objects. An integer n means ``range(n)``.
     k : int
         How many are chosen.
+
+    Examples
+    --------
+    >>> cd.minimize(lambda pair: sum(pair), {"pair": cd.Subset([4, 9, 2, 7], 2)}).x
+    {'pair': array([4, 2])}
     """
 
     items: Sequence[Any]
@@ -200,6 +221,11 @@ class Simplex(Variable):
     ----------
     n : int
         How many there are.
+
+    Examples
+    --------
+    >>> cd.minimize(lambda w: w @ w, {"w": cd.Simplex(4)}, seed=1).x["w"].round(3)
+    array([0.25, 0.25, 0.25, 0.25])
     """
 
     n: int
