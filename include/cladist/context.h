@@ -11,6 +11,7 @@
 /* One device with its queue, buffer pool and compiled programs. */
 typedef struct cld_context cld_context;
 
+/* A device, as its driver describes it. */
 typedef struct cld_device_info {
     size_t size;
     char name[256];
@@ -52,10 +53,13 @@ CLD_API cld_status cld_device_find(int *index, const char *choice, int process);
 /* Opens the device that cld_device_find() gives process 0 for `choice`. */
 CLD_API cld_status cld_context_create(cld_context **context, const char *choice);
 
+/* Ends the caller's hold. When no object needs the context, it waits for its work and frees it. */
 CLD_API void cld_context_release(cld_context *context);
 
+/* Describes the context's device. */
 CLD_API cld_status cld_context_describe(cld_device_info *info, const cld_context *context);
 
+/* Gives the counters as they are now, without waiting for the device. */
 CLD_API cld_status cld_context_get_stats(cld_context_stats *stats, cld_context *context);
 
 /* Waits for all queued work. */

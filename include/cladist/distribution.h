@@ -8,6 +8,7 @@
 
 #include <cladist/tensor/random.h>
 
+/* Of one distribution, with loc and scale. */
 #define CLD_MAX_PARAMETERS 5
 
 /* The library owns these, and they last as long as it does. */
@@ -19,6 +20,7 @@ typedef struct cld_distribution {
     const char *rules[CLD_MAX_PARAMETERS]; /* what each must be, as in "above 0" */
 } cld_distribution;
 
+/* What to compute of a distribution. */
 typedef enum cld_quantity {
     /* Functions of a point, or of a probability for the last two. For a discrete distribution the
      * pdf is the pmf. */
@@ -43,6 +45,7 @@ typedef enum cld_quantity {
 /* The distributions in alphabetical order, and NULL past the last. */
 CLD_API const cld_distribution *cld_distribution_at(int index);
 
+/* Finds a distribution by SciPy's name, such as "norm". An unknown one is CLD_ERROR_ARGUMENT. */
 CLD_API cld_status cld_distribution_find(const cld_distribution **distribution, const char *name);
 
 /* CLD_ERROR_ARGUMENT names the first invalid parameter. */

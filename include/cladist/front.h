@@ -4,6 +4,7 @@
 
 #include <cladist/search.h>
 
+/* The most `draws` that cld_search_get_front() takes. */
 #define CLD_MAX_FRONT_DRAWS 1048576
 
 /* Copies the front of the latest generation, over all islands: the feasible candidates that no

@@ -7,6 +7,7 @@
 
 #include <cladist/search.h>
 
+/* One log file, and when its next row is due. */
 typedef struct cld_log cld_log;
 
 /* Call this after any checkpoint is restored. If the search has started, its log goes on from the
@@ -17,6 +18,7 @@ typedef struct cld_log cld_log;
  * started search the log of another seed, is CLD_ERROR_FILE. */
 CLD_API cld_status cld_log_create(cld_log **log, const char *path, const cld_search *search);
 
+/* Closes the file. It writes no last row: cld_log_finish() does. */
 CLD_API void cld_log_release(cld_log *log);
 
 /* Writes a row, unbuffered, if one is due and the search has started. The first is always due.

@@ -9,6 +9,7 @@
 
 #include <cladist/distribution.h>
 
+/* The distributions, with the parameters of each. */
 typedef enum cld_multivariate {
     CLD_CATEGORICAL = 0,         /* up to 2^24 weights, of any positive sum */
     CLD_MULTIVARIATE_NORMAL = 1, /* a mean of up to 2^15 numbers, and a covariance matrix */
@@ -54,11 +55,12 @@ CLD_API cld_status cld_tensor_multivariate_prepare(cld_tensor **tables, cld_mult
                                                    cld_dtype dtype, cld_tensor *vectors,
                                                    cld_tensor *matrices);
 
-/* `points` is NULL for a quantity that takes none. */
+/* As cld_multivariate_compute(). `points` is NULL for a quantity that takes none. */
 CLD_API cld_status cld_tensor_multivariate(cld_tensor **result, cld_multivariate family,
                                            cld_tensor *tables, cld_quantity quantity,
                                            cld_tensor *points);
 
+/* The covariance matrix of each table, along two last axes. Not for CLD_CATEGORICAL. */
 CLD_API cld_status cld_tensor_multivariate_covariance(cld_tensor **result, cld_multivariate family,
                                                       cld_tensor *tables);
 

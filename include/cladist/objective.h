@@ -6,13 +6,15 @@
 #include <cladist/space.h>
 #include <cladist/tensor.h>
 
-#define CLD_MAX_DATA 64    /* named tensors in an objective */
-#define CLD_MAX_SCRATCH 64 /* scratch arrays */
-#define CLD_MAX_GOALS 16
+#define CLD_MAX_DATA 64         /* named tensors in an objective */
+#define CLD_MAX_SCRATCH 64      /* scratch arrays */
+#define CLD_MAX_GOALS 16        /* with the returned one */
 #define CLD_MAX_GROUP_ITEMS 256 /* that score one candidate together */
 
+/* What scores candidates: source or a host function, with its space, goals and data. */
 typedef struct cld_objective cld_objective;
 
+/* Whether the lower or the higher value of a goal is the better. */
 typedef enum cld_direction {
     CLD_MINIMIZE = 0,
     CLD_MAXIMIZE = 1
@@ -69,6 +71,7 @@ CLD_API cld_status cld_objective_create_batch(cld_objective **objective, cld_con
                                               const cld_space *space, cld_dtype dtype,
                                               cld_batch_function function, void *user);
 
+/* Ends the caller's hold. A search goes on with its snapshot. */
 CLD_API void cld_objective_release(cld_objective *objective);
 
 /* The type of cld_real: CLD_FLOAT32 or CLD_FLOAT64. */
@@ -93,6 +96,7 @@ CLD_API cld_status cld_objective_set_data(cld_objective *objective, const char *
 CLD_API cld_status cld_objective_add_scratch(cld_objective *objective, const char *name,
                                              cld_dtype dtype, int64_t length);
 
+/* Says how the source is written. The default is CLD_BY_ITEM. */
 CLD_API cld_status cld_objective_set_scoring(cld_objective *objective, cld_scoring scoring);
 
 /* Says whether the objective is random, so that a search looks for its best mean. By default it is

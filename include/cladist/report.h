@@ -13,11 +13,13 @@
 
 #define CLD_MAX_REPORT_ROWS 200 /* of a table; the page says how many more there are */
 
+/* One page, with the texts that were set for it. */
 typedef struct cld_report cld_report;
 
-/* Writes nothing yet. A path that cannot be written is CLD_ERROR_WRITE. */
+/* Makes a report, and writes nothing yet. A path that cannot be written is CLD_ERROR_WRITE. */
 CLD_API cld_status cld_report_create(cld_report **report, const char *path);
 
+/* Frees the report, and leaves the page as it was last written. */
 CLD_API void cld_report_release(cld_report *report);
 
 /* Rewrites the page, in one step, if that is due. The page then refreshes itself. Before the search
@@ -38,6 +40,7 @@ CLD_API bool cld_report_is_due(cld_report *report);
 /* The least seconds between pages, 1 by default. With 0 every update writes, whatever it costs. */
 CLD_API cld_status cld_report_set_interval(cld_report *report, double seconds);
 
+/* Heads the page. By default the title is "Cladist search". */
 CLD_API cld_status cld_report_set_title(cld_report *report, const char *title);
 
 /* Names the first `count` goals. One that is NULL or empty keeps its default. */

@@ -8,6 +8,7 @@
 #define CLD_MAX_POPULATION 1073741824 /* candidates over all islands */
 #define CLD_MAX_HISTORY 65536         /* records */
 
+/* An algorithm at work on one problem, with its settings, population and history. */
 typedef struct cld_search cld_search;
 
 /* Why a search stopped. */
@@ -23,6 +24,8 @@ typedef enum cld_reason {
     CLD_STOP_FAULT = 8
 } cld_reason;
 
+/* The best that a search has found so far, and its counters. With several goals, `value` is the
+ * first. */
 typedef struct cld_result {
     size_t size;
     double value;     /* of the best candidate; NaN if none has a value */
@@ -67,6 +70,7 @@ typedef bool (*cld_callback)(cld_search *search, const cld_result *result, void 
 CLD_API cld_status cld_search_create(cld_search **search, const cld_objective *objective,
                                      const char *algorithm);
 
+/* Frees the search and its device memory. It saves no checkpoint. */
 CLD_API void cld_search_release(cld_search *search);
 
 /* Change a setting of the search or of its algorithm. Limits and rates can change between steps;
@@ -109,6 +113,7 @@ CLD_API void cld_search_interrupt(cld_search *search);
 /* The calls below need a search that has scored its starting population, else CLD_ERROR_STATE. They
  * also work after CLD_ERROR_FAULT. */
 
+/* Gives the score of the best candidate so far, the counters, and why the search stopped. */
 CLD_API cld_status cld_search_get_result(cld_result *result, const cld_search *search);
 
 /* Copies the best candidate so far: a row of cld_space_dimension() doubles. */

@@ -18,10 +18,13 @@
 /* The `size` of a variable that is one number. Any other size, 1 too, makes an array. */
 #define CLD_SCALAR (-1)
 
+/* The variables of a problem, with their bounds. It needs no device. */
 typedef struct cld_space cld_space;
 
+/* Makes a space without variables. The calls below add them, each under a new name. */
 CLD_API cld_status cld_space_create(cld_space **space);
 
+/* Frees the space. An objective has a copy of its own. */
 CLD_API void cld_space_release(cld_space *space);
 
 /* A cld_real from low to high. Bounds are finite and included, and may be equal. */

@@ -4,6 +4,7 @@
 
 #include <cladist/export.h>
 
+/* What a call that can fail returns. Only CLD_OK is 0. A later release may add errors. */
 typedef enum cld_status {
     CLD_OK = 0,
     CLD_ERROR_ARGUMENT = 1,  /* A value that the caller passed is wrong. */

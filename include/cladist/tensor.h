@@ -9,10 +9,13 @@
 
 #include <cladist/context.h>
 
+/* The most axes that a tensor has. */
 #define CLD_MAX_RANK 8
 
+/* A view of a storage on a device: a type, a shape, strides and an offset. */
 typedef struct cld_tensor cld_tensor;
 
+/* The type of a tensor's elements. */
 typedef enum cld_dtype {
     CLD_DEFAULT_FLOAT = 0, /* float64, or float32 on a device without doubles */
     CLD_BOOL = 1,          /* one byte, 0 or 1 */
@@ -67,6 +70,7 @@ CLD_API cld_status cld_tensor_cast(cld_tensor **result, cld_tensor *tensor, cld_
 /* Returns the tensor, which then needs one more release. */
 CLD_API cld_tensor *cld_tensor_retain(cld_tensor *tensor);
 
+/* Ends one hold. Views and unevaluated expressions keep the elements that they need. */
 CLD_API void cld_tensor_release(cld_tensor *tensor);
 
 /* Queues the work that these tensors wait for, in as few kernels as it can. They share a context.
@@ -82,7 +86,7 @@ CLD_API cld_status cld_tensor_write(cld_tensor *tensor, const void *values, size
 /* Overwrites the elements with those of `source`, broadcast and cast. The two may overlap. */
 CLD_API cld_status cld_tensor_assign(cld_tensor *target, cld_tensor *source);
 
-/* Sets every element to `value`, cast to the tensor's type. */
+/* Set every element to `value`, cast to the tensor's type, or to 0. */
 CLD_API cld_status cld_tensor_fill(cld_tensor *tensor, double value);
 CLD_API cld_status cld_tensor_zero(cld_tensor *tensor);
 
@@ -97,7 +101,8 @@ CLD_API cld_status cld_tensor_set(cld_tensor *tensor, const int64_t *index, cons
 CLD_API cld_status cld_tensor_print(char *text, size_t capacity, size_t *length,
                                     cld_tensor *tensor);
 
-/* These take a valid tensor. The arrays have `rank` entries and live as long as it does. */
+/* These take a valid tensor. The arrays have `rank` entries, and they and the context live as long
+ * as it does. The count is that of the elements, and a number is as cld_tensor_real() makes it. */
 CLD_API cld_dtype cld_tensor_dtype(const cld_tensor *tensor);
 CLD_API int cld_tensor_rank(const cld_tensor *tensor);
 CLD_API const int64_t *cld_tensor_shape(const cld_tensor *tensor);

@@ -5,11 +5,13 @@
 #include <cladist/metric.h>
 #include <cladist/search.h>
 
-#define CLD_MAX_CITIES 200000
+#define CLD_MAX_CITIES 200000       /* where they have coordinates */
 #define CLD_MAX_MATRIX_CITIES 10000 /* where the distances are given as a matrix */
 
+/* Cities, the distances between them, and any fixed edges. It needs no device. */
 typedef struct cld_tsp cld_tsp;
 
+/* What kind of problem it is. */
 typedef struct cld_tsp_info {
     size_t size;
     const char *name; /* TSPLIB's NAME, or ""; lives as long as the problem */
@@ -32,6 +34,7 @@ CLD_API cld_status cld_tsp_from_matrix(cld_tsp **tsp, int64_t cities, const doub
 /* Reads a TSPLIB file of type TSP or ATSP. A message names the file and the line. */
 CLD_API cld_status cld_tsp_read(cld_tsp **tsp, const char *path);
 
+/* Ends the caller's hold. A search keeps the problem alive. */
 CLD_API void cld_tsp_release(cld_tsp *tsp);
 
 /* Requires every tour to hold this edge; in an asymmetric problem, in this direction. An edge that
@@ -39,8 +42,10 @@ CLD_API void cld_tsp_release(cld_tsp *tsp);
  * any edge is CLD_ERROR_STATE. */
 CLD_API cld_status cld_tsp_fix_edge(cld_tsp *tsp, int64_t from, int64_t to);
 
+/* Gives the problem's name, size and kind. */
 CLD_API cld_status cld_tsp_describe(cld_tsp_info *info, const cld_tsp *tsp);
 
+/* Gives the distance from one city to another, as a tour's length counts it. */
 CLD_API cld_status cld_tsp_get_distance(double *distance, const cld_tsp *tsp, int64_t from,
                                         int64_t to);
 

@@ -4,6 +4,7 @@
 
 #include <cladist/export.h>
 
+/* Major, minor and patch. */
 #define CLD_VERSION "1.0.0"
 
 /* The CLD_VERSION of the library in use. */

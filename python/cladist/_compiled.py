@@ -54,6 +54,12 @@ class Compiled:
         Its OpenCL C.
     device, dtype : str
         Where, and in which precision, it computes.
+
+    Examples
+    --------
+    >>> floor_half = cd.compile(lambda n: n // 2, {"n": cd.Int(-9, 9)})
+    >>> "objective(" in floor_half.source
+    True
     """
 
     def __init__(self, objective: Objective) -> None:
@@ -78,17 +84,34 @@ class Compiled:
         -------
         ndarray
             One value a candidate, or a row of them if the objective returns a tuple.
+
+        Examples
+        --------
+        >>> floor_half = cd.compile(lambda n: n // 2, {"n": cd.Int(-9, 9)})
+        >>> floor_half({"n": range(4)})
+        array([0., 0., 1., 1.])
         """
         return self.evaluate(candidates, seed=seed)[0]
 
     def evaluate(self, candidates: Any, *, seed: int = 0) -> tuple[Floats, Floats]:
         """Score candidates as a call does, and also return their violations.
 
+        Parameters
+        ----------
+        candidates, seed
+            As for a call.
+
         Returns
         -------
         values : ndarray
         violations : ndarray
             The sum for each candidate. A constraint is scaled only if it gives its own `scale`.
+
+        Examples
+        --------
+        >>> floor_half = cd.compile(lambda n: n // 2, {"n": cd.Int(-9, 9)})
+        >>> floor_half.evaluate({"n": [4, 7]})
+        (array([2., 3.]), array([0., 0.]))
         """
         rows = self._objective.problem.space.encode_batch(candidates)
         with self._lock:

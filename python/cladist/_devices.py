@@ -22,6 +22,12 @@ class Device:
     compute_units : int
     memory : int
         In bytes.
+
+    Examples
+    --------
+    >>> largest = max(cd.devices(), key=lambda device: device.memory)
+    >>> largest.compute_units > 0
+    True
     """
 
     index: int

@@ -242,9 +242,19 @@ class Driver:
         The first call also scores the starting population, and ``step(0)`` does only that. Ctrl-C
         raises KeyboardInterrupt here, and `result` still has the best.
 
+        Parameters
+        ----------
+        n : int
+
         Returns
         -------
         Result
+
+        Examples
+        --------
+        >>> search = cd.Search(lambda x: x @ x, [(-1, 1)] * 3, seed=1)
+        >>> search.step(5).nit, search.step(5).nit
+        (5, 10)
         """
         count = whole(n, "n")
         self._advance(lambda: lib.cld_search_step(self._handle, count))
@@ -261,6 +271,11 @@ class Driver:
         -----
         MismatchWarning
             If a plain call of the objective at the best candidate gives another value.
+
+        Examples
+        --------
+        >>> cd.Search(lambda x: x @ x, [(-1, 1)] * 3, seed=1, target=1e-6).run().reason
+        'target'
         """
         shows = _progress.is_watched() if self._progress is None else self._progress
         bar = _progress.Bar(self._budgets, self._progress is not None) if shows else None
@@ -288,6 +303,13 @@ class Driver:
         ------
         StateError
             If nothing has been scored yet.
+
+        Examples
+        --------
+        >>> search = cd.Search(lambda x: x @ x, [(-1, 1)] * 3, seed=1)
+        >>> _ = search.step(5)
+        >>> search.result().reason
+        'running'
         """
         with self._held():
             summary = self._summary()
@@ -316,7 +338,16 @@ class Driver:
 
     @property
     def done(self) -> bool:
-        """Whether a limit or the callback has stopped the search."""
+        """Whether a limit or the callback has stopped the search.
+
+        Examples
+        --------
+        >>> search = cd.Search(lambda x: x @ x, [(-1, 1)] * 3, seed=1, max_generations=8)
+        >>> while not search.done:
+        ...     print(search.step(5).nit)
+        5
+        8
+        """
         with self._held():
             going = lib.CLD_RUNNING, lib.CLD_STOP_INTERRUPTED
             return (

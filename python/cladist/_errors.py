@@ -8,7 +8,14 @@ class Error(Exception):
 
 
 class ArgumentError(Error, ValueError):
-    """An argument is wrong, or past a stated limit."""
+    """An argument is wrong, or past a stated limit.
+
+    Examples
+    --------
+    >>> cd.Bool(size=0)
+    Traceback (most recent call last):
+    cladist.ArgumentError: a size must be at least 1, not 0
+    """
 
 
 class StateError(Error, RuntimeError):

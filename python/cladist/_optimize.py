@@ -177,7 +177,7 @@ def maximize(
     Parameters
     ----------
     objective, space, data, **options
-        As for `minimize`.
+        As for `minimize`, but `directions` is "max" by default.
 
     Returns
     -------

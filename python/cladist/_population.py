@@ -19,6 +19,14 @@ class Population(NamedTuple):
     fun : array
         With several goals, a column for each.
     violation : array
+
+    Examples
+    --------
+    >>> search = cd.Search(lambda x: x @ x, [(-1, 1)] * 3, population=32, seed=1)
+    >>> _ = search.step(5)
+    >>> x, fun, violation = search.population
+    >>> np.allclose(fun, np.sum(x * x, axis=1))
+    True
     """
 
     x: Any

@@ -107,6 +107,14 @@ class Result:
     ranks : tuple
         With a `comm` of several ranks, each one's `device`, `nit`, `nfev`, `fun`, `rate` and
         `migration_seconds`. The counts above are then those of all, and `history` is this rank's.
+
+    Examples
+    --------
+    >>> result = cd.minimize(lambda x: x @ x, [(-1, 1)] * 3, seed=1, max_generations=20)
+    >>> result.reason, result.nit, result.feasible
+    ('generations', 20, True)
+    >>> result.history.generation[:3]
+    array([0, 1, 2])
     """
 
     x: Any
@@ -166,6 +174,19 @@ class Result:
         -------
         float
             0 if the front is not feasible.
+
+        Raises
+        ------
+        StateError
+            If the search had one goal.
+
+        Examples
+        --------
+        >>> def apart(n):
+        ...     return abs(n - 3), abs(n - 5)
+        >>> result = cd.minimize(apart, {"n": cd.Int(0, 99)}, algorithm=cd.NSGA2(islands=2), seed=1)
+        >>> result.hypervolume(reference=(3, 3))
+        6.0
         """
         if not self.directions:
             raise StateError("a hypervolume needs several goals, and this search had one")
@@ -183,6 +204,12 @@ class Result:
         Returns
         -------
         matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> ax = cd.minimize(lambda x: x @ x, [(-1, 1)] * 3, max_generations=20).plot()
+        >>> [line.get_label() for line in ax.lines]
+        ['best', 'mean']
         """
         if self.directions:
             return plot_front(self.fun, ax, self.directions)

@@ -248,13 +248,21 @@ migration_every, migrants, topology, asynchronous
 
     @property
     def population(self) -> Population:
-        """A copy of the latest generation, as the named tuple ``(x, fun, violation)``."""
+        """A copy of the latest generation, as the named tuple ``(x, fun, violation)``.
+
+        Examples
+        --------
+        >>> search = cd.Search(lambda x: x @ x, [(-1, 1)] * 3, population=32, seed=1)
+        >>> _ = search.step(5)
+        >>> search.population.x.shape
+        (32, 3)
+        """
         with self._held():
             return read_population(self._handle, self._objective, self._job.rank)
 
     @property
     def tensor_population(self) -> Population:
-        """The same as tensors, which are copied without leaving the device.
+        """The `population` as tensors, which are copied without leaving the device.
 
         Reals have the search's `dtype`. A listed value that is no number, such as a string, is its
         position among the distinct values.
@@ -288,6 +296,16 @@ migration_every, migrants, topology, asynchronous
         data : dict, optional
         **named
             New values by name, in either form.
+
+        Examples
+        --------
+        >>> def gap(n, goal):
+        ...     return abs(n - goal)
+        >>> search = cd.Search(gap, {"n": cd.Int(0, 9)}, {"goal": 3}, seed=1)
+        >>> _ = search.step(5)
+        >>> search.set_data(goal=6)
+        >>> search.run().x
+        {'n': 6}
         """
         changes = named_data(data) | named
         for name in changes.keys() - self._data.keys():
@@ -354,6 +372,17 @@ migration_every, migrants, topology, asynchronous
         ArgumentError
             If the file is damaged, from a newer release or of another problem, or contradicts a
             setting. The search is then as it was.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> first, second = (cd.Search(lambda x: x @ x, [(-1, 1)] * 3) for _ in range(2))
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = first.step(10)
+        ...     first.save(f"{folder}/search.cld")
+        ...     second.restore(f"{folder}/search.cld")
+        >>> second.result().nit
+        10
         """
         with self._held_to_change():
             self._restore(file_path(path, "a checkpoint") or b"", lib.cld_search_restore)
@@ -391,6 +420,14 @@ migration_every, migrants, topology, asynchronous
         ----------
         migrants : (x, fun, violation)
             As `take_emigrants` returns them.
+
+        Examples
+        --------
+        >>> search = cd.Search(lambda x: x @ x, [(-1, 1)] * 3, seed=1)
+        >>> _ = search.step(0)
+        >>> search.give_immigrants(([[0, 0, 0]], [0], [0]))
+        >>> search.result().x
+        array([0., 0., 0.])
         """
         with self._held():
             if self._is_waiting:
@@ -462,6 +499,15 @@ migration_every, migrants, topology, asynchronous
             One a candidate, or with several goals a row of them. NaN ranks last.
         violations : array_like or Tensor, optional
             One a candidate, or a row with one for each constraint. Those above 0 add up.
+
+        Examples
+        --------
+        >>> search = cd.Search(None, {"n": cd.Int(0, 99)}, seed=1, max_generations=10)
+        >>> while not search.done:
+        ...     n = search.ask()["n"]
+        ...     search.tell(n, violations=40 - n)
+        >>> search.result().x
+        {'n': 40}
         """
         with self._held():
             self._exchange.accept(values, violations, self._blueprint.goals)

@@ -4,6 +4,7 @@
 
 #include <cladist/tensor.h>
 
+/* The recorded kernels of one step. */
 typedef struct cld_capture cld_capture;
 
 /* Computes `outputs` from `inputs`, which it does not own. The caller takes the outputs, also after
@@ -21,8 +22,11 @@ typedef cld_status (*cld_step_function)(cld_tensor **outputs, cld_tensor *const 
 CLD_API cld_status cld_capture_create(cld_capture **capture, cld_context *context,
                                       cld_step_function step, void *user, int input_count,
                                       cld_tensor *const *inputs, int max_outputs);
+
+/* Frees the recording, and ends its hold on the tensors and generators that the step used. */
 CLD_API void cld_capture_release(cld_capture *capture);
 
+/* How many outputs the step made, and so each replay gives. */
 CLD_API int cld_capture_output_count(const cld_capture *capture);
 
 /* Does what the step would do: its writes, its draws, and its outputs, which are new tensors that

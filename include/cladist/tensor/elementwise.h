@@ -84,8 +84,8 @@ typedef enum cld_op {
 CLD_API const char *cld_op_name(cld_op op);
 CLD_API int cld_op_arity(cld_op op);
 
-/* Shapes that do not broadcast are CLD_ERROR_ARGUMENT, and types that the operation does not take
- * are CLD_ERROR_TYPE. */
+/* Apply an operation of one, two or three operands. Shapes that do not broadcast are
+ * CLD_ERROR_ARGUMENT, and types that the operation does not take are CLD_ERROR_TYPE. */
 CLD_API cld_status cld_tensor_unary(cld_tensor **result, cld_op op, cld_tensor *x);
 CLD_API cld_status cld_tensor_binary(cld_tensor **result, cld_op op, cld_tensor *x, cld_tensor *y);
 CLD_API cld_status cld_tensor_ternary(cld_tensor **result, cld_op op, cld_tensor *x, cld_tensor *y,

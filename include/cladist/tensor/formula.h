@@ -4,6 +4,7 @@
 
 #include <cladist/tensor/random.h>
 
+/* A name that formulas can use, for a tensor or for a generator. */
 typedef struct cld_binding {
     const char *name;
     cld_tensor **tensor;      /* which may hold NULL until a formula assigns it */

@@ -6,6 +6,7 @@
 
 #define CLD_MAX_OPERANDS 16 /* of a function, tables included */
 
+/* A function's source and types, for cld_tensor_map(). */
 typedef struct cld_function cld_function;
 
 /* `source` defines `RESULT name(OPERANDS..., TABLES..., cld_rng *rng)`, and may include the headers
@@ -27,9 +28,11 @@ typedef struct cld_function_spec {
     bool is_short;
 } cld_function_spec;
 
-/* Source that does not compile is CLD_ERROR_COMPILE. */
+/* Makes a function. Source that does not compile is CLD_ERROR_COMPILE. */
 CLD_API cld_status cld_function_create(cld_function **function, cld_context *context,
                                        const cld_function_spec *spec);
+
+/* Ends the caller's hold. Results that are not yet evaluated keep the function alive. */
 CLD_API void cld_function_release(cld_function *function);
 
 /* Applies the function to each element. `arguments` holds the operands, which broadcast, and then

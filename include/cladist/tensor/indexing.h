@@ -7,6 +7,7 @@
 
 #include <cladist/tensor.h>
 
+/* What a subscript is, and which of its fields count. */
 typedef enum cld_subscript_kind {
     CLD_SUBSCRIPT_SLICE = 0,   /* start:stop:step, as for cld_tensor_slice() */
     CLD_SUBSCRIPT_INTEGER = 1, /* `start` */
@@ -15,6 +16,7 @@ typedef enum cld_subscript_kind {
     CLD_SUBSCRIPT_ELLIPSIS = 4
 } cld_subscript_kind;
 
+/* One of the items between the brackets of x[...]. */
 typedef struct cld_subscript {
     cld_subscript_kind kind;
     int64_t start, stop, step;

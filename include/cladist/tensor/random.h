@@ -6,10 +6,14 @@
 
 #include <cladist/tensor.h>
 
+/* A seed, and the count of the draws made from it. */
 typedef struct cld_generator cld_generator;
 
+/* Makes a generator of tensors on this context. */
 CLD_API cld_status cld_generator_create(cld_generator **generator, cld_context *context,
                                         uint64_t seed);
+
+/* Ends the caller's hold. Tensors that were drawn stay valid. */
 CLD_API void cld_generator_release(cld_generator *generator);
 
 /* Each call below is one draw. `dtype` is a floating-point type. */

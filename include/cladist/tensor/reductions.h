@@ -4,6 +4,7 @@
 
 #include <cladist/tensor.h>
 
+/* The ways in which elements are gathered into one. */
 typedef enum cld_reduction {
     /* Sums of floats are compensated. Integers add and multiply in 64 bits. */
     CLD_REDUCE_SUM = 0,

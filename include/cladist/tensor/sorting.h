@@ -5,7 +5,8 @@
 
 #include <cladist/tensor.h>
 
-/* Both are stable, descending too, and take -0 and 0 as equal. */
+/* The elements in order along an axis, or the indices that put them so. Both are stable, descending
+ * too, and take -0 and 0 as equal. */
 CLD_API cld_status cld_tensor_sort(cld_tensor **result, cld_tensor *x, int axis, bool descending);
 CLD_API cld_status cld_tensor_argsort(cld_tensor **result, cld_tensor *x, int axis,
                                       bool descending);

@@ -12,6 +12,7 @@ CLD_API cld_status cld_tensor_slice(cld_tensor **view, cld_tensor *x, int axis, 
 /* x[index] along an axis, which is dropped. */
 CLD_API cld_status cld_tensor_select(cld_tensor **view, cld_tensor *x, int axis, int64_t index);
 
+/* Whether cld_tensor_reshape() gives a view or a copy. */
 typedef enum cld_copying {
     CLD_COPY_IF_NEEDED = 0,
     CLD_COPY_ALWAYS = 1,

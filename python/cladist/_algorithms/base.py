@@ -9,7 +9,18 @@ Operator = Callable[..., Any] | str
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Algorithm:
-    """The base of `GA`, `DE` and the other algorithms. A setting that is None keeps its default."""
+    """The base of `GA`, `DE` and the other algorithms. A setting that is None keeps its default.
+
+    Attributes
+    ----------
+    name : str
+        The `algorithm` that means the same with all settings at their defaults.
+
+    Examples
+    --------
+    >>> cd.DE(scale=0.7).name
+    'de'
+    """
 
     name: ClassVar[str]
 

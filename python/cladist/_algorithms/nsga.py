@@ -50,6 +50,14 @@ class NSGA3(Breeding):
 discrete_crossover, real_mutation, polynomial_index, gaussian_scale, permutation_mutation, \
 crossover, mutate, repair
         As for `NSGA2`.
+
+    Examples
+    --------
+    >>> def apart(n):
+    ...     return abs(n - 3), abs(n - 5)
+    >>> result = cd.minimize(apart, {"n": cd.Int(0, 99)}, algorithm=cd.NSGA3(divisions=4), seed=1)
+    >>> result.x["n"].tolist()
+    [3, 4, 5]
     """
 
     name: ClassVar[str] = "nsga3"

@@ -11,7 +11,7 @@ from cladist.array._tensor import Tensor
 
 @dataclass(frozen=True)
 class DeviceStats:
-    """What a device has done in this process, as `stats` reports it.
+    """What a device has done in this process, as `device_stats` reports it.
 
     Attributes
     ----------

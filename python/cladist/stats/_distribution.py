@@ -64,57 +64,261 @@ class Distribution:
         return named, (self.name,)
 
     def __call__(self, *args: ArrayLike, **kwds: ArrayLike) -> Frozen:
-        """Fix the parameters. An invalid one is a ValueError, unless it lies in a tensor."""
+        """Fix the parameters. An invalid one is a ValueError, unless it lies in a tensor.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        Frozen
+
+        Examples
+        --------
+        >>> cd.stats.norm(10, scale=2)
+        norm(loc=10, scale=2)
+        """
         return Frozen(self, self._checked(args, kwds))
 
     def cdf(self, x: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the probability of a value up to `x`."""
+        """Return the probability of a value up to `x`.
+
+        Parameters
+        ----------
+        x : array_like or Tensor
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.uniform.cdf([1, 3], scale=4)
+        array([0.25, 0.75])
+        """
         return self._at(lib.CLD_CDF, "x", x, self._bind(args, kwds))
 
     def sf(self, x: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the probability of a value above `x`, which is accurate where the cdf is 1."""
+        """Return the probability of a value above `x`, which is accurate where the cdf is 1.
+
+        Parameters
+        ----------
+        x : array_like or Tensor
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.norm.sf([10, 20])
+        array([7.61985302e-24, 2.75362412e-89])
+        """
         return self._at(lib.CLD_SF, "x", x, self._bind(args, kwds))
 
     def logcdf(self, x: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the logarithm of the cdf, also where that underflows."""
+        """Return the logarithm of the cdf, also where that underflows.
+
+        Parameters
+        ----------
+        x : array_like or Tensor
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.norm.logcdf([-100, 0]).round(2)
+        array([-5.00552e+03, -6.90000e-01])
+        """
         return self._at(lib.CLD_LOGCDF, "x", x, self._bind(args, kwds))
 
     def logsf(self, x: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the logarithm of the sf, also where that underflows."""
+        """Return the logarithm of the sf, also where that underflows.
+
+        Parameters
+        ----------
+        x : array_like or Tensor
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.expon.logsf([1, 1000])
+        array([   -1., -1000.])
+        """
         return self._at(lib.CLD_LOGSF, "x", x, self._bind(args, kwds))
 
     def ppf(self, q: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the least value whose cdf reaches `q`."""
+        """Return the least value whose cdf reaches `q`.
+
+        Parameters
+        ----------
+        q : array_like or Tensor
+            Probabilities. One outside 0 to 1 gives NaN.
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.binom.ppf([0.05, 0.95], n=100, p=0.5)
+        array([42., 58.])
+        """
         return self._at(lib.CLD_PPF, "q", q, self._bind(args, kwds))
 
     def isf(self, q: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the least value whose sf is at most `q`."""
+        """Return the least value whose sf is at most `q`.
+
+        Parameters
+        ----------
+        q : array_like or Tensor
+            Probabilities. One outside 0 to 1 gives NaN.
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.norm.isf([0.025, 1e-50]).round(2)
+        array([ 1.96, 14.93])
+        """
         return self._at(lib.CLD_ISF, "q", q, self._bind(args, kwds))
 
     def mean(self, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the mean."""
+        """Return the mean.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.binom.mean([10, 20], 0.25)
+        array([2.5, 5. ])
+        """
         return self._compute(lib.CLD_MEAN, self.parameters, self._bind(args, kwds))
 
     def var(self, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the variance."""
+        """Return the variance.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.gamma.var([1, 2], scale=3)
+        array([ 9., 18.])
+        """
         return self._compute(lib.CLD_VARIANCE, self.parameters, self._bind(args, kwds))
 
     def std(self, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the standard deviation."""
+        """Return the standard deviation.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.poisson.std([4, 9])
+        array([2., 3.])
+        """
         return self._compute(lib.CLD_STD, self.parameters, self._bind(args, kwds))
 
     def skewness(self, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the skewness."""
+        """Return the skewness.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.gamma.skewness([1, 4])
+        array([2., 1.])
+        """
         return self._compute(lib.CLD_SKEWNESS, self.parameters, self._bind(args, kwds))
 
     def kurtosis(self, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the excess of the kurtosis over 3."""
+        """Return the excess of the kurtosis over 3.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.gamma.kurtosis([1, 4])
+        array([6. , 1.5])
+        """
         return self._compute(lib.CLD_KURTOSIS, self.parameters, self._bind(args, kwds))
 
     def stats(self, *args: ArrayLike, moments: str = "mv", **kwds: ArrayLike) -> Any:
         """Return the mean, variance, skewness and kurtosis, as far as `moments` has their initials.
 
         They come in that order, and as a tuple if there are several.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+        moments : str
+            Some of the letters of "mvsk".
+
+        Returns
+        -------
+        float, ndarray or Tensor, or a tuple of them
+
+        Examples
+        --------
+        >>> cd.stats.gamma.stats([1, 4], moments="ms")
+        (array([1., 4.]), array([2., 1.]))
         """
         if len(args) == len(self.parameters) + 1:
             args, moments = args[:-1], args[-1]  # type: ignore[assignment]
@@ -126,7 +330,22 @@ class Distribution:
         return found if len(found) > 1 else found[0]
 
     def support(self, *args: ArrayLike, **kwds: ArrayLike) -> tuple[Any, Any]:
-        """Return the least and the greatest value, which may be infinite."""
+        """Return the least and the greatest value, which may be infinite.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        low, high : float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.uniform.support(loc=[0, 10], scale=4)
+        (array([ 0., 10.]), array([ 4., 14.]))
+        """
         values = self._bind(args, kwds)
         return (
             self._compute(lib.CLD_SUPPORT_LOW, self.parameters, values),
@@ -134,13 +353,45 @@ class Distribution:
         )
 
     def median(self, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the ppf of one half."""
+        """Return the ppf of one half.
+
+        Parameters
+        ----------
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.uniform.median(loc=[0, 10], scale=4)
+        array([ 2., 12.])
+        """
         return self.ppf(0.5, *args, **kwds)
 
     def interval(
         self, confidence: ArrayLike, *args: ArrayLike, **kwds: ArrayLike
     ) -> tuple[Any, Any]:
-        """Return the ends of the range that has the probability `confidence` and equal tails."""
+        """Return the ends of the range that has the probability `confidence` and equal tails.
+
+        Parameters
+        ----------
+        confidence : array_like or Tensor
+            From 0 to 1.
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        low, high : float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.uniform.interval([0.5, 0.9], scale=100)
+        (array([25.,  5.]), array([75., 95.]))
+        """
         tail = _tail(confidence)
         return self.ppf(tail, *args, **kwds), self.isf(tail, *args, **kwds)
 
@@ -176,6 +427,11 @@ class Distribution:
         ------
         ValueError
             If integers are drawn with invalid parameters, or one drawn on the host does not fit.
+
+        Examples
+        --------
+        >>> cd.stats.poisson.rvs([1, 100], size=(3, 2), random_state=1).shape
+        (3, 2)
         """
         if len(args) == len(self.parameters) + 1 and size is None:
             args, size = args[:-1], args[-1]  # type: ignore[assignment]
@@ -312,11 +568,43 @@ class Continuous(Distribution):
         return FrozenContinuous(self, self._checked(args, kwds))
 
     def pdf(self, x: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the density at `x`."""
+        """Return the density at `x`.
+
+        Parameters
+        ----------
+        x : array_like or Tensor
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.uniform.pdf([1, 5], scale=4)
+        array([0.25, 0.  ])
+        """
         return self._at(lib.CLD_PDF, "x", x, self._bind(args, kwds))
 
     def logpdf(self, x: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the logarithm of the density, also where that underflows."""
+        """Return the logarithm of the density, also where that underflows.
+
+        Parameters
+        ----------
+        x : array_like or Tensor
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.expon.logpdf([1, 1000])
+        array([   -1., -1000.])
+        """
         return self._at(lib.CLD_LOGPDF, "x", x, self._bind(args, kwds))
 
 
@@ -330,11 +618,43 @@ class Discrete(Distribution):
         return FrozenDiscrete(self, self._checked(args, kwds))
 
     def pmf(self, k: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the probability of the value `k`."""
+        """Return the probability of the value `k`.
+
+        Parameters
+        ----------
+        k : array_like or Tensor
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.binom.pmf([0, 1, 2], n=2, p=0.5)
+        array([0.25, 0.5 , 0.25])
+        """
         return self._at(lib.CLD_PDF, "k", k, self._bind(args, kwds))
 
     def logpmf(self, k: ArrayLike, *args: ArrayLike, **kwds: ArrayLike) -> Any:
-        """Return the logarithm of the pmf, also where that underflows."""
+        """Return the logarithm of the pmf, also where that underflows.
+
+        Parameters
+        ----------
+        k : array_like or Tensor
+        *args, **kwds : array_like or Tensor
+            The parameters.
+
+        Returns
+        -------
+        float, ndarray or Tensor
+
+        Examples
+        --------
+        >>> cd.stats.poisson.logpmf([0, 1], mu=1000).round(2)
+        array([-1000.  ,  -993.09])
+        """
         return self._at(lib.CLD_LOGPDF, "k", k, self._bind(args, kwds))
 
 
