@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,7 +40,8 @@ def describe(values: Any) -> str:
     return _show(values)
 
 
-class Rank(NamedTuple):
+@dataclass(frozen=True)
+class Rank:
     """One process's share of a search over MPI.
 
     Attributes

@@ -78,7 +78,7 @@ class FrozenCategorical(Tabled):
         return table.statistic(lib.CLD_SUPPORT_LOW), table.statistic(lib.CLD_SUPPORT_HIGH)
 
     def rvs(
-        self, size: Size = None, random_state: RandomState = None, dtype: DTypeLike | None = None
+        self, size: Size = None, random_state: RandomState = None, *, dtype: DTypeLike | None = None
     ) -> Any:
         """Draw categories, like `Distribution.rvs`: int64 by default, unless `p` is a tensor."""
         table = self._table
@@ -189,10 +189,11 @@ class Categorical:
         p: ArrayLike,
         size: Size = None,
         random_state: RandomState = None,
+        *,
         dtype: DTypeLike | None = None,
     ) -> Any:
         """Draw categories, like `Distribution.rvs`: int64 by default, unless `p` is a tensor."""
-        return self(p).rvs(size, random_state, dtype)
+        return self(p).rvs(size, random_state, dtype=dtype)
 
 
 categorical = Categorical()

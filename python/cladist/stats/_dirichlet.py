@@ -64,7 +64,7 @@ class FrozenDirichlet(Tabled):
         return self._table.squeezed(self._table.covariance())
 
     def rvs(
-        self, size: Size = 1, random_state: RandomState = None, dtype: DTypeLike | None = None
+        self, size: Size = 1, random_state: RandomState = None, *, dtype: DTypeLike | None = None
     ) -> Any:
         """Draw points, like `Distribution.rvs`: of the shape ``(*size, len(alpha))``.
 
@@ -147,10 +147,11 @@ class Dirichlet:
         alpha: ArrayLike,
         size: Size = 1,
         random_state: RandomState = None,
+        *,
         dtype: DTypeLike | None = None,
     ) -> Any:
         """Draw points, like `Distribution.rvs`: of the shape ``(*size, len(alpha))``."""
-        return self(alpha).rvs(size, random_state, dtype)
+        return self(alpha).rvs(size, random_state, dtype=dtype)
 
 
 dirichlet = Dirichlet()

@@ -66,7 +66,7 @@ class FrozenMultivariateNormal(Tabled):
         return self._at(lib.CLD_LOGPDF, x)
 
     def rvs(
-        self, size: Size = None, random_state: RandomState = None, dtype: DTypeLike | None = None
+        self, size: Size = None, random_state: RandomState = None, *, dtype: DTypeLike | None = None
     ) -> Any:
         """Draw points, like `Distribution.rvs`: of the shape ``(*size, dim)``, less axes of 1."""
         return self._table.squeezed(self._draw(size, random_state, dtype))
@@ -148,10 +148,11 @@ class MultivariateNormal:
         cov: ArrayLike = 1,
         size: Size = None,
         random_state: RandomState = None,
+        *,
         dtype: DTypeLike | None = None,
     ) -> Any:
         """Draw points, like `Distribution.rvs`: of the shape ``(*size, dim)``, less axes of 1."""
-        return self(mean, cov).rvs(size, random_state, dtype)
+        return self(mean, cov).rvs(size, random_state, dtype=dtype)
 
 
 multivariate_normal = MultivariateNormal()

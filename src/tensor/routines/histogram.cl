@@ -58,7 +58,7 @@ CLD_INLINE void cld_add_count(global long *count, uint amount) {
 }
 
 #if CLD_GROUP > 1
-#define CLD_TALLIES 4096
+#define CLD_TALLIES (16 * CLD_GROUP)
 #define CLD_MAX_COPIES 32
 #define cld_tally(counter) atomic_inc(counter)
 #else
