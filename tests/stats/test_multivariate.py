@@ -321,7 +321,7 @@ def test_host_draws_depend_on_neither_cores_nor_count(frozen):
     finally:
         os.sched_setaffinity(0, cores)
     assert_array_equal(frozen.rvs(37, 1), shared[:37])
-    assert_array_equal(frozen.rvs(37, 1, np.float32), shared[:37].astype(np.float32))
+    assert_array_equal(frozen.rvs(37, 1, dtype=np.float32), shared[:37].astype(np.float32))
 
 
 @pytest.mark.parametrize("dimension", [1, 4, 7, 70])
@@ -388,7 +388,7 @@ def test_a_batch_of_concentrations():
 
 def test_a_draw_fuses_and_a_jit_function_draws_afresh():
     rng, ours = xp.random.default_rng(1), categorical(WEIGHTS)
-    costs = (ours.rvs(1000, rng, np.float32) - 4) ** 2
+    costs = (ours.rvs(1000, rng, dtype=np.float32) - 4) ** 2
     before = xp.device_stats().launches
     xp.evaluate(costs)
     assert xp.device_stats().launches == before + 1
