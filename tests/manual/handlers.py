@@ -5,8 +5,10 @@ Without an entry here, a block is a Python program, a C program with `main`, a s
 block of the page has. Its handler takes the `Reader` and the block.
 """
 
+import dataclasses
 import json
 import re
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from reader import AROUND, is_as_shown
 from scipy import stats
 
 import cladist as cd
+from cladist import _devices
 
 HANDLERS = {}
 
@@ -193,13 +196,19 @@ def lanes(reader, block):
     assert values == near([5, 14])
 
 
-@handles("docs/python-objectives.md", "cld_real objective")
+@handles("docs/python-objectives.md", "cd.compile(rastrigin")
+def translated_for_a_cpu(reader, block):
+    """Nothing is launched, so any device can pose as one."""
+    cpu = dataclasses.replace(_devices.find_device(None), is_gpu=False)
+    with mock.patch.object(_devices, "_find", return_value=cpu):
+        reader.run_python(block)
+
+
+@handles("docs/python-objectives.md", "cld_vreal objective")
 def translation(reader, block):
-    """Only a GPU prints this text, but any device can run it."""
-    if "cld_vreal" not in reader.printed and cd.array.asarray(1.0).dtype == "float64":
-        assert is_as_shown(reader.printed, block.text)
+    assert is_as_shown(reader.printed, block.text), reader.printed
     x = np.linspace(-5, 5, 32)
-    values, _ = score(block, {"x": cd.Real(-5.12, 5.12, size=32)}, {"x": [x]})
+    values, _ = score(block, {"x": cd.Real(-5.12, 5.12, size=32)}, {"x": [x]}, scoring="lanes")
     assert values[0] == near(reader.names["rastrigin"](x))
 
 
