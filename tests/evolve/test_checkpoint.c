@@ -83,8 +83,38 @@ static void any_changed_or_missing_byte_is_noticed(void **state) {
     cld_search *search = bowl_search(BOWL, 3, 30);
     FAILS(cld_search_restore(search, scratch_path()), CLD_ERROR_FILE, "No such file");
     FAILS(cld_search_restore(search, "/tmp"), CLD_ERROR_FILE, "not an ordinary file");
+    const char *pipe_path = scratch_path();
+    assert_int_equal(mkfifo(pipe_path, S_IRWXU), 0);
+    FAILS(cld_search_restore(search, pipe_path), CLD_ERROR_FILE, "not an ordinary file");
     FAILS(cld_search_save(search, path), CLD_ERROR_STATE, "scored nothing");
     cld_search_release(search);
+}
+
+/* tests/fuzz/cases/checkpoint has more of these. */
+static void a_matching_checksum_does_not_excuse_impossible_numbers(void **state) {
+    static const struct {
+        char section[CLD_SECTION_NAME];
+        int word;
+        int64_t value;
+        const char *reason;
+    } forgeries[] = {{"standing", 0, CLD_MAX_POPULATION, "too short for 1 islands of 1073741824"},
+                     {"standing", 2, 1, "its islands do not suit its algorithm"},
+                     {"standing", 8, INT64_MAX, "its counts are impossible"},
+                     {"history", 0, -1, "its history is impossible"},
+                     {"tournament_size", 1, 0, "its tournament_size, 0, is outside 1.."}};
+    const char *saved = saved_bowl();
+    const char *path = scratch_path();
+    for (size_t i = 0; i < CLD_COUNT(forgeries); i++) {
+        cld_image file = read_file(saved);
+        char *name = memmem(file.bytes, (size_t)file.size, forgeries[i].section, CLD_SECTION_NAME);
+        memcpy(name + CLD_SECTION_NAME + sizeof(int64_t) * (size_t)(1 + forgeries[i].word),
+               &forgeries[i].value, sizeof(int64_t));
+        const uint32_t sum = cld_checksum(0, file.bytes + HEAD_BYTES, file.size - HEAD_BYTES);
+        memcpy(file.bytes + CHECKSUM_AT, &sum, sizeof sum);
+        write_file(path, cld_image_bytes(&file));
+        cld_image_release(&file);
+        expect_refusal(bowl_search(BOWL, 3, 30), path, forgeries[i].reason);
+    }
 }
 
 static void another_problem_is_refused_with_what_differs(void **state) {
@@ -335,6 +365,7 @@ int main(int argc, char **argv) {
         return save_for_ever(argv[1]);
     const struct CMUnitTest tests[] = {TEST(the_head_is_as_documented),
                                        TEST(any_changed_or_missing_byte_is_noticed),
+                                       TEST(a_matching_checksum_does_not_excuse_impossible_numbers),
                                        TEST(another_problem_is_refused_with_what_differs),
                                        TEST(comments_and_spacing_leave_an_objective_the_same),
                                        TEST(settings_come_from_the_file_unless_they_contradict_it),

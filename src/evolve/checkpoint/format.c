@@ -7,10 +7,12 @@
 #include <cladist/checkpoint.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* A transfer as text would change one of these bytes. */
 #define MAGIC                                                                                      \
@@ -74,8 +76,13 @@ static cld_status read_sections(cld_image *sections, FILE *in) {
 }
 
 cld_status cld_checkpoint_read(cld_image *sections, const char *path) {
-    FILE *in = fopen(path, "re");
-    CLD_CHECK(in != NULL, CLD_ERROR_FILE, "%s", strerror(errno));
+    /* Opening a pipe would otherwise wait for a writer. */
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    CLD_CHECK(file >= 0, CLD_ERROR_FILE, "%s", strerror(errno));
+    FILE *in = fdopen(file, "r");
+    if (in == NULL)
+        close(file);
+    CLD_CHECK_ALLOCATED(in);
     const cld_status status = read_sections(sections, in);
     fclose(in);
     return status;

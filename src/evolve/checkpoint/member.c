@@ -7,14 +7,19 @@
 #include "runtime/error.h"
 #include "runtime/util.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum {
     /* A record is saved without its first field, its size. */
     RECORD_START = offsetof(cld_record, generation),
     RECORD_BYTES = offsetof(cld_record, worst) + sizeof(double) - RECORD_START,
-    MAX_THINNING = 40
+    MAX_THINNING = 40,
+    ISLAND_BYTES = 8 /* at least, of that state which every island has */
 };
+
+/* Stays in the plan of an algorithm whose islands do not double. */
+static const int64_t NEVER = INT64_MAX;
 
 /* The search's own buffers come first, and only their latest generation is saved. */
 static int first_of_algorithm(const cld_search *search) {
@@ -84,19 +89,51 @@ static bool is_within(int64_t value, int64_t low, int64_t high) {
     return value >= low && value <= high;
 }
 
-static cld_status take_standing(cld_search *next, const cld_saved_standing *saved) {
+/* The earlier part is negative where ranks have shared out what was spent. */
+static bool is_spending(int64_t earlier, int64_t since) {
+    return is_within(since, 0, CLD_MAX_SAVED_COUNT) &&
+           is_within(earlier, -since, CLD_MAX_SAVED_COUNT);
+}
+
+cld_status cld_member_get_standing(cld_saved_standing *saved, cld_bytes member) {
+    CLD_TRY(cld_section_get(saved, member, "standing", sizeof *saved));
     CLD_CHECK(is_within(saved->population, 2, CLD_MAX_POPULATION) &&
                   is_within(saved->islands, 1, CLD_MAX_ISLANDS) &&
                   is_within(saved->first_islands, 0, CLD_MAX_POPULATION) &&
                   is_within(saved->first_size, 0, saved->population) &&
+                  is_within(saved->given, 0, CLD_MAX_POPULATION) &&
                   is_within(saved->counted, 1, CLD_MAX_GENERATIONS) &&
-                  is_within(saved->earlier_generations, 0, INT64_MAX / 2) &&
-                  is_within(saved->thinning, 0, MAX_THINNING),
+                  is_within(saved->best_generation, 0, CLD_MAX_GENERATIONS) &&
+                  is_within(saved->earlier_generations, 0, CLD_MAX_SAVED_COUNT) &&
+                  is_spending(saved->earlier_evaluations, saved->evaluations) &&
+                  is_spending(saved->earlier_nans, saved->nan_count) &&
+                  (saved->fault_slot == CLD_NO_SLOT ||
+                   is_within(saved->fault_slot, 0, saved->population * saved->islands - 1)) &&
+                  is_within(saved->thinning, 0, MAX_THINNING) && saved->seconds >= 0 &&
+                  isfinite(saved->seconds),
               CLD_ERROR_FILE, "it is damaged: its counts are impossible");
+    return CLD_OK;
+}
+
+/* Before they are allocated. An island that has yet to join has no rows, but some state. */
+static cld_status check_islands(const cld_saved_standing *saved, cld_bytes member,
+                                int64_t row_bytes) {
+    const int64_t rows = cld_section_find(member, "rows", 0).size / row_bytes;
+    const int64_t joined =
+        saved->first_islands > 0 ? cld_min(saved->first_islands, saved->islands) : saved->islands;
+    CLD_CHECK(rows >= saved->population * joined && saved->islands <= member.size / ISLAND_BYTES,
+              CLD_ERROR_FILE,
+              "it is damaged: it is too short for %" PRId64 " islands of %" PRId64 " candidates",
+              saved->islands, saved->population);
+    return CLD_OK;
+}
+
+static void take_standing(cld_search *next, const cld_saved_standing *saved) {
     next->plan = (cld_plan){.batch = {.population = (cld_u32)saved->population,
                                       .islands = (cld_u32)saved->islands,
                                       .given = (cld_u32)saved->given},
                             .first_islands = saved->first_islands,
+                            .doubling = NEVER,
                             .first_size = saved->first_size,
                             .is_settled = true};
     next->standing = (cld_standing){.tally = {.counted = (cld_u64)saved->counted,
@@ -113,7 +150,6 @@ static cld_status take_standing(cld_search *next, const cld_saved_standing *save
                                     .earlier_generations = saved->earlier_generations,
                                     .earlier_evaluations = saved->earlier_evaluations,
                                     .earlier_nans = saved->earlier_nans};
-    return CLD_OK;
 }
 
 static cld_status take_history(cld_history *history, cld_bytes member, int64_t thinning) {
@@ -126,6 +162,8 @@ static cld_status take_history(cld_history *history, cld_bytes member, int64_t t
         history->records[i].size = sizeof(cld_record);
         memcpy((char *)&history->records[i] + RECORD_START, saved.at + i * RECORD_BYTES,
                RECORD_BYTES);
+        CLD_CHECK(history->records[i].generation >= 0, CLD_ERROR_FILE,
+                  "it is damaged: its history is impossible");
     }
     return CLD_OK;
 }
@@ -165,15 +203,36 @@ static cld_status fill_buffers(cld_search *next, cld_bytes member, bool has_same
     return cld_buffer_write(next->progress, 0, &next->standing.tally, sizeof(cld_tally));
 }
 
+/* The host takes a tour's cities for indices, in measuring and in printing it. */
+static cld_status check_tour(const cld_problem *problem, const char *row) {
+    if (problem->objective != NULL)
+        return CLD_OK;
+    double *tour = cld_allocate(problem->layout->space->dimension, sizeof *tour);
+    CLD_CHECK_ALLOCATED(tour);
+    cld_layout_unpack(tour, problem->layout, row);
+    const cld_status status = cld_candidate_admit(tour, problem->layout->space);
+    free(tour);
+    CLD_CHECK(status != CLD_ERROR_ARGUMENT, CLD_ERROR_FILE, "it is damaged: %s", cld_last_error());
+    return status;
+}
+
 cld_status cld_member_read(cld_search *next, const cld_search *search, cld_bytes member) {
+    const int64_t row_bytes = next->problem.layout->row_bytes;
     cld_saved_standing saved;
+    cld_bytes best_row;
     CLD_TRY(cld_saved_settings_read(next, search, member));
-    CLD_TRY(cld_section_get(&saved, member, "standing", sizeof saved));
-    CLD_TRY(take_standing(next, &saved));
+    CLD_TRY(cld_member_get_standing(&saved, member));
+    CLD_TRY(check_islands(&saved, member, row_bytes));
+    CLD_TRY(cld_section_view(&best_row, member, "best row", row_bytes));
+    CLD_TRY(check_tour(&next->problem, best_row.at));
+    take_standing(next, &saved);
     CLD_TRY(take_history(&next->history, member, saved.thinning));
     /* Opening runs the kernels once, which neither the clock nor an interruption may cut short. */
     next->deadline = INFINITY;
     CLD_TRY(cld_search_open(next));
+    CLD_CHECK((saved.first_islands == 0 || next->plan.doubling != NEVER) &&
+                  next->algorithm->cost(next, 0) > 0,
+              CLD_ERROR_FILE, "it is damaged: its islands do not suit its algorithm");
     CLD_TRY(
         fill_buffers(next, member,
                      saved.tile == next->plan.batch.tile && saved.tiles == next->plan.batch.tiles));
@@ -188,7 +247,8 @@ cld_status cld_member_emigrate(cld_image *migrants, const cld_problem *problem, 
     cld_saved_standing saved;
     cld_bytes rows;
     cld_bytes best_row;
-    CLD_TRY(cld_section_get(&saved, member, "standing", sizeof saved));
+    const int64_t start = migrants->size;
+    CLD_TRY(cld_member_get_standing(&saved, member));
     CLD_TRY(cld_section_view(&rows, member, "rows", count * row_bytes));
     CLD_TRY(cld_section_view(&best_row, member, "best row", row_bytes));
     if (problem->format.goals == 1) {
@@ -196,5 +256,8 @@ cld_status cld_member_emigrate(cld_image *migrants, const cld_problem *problem, 
         cld_score_from_cells(score, &problem->format, saved.best, saved.violation);
         cld_migrants_add(migrants, problem, score, best_row.at);
     }
-    return cld_migrants_pick_rows(migrants, problem, scores.at, rows.at, count, most);
+    CLD_TRY(cld_migrants_pick_rows(migrants, problem, scores.at, rows.at, count, most));
+    for (int64_t at = start; at < migrants->size; at += cld_migrant_bytes(problem))
+        CLD_TRY(check_tour(problem, cld_migrant_row(problem, migrants->bytes + at)));
+    return CLD_OK;
 }

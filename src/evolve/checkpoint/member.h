@@ -15,6 +15,12 @@ typedef struct cld_saved_standing {
     double seconds;
 } cld_saved_standing;
 
+/* No search gets this far, and a few such counts still add up within an int64. */
+#define CLD_MAX_SAVED_COUNT (INT64_C(1) << 60)
+
+/* Gives the member's standing, unless no search could have had it. */
+cld_status cld_member_get_standing(cld_saved_standing *saved, cld_bytes member);
+
 void cld_member_write(cld_image *image, const cld_search *search);
 
 /* Makes `next`, which has the problem and the charter of `search` and nothing else, the saved

@@ -17,10 +17,12 @@ typedef struct spending {
     int64_t evaluations, nan_count;
 } spending;
 
+/* The file's settings and population are to blame too, if the algorithm or the device refuses them.
+ */
 static cld_status blame(cld_status status, const char *path) {
-    return status == CLD_ERROR_FILE ? CLD_FAIL(status, "the checkpoint %s cannot be restored: %s",
-                                               path, cld_last_error())
-                                    : status;
+    CLD_CHECK(status != CLD_ERROR_FILE && status != CLD_ERROR_ARGUMENT && status != CLD_ERROR_LIMIT,
+              status, "the checkpoint %s cannot be restored: %s", path, cld_last_error());
+    return status;
 }
 
 static cld_status count_members(int64_t *count, spending *total, cld_bytes file) {
@@ -28,10 +30,11 @@ static cld_status count_members(int64_t *count, spending *total, cld_bytes file)
     *count = 0;
     do {
         cld_saved_standing saved;
-        CLD_TRY(cld_section_get(&saved, cld_section_find(file, "member", *count), "standing",
-                                sizeof saved));
+        CLD_TRY(cld_member_get_standing(&saved, cld_section_find(file, "member", *count)));
         total->evaluations += saved.earlier_evaluations + saved.evaluations;
         total->nan_count += saved.earlier_nans + saved.nan_count;
+        CLD_CHECK(cld_max(total->evaluations, total->nan_count) <= CLD_MAX_SAVED_COUNT,
+                  CLD_ERROR_FILE, "it is damaged: its counts are impossible");
     } while (cld_section_find(file, "member", ++*count).at != NULL);
     return CLD_OK;
 }

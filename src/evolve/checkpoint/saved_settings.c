@@ -55,6 +55,16 @@ static value_text format_value(const cld_setting *setting, const cld_setting_val
     return out;
 }
 
+/* A default may lie outside the range, where it stands for a choice by the problem. */
+static cld_status check_number(const cld_setting *setting, const saved_value *saved) {
+    const double number = setting->type == CLD_SETTING_INT ? (double)saved->integer : saved->real;
+    CLD_CHECK((number >= setting->low && number <= setting->high) ||
+                  (!saved->given && number == setting->fallback),
+              CLD_ERROR_FILE, "it is damaged: its %s, %.15g, is outside %.15g..%.15g",
+              setting->name, number, setting->low, setting->high);
+    return CLD_OK;
+}
+
 static cld_status take_value(cld_settings *settings, int index, saved_value saved) {
     const cld_setting *setting = &settings->table[index];
     cld_setting_value *value = &settings->values[index];
@@ -68,6 +78,8 @@ static cld_status take_value(cld_settings *settings, int index, saved_value save
         CLD_CHECK(cld_settings_assign(settings, index, CLD_SETTING_TEXT,
                                       (cld_setting_value){.text = saved.word}) == CLD_OK,
                   CLD_ERROR_FILE, "%s", cld_last_error());
+    else
+        CLD_TRY(check_number(setting, &saved));
     value->given = saved.given;
     value->inherited = !cld_setting_is_callers(&ours);
     if (value->inherited)
