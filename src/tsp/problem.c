@@ -8,9 +8,6 @@
 static const double RADIANS = M_PI / 180;
 static const double GEO_PI = 3.141592; /* as TSPLIB defines it */
 
-/* Keeps squares of coordinates, and sums of distances, finite. */
-static const double MAX_MAGNITUDE = 1e100;
-
 /* The distances within this share of the longest are barriers if they are this far above the rest.
  */
 static const double BARRIER_SHARE = 0.99;
@@ -68,7 +65,7 @@ static cld_status set_scale(cld_tsp *tsp, double longest) {
               "distances reach %.0f, and whole-number distances are limited to %d", longest,
               INT32_MAX);
     int exponent;
-    frexp(fmax(longest, 1 / MAX_MAGNITUDE), &exponent);
+    frexp(fmax(longest, 1 / CLD_MAX_MAGNITUDE), &exponent);
     tsp->scale = tsp->whole ? 1 : ldexp(1, COST_BITS - exponent);
     return CLD_OK;
 }
@@ -142,8 +139,8 @@ static cld_status fill_points(cld_tsp *tsp, cld_metric metric, const double *coo
     for (int64_t city = 0; city < tsp->cities; city++) {
         const double *given = coordinates + city * dimensions;
         for (int axis = 0; axis < dimensions; axis++)
-            CLD_CHECK(fabs(given[axis]) <= MAX_MAGNITUDE, CLD_ERROR_ARGUMENT,
-                      "the coordinate %g is not within %g of zero", given[axis], MAX_MAGNITUDE);
+            CLD_CHECK(fabs(given[axis]) <= CLD_MAX_MAGNITUDE, CLD_ERROR_ARGUMENT,
+                      "the coordinate %g is not within %g of zero", given[axis], CLD_MAX_MAGNITUDE);
         CLD_CHECK(metric != CLD_METRIC_EARTH || fabs(given[0]) <= 90, CLD_ERROR_ARGUMENT,
                   "city %" PRId64 " has the latitude %g, which is outside -90..90", city, given[0]);
         tsp->points[city] = prepare_point(metric, given);
@@ -185,8 +182,8 @@ static cld_status study_matrix(cld_tsp *tsp) {
     for (int64_t from = 0; from < tsp->cities; from++) {
         for (int64_t to = 0; to < tsp->cities; to++) {
             const double distance = cld_tsp_between(tsp, from, to);
-            CLD_CHECK(fabs(distance) <= MAX_MAGNITUDE, CLD_ERROR_ARGUMENT,
-                      "the distance %g is not within %g of zero", distance, MAX_MAGNITUDE);
+            CLD_CHECK(fabs(distance) <= CLD_MAX_MAGNITUDE, CLD_ERROR_ARGUMENT,
+                      "the distance %g is not within %g of zero", distance, CLD_MAX_MAGNITUDE);
             longest = fmax(longest, fabs(distance));
             tsp->whole &= distance == floor(distance);
             tsp->symmetric = tsp->symmetric && distance == cld_tsp_between(tsp, to, from);

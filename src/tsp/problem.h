@@ -12,6 +12,9 @@
 #define CLD_NO_CITY (-1)
 #define CLD_CAPACITY_STEP 1024
 
+/* Keeps squares of coordinates, and sums of distances, finite. */
+#define CLD_MAX_MAGNITUDE 1e100
+
 /* The cities that fixed edges join to one city. In an asymmetric problem these are its successor
  * and its predecessor; in a symmetric one, `first` is filled first. Either way a tour can enter a
  * chain of fixed edges only where `second` is CLD_NO_CITY. */

@@ -142,6 +142,8 @@ static cld_status read_point(double *points, int dimensions, reader *r) {
                    "city %" PRId64 " has only %d of its %d coordinates", city + 1, axis,
                    dimensions);
         CLD_TRY(cld_scanner_take_number(&point[axis], in));
+        CLD_EXPECT(in, line, fabs(point[axis]) <= CLD_MAX_MAGNITUDE,
+                   "the coordinate %g is not within %g of zero", point[axis], CLD_MAX_MAGNITUDE);
     }
     CLD_EXPECT(in, line, in->line != line || !cld_scanner_at_number(in),
                "city %" PRId64 " has more than %d coordinates", city + 1, dimensions);
@@ -166,12 +168,13 @@ static cld_status read_points(double **points, int dimensions, reader *r, const 
 static cld_status read_matrix_row(reader *r, int64_t row) {
     const matrix_format *format = r->format;
     const int64_t n = r->cities;
-    const bool is_full = format->below && format->above;
     const int64_t end = format->above ? n : row + format->diagonal;
+    r->matrix[row * n + row] = 0;
+    for (int64_t column = 0; !format->below && column < row; column++)
+        r->matrix[row * n + column] = r->matrix[column * n + row];
     for (int64_t column = format->below ? 0 : row + !format->diagonal; column < end; column++) {
         const long line = r->in.line;
         double *entry = &r->matrix[row * n + column];
-        double *mirror = &r->matrix[column * n + row];
         CLD_EXPECT(&r->in, line,
                    r->in.word[0] != '\0' && !is(r->in.word, "EOF") &&
                        strcasestr(r->in.word, "_SECTION") == NULL,
@@ -179,9 +182,12 @@ static cld_status read_matrix_row(reader *r, int64_t row) {
                    " cities (is the file cut short?)",
                    row + 1, format->name, n);
         CLD_TRY(cld_scanner_take_number(entry, &r->in));
-        if (!is_full)
+        if (column >= row)
+            continue;
+        double *mirror = &r->matrix[column * n + row];
+        if (!format->above)
             *mirror = *entry;
-        CLD_EXPECT(&r->in, line, !r->claims_symmetry || column >= row || *entry == *mirror,
+        CLD_EXPECT(&r->in, line, !r->claims_symmetry || *entry == *mirror,
                    "cities %" PRId64 " and %" PRId64
                    " are %.15g apart one way and %.15g the other, "
                    "but TYPE is TSP (should it be ATSP?)",
@@ -201,10 +207,16 @@ static cld_status read_matrix(reader *r) {
             &r->in, r->line,
             CLD_FAIL(CLD_ERROR_LIMIT, "%" PRId64 " cities are past the limit of %d for a matrix",
                      r->cities, CLD_MAX_MATRIX_CITIES));
-    r->matrix = cld_allocate(r->cities * r->cities, sizeof(double));
-    CLD_CHECK_ALLOCATED(r->matrix);
-    for (int64_t row = 0; row < r->cities; row++)
+    /* The matrix grows with the rows that are there, since DIMENSION is only a promise. */
+    for (int64_t row = 0, room = 0; row < r->cities; row++) {
+        if (row == room) {
+            room = cld_min(2 * room + 1, r->cities);
+            double *grown = realloc(r->matrix, (size_t)(room * r->cities) * sizeof *grown);
+            CLD_CHECK_ALLOCATED(grown);
+            r->matrix = grown;
+        }
         CLD_TRY(read_matrix_row(r, row));
+    }
     return CLD_OK;
 }
 
