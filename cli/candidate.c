@@ -21,9 +21,9 @@ static outcome read_label(double *value, const node *leaf, const void *user) {
 
 static outcome check_name(const variable_list *variables, const node *entry) {
     nearest_name nearest = {.wanted = entry->key};
-    for (size_t i = 0; i < variables->count; i++)
-        if (strcmp(variables->items[i].name, entry->key) == 0)
-            return DONE;
+    int64_t offset;
+    if (cld_space_get_offset(&offset, variables->space, entry->key) == CLD_OK)
+        return DONE;
     for (size_t i = 0; i < variables->count; i++)
         consider(&nearest, variables->items[i].name);
     complain_at(entry, "unknown variable '%s'; the nearest valid one is '%s'", entry->key,

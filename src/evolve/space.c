@@ -52,10 +52,14 @@ cld_label cld_element_label(const cld_variable *variable, int64_t element) {
     return label;
 }
 
+static size_t bucket_of(const char *name) {
+    return cld_hash_bytes(0, name, strlen(name)) % CLD_NAME_BUCKETS;
+}
+
 static const cld_variable *look_up(const cld_space *space, const char *name) {
-    for (int64_t i = space->variable_count - 1; i >= 0; i--)
-        if (strcmp(space->variables[i].name, name) == 0)
-            return &space->variables[i];
+    for (int32_t i = space->buckets[bucket_of(name)]; i > 0; i = space->variables[i - 1].older)
+        if (strcmp(space->variables[i - 1].name, name) == 0)
+            return &space->variables[i - 1];
     return NULL;
 }
 
@@ -178,7 +182,10 @@ static cld_status append(cld_space *space, const cld_variable *variable, cld_dom
     CLD_CHECK_ALLOCATED(domains);
     space->domains = domains;
 
-    variables[space->variable_count++] = *variable;
+    int32_t *bucket = &space->buckets[bucket_of(variable->name)];
+    variables[space->variable_count] = *variable;
+    variables[space->variable_count].older = *bucket;
+    *bucket = (int32_t)++space->variable_count;
     for (int64_t i = 0; i < variable->size; i++)
         domains[space->dimension++] = domain;
     return CLD_OK;

@@ -40,13 +40,19 @@ typedef struct cld_variable {
     bool is_scalar;
     int64_t size;
     int64_t offset; /* of its first number in a candidate, and of its first domain */
+    int32_t older;  /* the variable before it in its bucket, counted from 1, or 0 */
 } cld_variable;
+
+enum {
+    CLD_NAME_BUCKETS = 1024
+};
 
 struct cld_space {
     cld_variable *variables;
     cld_domain *domains;
     cld_option *options;
     int64_t variable_count, dimension, option_count;
+    int32_t buckets[CLD_NAME_BUCKETS]; /* by a name's hash: its newest variable, from 1 */
 };
 
 cld_status cld_space_copy(cld_space **result, const cld_space *space);
