@@ -147,17 +147,21 @@ static outcome read_label_column(json_t *labels, json_t *places, data_sheet *she
     return DONE;
 }
 
-outcome read_labels(json_t **labels, json_t **places, const node *place, bool may_repeat) {
+outcome read_labels(json_t **labels, json_t **places, const node *place, label_use use) {
+    const size_t most = use == AS_LABELS ? CLD_MAX_DIMENSION : CLD_MAX_ITEMS;
+    const char *noun = use == AS_LABELS ? "labels" : "values in a list";
     *labels = json_array();
     *places = json_object();
     if (json_is_object(place->value)) {
-        data_sheet sheet = {0};
+        data_sheet sheet = {.table = {.most_rows = most, .row_noun = noun}};
         const outcome ending = read_label_column(*labels, *places, &sheet, place);
         close_sheet(&sheet);
         return ending;
     }
     if (!json_is_array(place->value))
         return refuse_type(place, "a list of texts, or a column of a file");
+    EXPECT(json_array_size(place->value) <= most, place, "this is past the limit of %zu %s", most,
+           noun);
     for (size_t i = 0; i < json_array_size(place->value); i++) {
         const node item = element(place, i);
         const char *label;
@@ -165,7 +169,7 @@ outcome read_labels(json_t **labels, json_t **places, const node *place, bool ma
         if (json_object_get(*places, label) == NULL)
             TRY(add_label(*labels, *places, label));
         else
-            EXPECT(may_repeat, &item, "'%s' is listed twice", label);
+            EXPECT(use == AS_REPEATING_ITEMS, &item, "'%s' is listed twice", label);
     }
     return DONE;
 }

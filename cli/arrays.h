@@ -40,8 +40,14 @@ typedef struct number_array {
  * default dtype alone. The caller frees the values, also on failure. */
 outcome read_array(number_array *array, const node *place);
 
-/* Reads a list of texts, or a column of a file. Only a list that `may_repeat` does, and `labels`
- * then has each once. `places` maps each label to its place there. The caller releases both. */
-outcome read_labels(json_t **labels, json_t **places, const node *place, bool may_repeat);
+typedef enum label_use {
+    AS_LABELS, /* of a variable's entries */
+    AS_ITEMS,
+    AS_REPEATING_ITEMS /* which only a list can give */
+} label_use;
+
+/* Reads a list of texts, or a column of a file. `labels` has each once. `places` maps each label to
+ * its place there. The caller releases both. */
+outcome read_labels(json_t **labels, json_t **places, const node *place, label_use use);
 
 #endif

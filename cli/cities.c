@@ -156,7 +156,7 @@ outcome read_cities(city_file *cities, const char *path) {
     const char *ending = strrchr(file_name, '.');
     cities->unit = "";
     if (ending != NULL && (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".tsv") == 0)) {
-        city_table table = {0};
+        city_table table = {.table = {.most_rows = CLD_MAX_CITIES, .row_noun = "cities"}};
         const outcome read = read_csv(cities, &table, path);
         free_table(&table.table);
         free(table.coordinates);

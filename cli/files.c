@@ -32,6 +32,9 @@ static bool is_same_file(const file_identity *a, const file_identity *b) {
 outcome note_input(const char *path) {
     file_identity input = {0};
     REQUIRE(stat(path, &input.status) == 0, BAD_INPUT, "%s: %s", path, strerror(errno));
+    for (size_t i = 0; i < input_count; i++)
+        if (is_same_file(&inputs[i], &input))
+            return DONE;
     file_identity *grown = realloc(inputs, (input_count + 1) * sizeof *inputs);
     REQUIRE_MEMORY(grown);
     inputs = grown;
@@ -39,19 +42,31 @@ outcome note_input(const char *path) {
     return DONE;
 }
 
+static outcome check_length(size_t length, const char *path) {
+    REQUIRE(length <= MAX_BYTES, BAD_INPUT, "%s: the file is past the limit of %d MiB", path,
+            MAX_MEBIBYTES);
+    return DONE;
+}
+
 outcome read_input(char **text, const char *path) {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    *text = calloc(MAX_BYTES + 2, 1); /* Pages that stay untouched cost nothing. */
+    *text = NULL;
+    struct stat status;
+    REQUIRE(stat(path, &status) == 0, BAD_INPUT, "%s: %s", path, strerror(errno));
+    /* Only reading tells the length of a pipe. Pages that stay untouched cost nothing. */
+    const size_t room = S_ISREG(status.st_mode) ? (size_t)status.st_size : MAX_BYTES;
+    TRY(check_length(room, path));
+    *text = calloc(room + 2, 1);
     REQUIRE_MEMORY(*text);
     FILE *file = fopen(path, "rb");
     REQUIRE(file != NULL, BAD_INPUT, "%s: %s", path, strerror(errno));
-    const size_t length = fread(*text, 1, MAX_BYTES + 1, file);
+    const size_t length = fread(*text, 1, room + 1, file);
     const int error = ferror(file) ? errno : 0;
     fclose(file);
     REQUIRE(error == 0, BAD_INPUT, "%s: %s", path, strerror(error));
     REQUIRE(length > 0, BAD_INPUT, "%s: the file is empty", path);
-    REQUIRE(length <= MAX_BYTES, BAD_INPUT, "%s: the file is past the limit of %d MiB", path,
-            MAX_MEBIBYTES);
+    TRY(check_length(length, path));
+    REQUIRE(length <= room, BAD_INPUT, "%s: the file grew while it was read", path);
     REQUIRE(strlen(*text) == length, BAD_INPUT,
             "%s: this is not plain text: save it as UTF-8 (in a spreadsheet, save it as CSV UTF-8)",
             path);

@@ -60,6 +60,11 @@ static size_t line_length(const char *text) {
     return length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0');
 }
 
+static bool is_overfull(const csv_table *table) {
+    return table->has_header && table->most_rows > 0 &&
+           table->row_count - table->header - 1 > table->most_rows;
+}
+
 /* Adds the rows of `length` bytes that start on `line`. The parser is fed line by line, so that
  * each row knows its own. */
 static outcome add_rows(csv_table *table, const char *text, size_t length, long line, bool strict) {
@@ -68,7 +73,7 @@ static outcome add_rows(csv_table *table, const char *text, size_t length, long 
     csv_set_delim(&parser, (unsigned char)table->delimiter);
     table_builder builder = {.table = table, .row_start = table->cell_count};
     bool parsed = true;
-    for (const char *end = text + length; parsed && text < end; line++) {
+    for (const char *end = text + length; parsed && text < end && !is_overfull(table); line++) {
         const size_t bytes = line_length(text);
         if (builder.line == 0)
             builder.line = line;
@@ -79,6 +84,8 @@ static outcome add_rows(csv_table *table, const char *text, size_t length, long 
     builder.out_of_memory |= csv_error(&parser) == CSV_ENOMEM;
     csv_free(&parser);
     REQUIRE(!builder.out_of_memory, FAILED, "out of memory");
+    REQUIRE(!is_overfull(table), BAD_INPUT, "%s:%ld: the file is past the limit of %zu %s",
+            table->path, table->rows[table->row_count - 1].line, table->most_rows, table->row_noun);
     REQUIRE(parsed, BAD_INPUT,
             "%s:%ld: a quotation mark is unclosed or misplaced (put the whole cell in quotes, and "
             "double those inside it)",

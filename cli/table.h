@@ -9,7 +9,7 @@ typedef struct table_row {
     size_t first, count; /* in the table's cells */
 } table_row;
 
-/* Holds no blank rows, and no empty cells at a row's end. Start it zeroed. */
+/* Holds no blank rows, and no empty cells at a row's end. Start it zeroed, but for any limit. */
 typedef struct csv_table {
     const char *path;
     char delimiter;
@@ -18,6 +18,10 @@ typedef struct csv_table {
     size_t cell_count, row_count;
     bool has_header;
     size_t header; /* the rows before it are a title */
+    /* If set before reading: the most rows below the header, and what they are, such as "cities".
+     */
+    size_t most_rows;
+    const char *row_noun;
 } csv_table;
 
 typedef bool (*header_test)(const csv_table *table, const table_row *row, void *user);

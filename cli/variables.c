@@ -49,7 +49,7 @@ static outcome read_shape(draft *d, array_shape implied) {
     if (labels.value == NULL)
         return DONE;
     json_t *places;
-    const outcome ending = read_labels(&v->labels, &places, &labels, false);
+    const outcome ending = read_labels(&v->labels, &places, &labels, AS_LABELS);
     json_decref(places);
     TRY(ending);
     const size_t count = json_array_size(v->labels);
@@ -115,7 +115,7 @@ static outcome add_simplex(draft *d) {
 
 /* Reads what there is to choose from into `list`: numbers, or texts that stand for 0, 1 and so on.
  */
-static outcome read_list(draft *d, const node *place, bool may_repeat) {
+static outcome read_list(draft *d, const node *place, label_use use) {
     variable *v = d->variable;
     const bool is_list = json_is_array(place->value);
     if (!is_list && !json_is_object(place->value))
@@ -128,7 +128,7 @@ static outcome read_list(draft *d, const node *place, bool may_repeat) {
         REQUIRE_MEMORY(d->list.values);
         return read_nested(d->list.values, place, &d->list.shape, read_plain_number, &v->dtype);
     }
-    TRY(read_labels(&v->texts, &v->places, place, may_repeat));
+    TRY(read_labels(&v->texts, &v->places, place, use));
     const size_t count = json_array_size(is_list ? place->value : v->texts);
     d->list.shape = list_shape(count);
     d->list.values = calloc(count, sizeof *d->list.values);
@@ -169,7 +169,7 @@ static outcome add_separate_choices(draft *d, const node *lists) {
         const node list = element(lists, i);
         if (!json_is_number(json_array_get(list.value, 0)))
             return refuse_type(&list, "a list of one number or more");
-        TRY(read_list(d, &list, false));
+        TRY(read_list(d, &list, AS_ITEMS));
         TRY(library_at(&list, cld_space_set_options(d->space, v->name, (int64_t)i,
                                                     d->list.shape.count, d->list.values)));
     }
@@ -183,7 +183,7 @@ static outcome add_choice(draft *d) {
         return add_separate_choices(d, &values);
     if (json_is_number(first) && lists_real(values.value))
         d->variable->dtype = CLD_FLOAT64;
-    TRY(read_list(d, &values, false));
+    TRY(read_list(d, &values, AS_ITEMS));
     const char *text = json_string_value(json_array_get(d->variable->texts, 0));
     if (json_is_object(values.value) && is_number(text))
         remark("%s: the source sees '%s' as its row, 0; to use such numbers, give the column as "
@@ -194,14 +194,14 @@ static outcome add_choice(draft *d) {
 }
 
 /* A count leaves `items` NULL, which the library takes for 0, 1 and so on. */
-static outcome read_items(int64_t *count, draft *d, bool may_repeat) {
+static outcome read_items(int64_t *count, draft *d, label_use use) {
     const node items = member(d->place, "items");
     if (json_is_number(items.value)) {
         TRY(get_whole(count, &items));
         EXPECT(*count >= 1, &items, "there is at least 1 item, not %" PRId64, *count);
         return DONE;
     }
-    TRY(read_list(d, &items, may_repeat));
+    TRY(read_list(d, &items, use));
     *count = d->list.shape.count;
     d->items = calloc((size_t)*count + 1, sizeof *d->items);
     REQUIRE_MEMORY(d->items);
@@ -213,7 +213,7 @@ static outcome read_items(int64_t *count, draft *d, bool may_repeat) {
 static outcome add_permutation(draft *d) {
     variable *v = d->variable;
     int64_t count;
-    TRY(read_items(&count, d, true));
+    TRY(read_items(&count, d, AS_REPEATING_ITEMS));
     v->shape = list_shape((size_t)count);
     v->is_order = true;
     return library_at(d->place, cld_space_add_permutation(d->space, v->name, count, d->items));
@@ -223,7 +223,7 @@ static outcome add_subset(draft *d) {
     variable *v = d->variable;
     const node size = member(d->place, "size");
     int64_t count;
-    TRY(read_items(&count, d, false));
+    TRY(read_items(&count, d, AS_ITEMS));
     v->shape.count = 1;
     TRY(add_axis(&v->shape, &size));
     return library_at(d->place,
@@ -270,6 +270,8 @@ static outcome read_variable(variable *v, cld_space *space, const node *place) {
 outcome read_variables(variable_list *variables, const node *place) {
     TRY(expect_object(place));
     EXPECT(json_object_size(place->value) > 0, place, "a problem needs at least one variable");
+    EXPECT(json_object_size(place->value) <= CLD_MAX_VARIABLES, place,
+           "a problem has at most %d named variables: use arrays", CLD_MAX_VARIABLES);
     variables->items = calloc(json_object_size(place->value), sizeof *variables->items);
     REQUIRE_MEMORY(variables->items);
     TRY(library(cld_space_create(&variables->space)));

@@ -102,7 +102,7 @@ class Gene:
     def declare(self, space: Handle) -> None:
         variable = self.variable
         head = space, c_string(self.member)
-        size = min(self.size, 2**62) if self.shape else lib.CLD_SCALAR
+        size = self.size if self.shape else lib.CLD_SCALAR
         if isinstance(variable, Bounded):
             self._declare_bounded(head, size, variable)
         elif isinstance(variable, Bool):
@@ -170,6 +170,10 @@ class Gene:
         if array.shape[1:] != self.shape and len(array):
             raise ArgumentError(
                 f"{self.name!r} has the shape {self.shape}, but a candidate gives {array.shape[1:]}"
+            )
+        if len(array) > lib.CLD_MAX_POPULATION:
+            raise ArgumentError(
+                f"{len(array)} candidates are past the limit of {lib.CLD_MAX_POPULATION}"
             )
         return array.astype(np.float64).reshape(len(array), self.size)
 

@@ -1,6 +1,6 @@
 """A user's space: its C twin, and the way between candidates and C's rows of doubles."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from cladist._errors import ArgumentError
 from cladist._genes import Gene
 from cladist._names import Names
 from cladist._native import Floats, Handle, c_string, create, lib
-from cladist._variables import Real, Variable
+from cladist._variables import Choice, Permutation, Real, Subset, Variable
 
 if TYPE_CHECKING:
     from cladist.array import Tensor
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 SpaceLike = Mapping[str, Variable] | Sequence[tuple[float, float]] | ArrayLike
 
 _FORMS = "a space is a dict such as {'x': cd.Real(0, 1)}, or a list of (low, high) pairs"
+_MAX_LISTED = 1 << 24  # as in the library
 
 
 def _vector(bounds: object) -> Real:
@@ -32,12 +33,21 @@ def _vector(bounds: object) -> Real:
     return Real(pairs[:, 0], pairs[:, 1])
 
 
+def _check_lists(variables: Collection[object]) -> None:
+    """The library would refuse them only once they were coded, which takes a gigabyte."""
+    count = sum(len(v.values) for v in variables if isinstance(v, Choice))
+    count += sum(len(v.items) for v in variables if isinstance(v, Permutation | Subset))
+    if count > _MAX_LISTED:
+        raise ArgumentError(f"the space lists more than {_MAX_LISTED} values in all")
+
+
 class Space:
     """With `exact_names`, as for an objective in C, members are named just as the variables are."""
 
     def __init__(self, space: SpaceLike, exact_names: bool) -> None:
         self.is_vector = not isinstance(space, Mapping)
         variables = space if isinstance(space, Mapping) else {"x": _vector(space)}
+        _check_lists(variables.values())
         self.handle = create("space")
         self.genes: list[Gene] = []
         names = Names()

@@ -13,7 +13,7 @@ from cladist._devices import DeviceChoice, open_device
 from cladist._driver import Attendance, Driver, unpack
 from cladist._errors import ArgumentError
 from cladist._job import Job, migration_settings
-from cladist._native import Floats, Handle, c_string, check, create, doubles, ffi, lib, sized
+from cladist._native import Handle, c_string, check, create, doubles, ffi, lib, sized
 from cladist._result import Result
 
 # The library's metric for each name and number of coordinates.
@@ -23,24 +23,33 @@ _METRICS = {
     **{name: {2: name.upper()} for name in ("euc_2d", "ceil_2d", "man_2d", "max_2d", "att", "geo")},
     **{name: {3: name.upper()} for name in ("euc_3d", "man_3d", "max_3d", "xray1", "xray2")},
 }
+_MAX_EDGES = 2 * lib.CLD_MAX_CITIES  # those of the longest tour, in both directions
 
 
-def _is_matrix(array: Floats) -> bool:
+def _is_matrix(array: NDArray[Any]) -> bool:
     rows, columns = array.shape
     if rows == columns and columns in _METRICS["euclidean"]:
-        return np.array_equal(np.sign(array), 1 - np.eye(rows))
+        return np.array_equal(np.sign(array.astype(float)), 1 - np.eye(rows))
     return bool(rows == columns)
 
 
+def _as_doubles(array: NDArray[Any], limit: int, kind: str) -> Any:
+    """A view or a mapped file can be far larger than memory, so the limit comes first."""
+    if len(array) > limit:
+        raise ArgumentError(f"{len(array)} cities are past the limit of {limit} for {kind}")
+    return doubles(np.ascontiguousarray(array, np.float64))
+
+
 def _from_array(cities: object, metric: str | None) -> Handle:
-    array = np.ascontiguousarray(numeric(cities, "cities"), np.float64)
+    array = numeric(cities, "cities")
     if array.ndim != 2:
         raise ArgumentError(f"cities needs a row for each city, but has the shape {array.shape}")
     rows, columns = array.shape
     if metric == "matrix" or (metric is None and _is_matrix(array)):
         if rows != columns:
             raise ArgumentError(f"a matrix of distances is square, not {rows} by {columns}")
-        return create("tsp", rows, doubles(array), by="from_matrix")
+        distances = _as_doubles(array, lib.CLD_MAX_MATRIX_CITIES, "a matrix")
+        return create("tsp", rows, distances, by="from_matrix")
 
     name = "euclidean" if metric is None else str(metric).lower()
     if name not in _METRICS:
@@ -53,7 +62,8 @@ def _from_array(cities: object, metric: str | None) -> Handle:
             "city, and a matrix of distances is square"
         )
     code = getattr(lib, f"CLD_METRIC_{_METRICS[name][columns]}")
-    return create("tsp", code, rows, doubles(array), by="from_coordinates")
+    coordinates = _as_doubles(array, lib.CLD_MAX_CITIES, "coordinates")
+    return create("tsp", code, rows, coordinates, by="from_coordinates")
 
 
 def _pose(cities: object, metric: str | None) -> Handle:
@@ -67,11 +77,13 @@ def _pose(cities: object, metric: str | None) -> Handle:
     return create("tsp", path, by="read")
 
 
-def _rows_of_cities(value: object, what: str, width: int) -> NDArray[np.int64]:
+def _rows_of_cities(value: object, what: str, width: int, most: int) -> NDArray[np.int64]:
     """Accept one row of city numbers, or a list of them."""
     array = numeric(value, what)
     if array.size and (array.ndim not in (1, 2) or array.shape[-1] != width):
         raise ArgumentError(f"{what} needs rows of {width} cities, not the shape {array.shape}")
+    if array.size > most * width:
+        raise ArgumentError(f"{what} has {len(array)} rows, and the limit is {most}")
     if not np.all((np.floor(array) == array) & (np.abs(array) < 2**53)):
         raise ArgumentError(f"{what} must hold the cities' numbers, which are whole")
     return array.astype(np.int64).reshape(-1, width)
@@ -162,7 +174,7 @@ def tsp(
     with job.together():
         name, settings = unpack(algorithm)
         problem = _pose(cities, metric)
-        for edge in _rows_of_cities(fixed_edges, "fixed_edges", 2).tolist():
+        for edge in _rows_of_cities(fixed_edges, "fixed_edges", 2, _MAX_EDGES).tolist():
             check(lib.cld_tsp_fix_edge(problem, *edge))
         info = sized("cld_tsp_info")
         check(lib.cld_tsp_describe(info, problem))
@@ -172,7 +184,8 @@ def tsp(
         check(lib.cld_tsp_search_create(made, context, problem, c_string(name)))
         handle = ffi.gc(made[0], lib.cld_search_release)
         if init is not None:
-            tours = _rows_of_cities(init, "init", info.cities).astype(np.float64, order="C")
+            rows = _rows_of_cities(init, "init", info.cities, lib.CLD_MAX_POPULATION)
+            tours = rows.astype(np.float64, order="C")
             check(lib.cld_search_set_start(handle, doubles(tours), len(tours)))
     settings |= {
         "seed": seed,

@@ -1,5 +1,6 @@
 """The kinds of variable that make up a space."""
 
+import math
 import numbers
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from cladist._arguments import numeric, whole
 from cladist._errors import ArgumentError
@@ -15,13 +16,32 @@ from cladist._native import lib
 
 Size = int | Sequence[int] | None
 
+_MAX_AXES = 31  # NumPy broadcasts 32, and a batch of candidates takes one.
+
+
+def _check_count(count: int) -> None:
+    if count > lib.CLD_MAX_DIMENSION:
+        raise ArgumentError(
+            f"a variable of size {count} passes the limit of {lib.CLD_MAX_DIMENSION} numbers in a "
+            "candidate"
+        )
+
 
 def _shape(size: Size) -> tuple[int, ...]:
     lengths = () if size is None else size if isinstance(size, Iterable) else (size,)
-    shape = tuple(whole(length, "a size") for length in lengths)
+    shape = tuple(whole(length, "a size") for length in islice(lengths, _MAX_AXES + 1))
+    if len(shape) > _MAX_AXES:
+        raise ArgumentError(f"a variable has at most {_MAX_AXES} axes")
     if any(length < 1 for length in shape):
         raise ArgumentError(f"a size must be at least 1, not {size}")
+    _check_count(math.prod(shape))
     return shape
+
+
+def _bound(value: ArrayLike, what: str) -> NDArray[Any]:
+    if isinstance(value, Sequence):  # NumPy would spell out a range of any length.
+        _check_count(len(value))
+    return numeric(value, what)
 
 
 def _items(items: int | Iterable[Any], what: str) -> Sequence[Any]:
@@ -31,7 +51,7 @@ def _items(items: int | Iterable[Any], what: str) -> Sequence[Any]:
         items = range(whole(items, f"the count of {what}"))
     listed = list(islice(items, lib.CLD_MAX_ITEMS + 1))
     if not 1 <= len(listed) <= lib.CLD_MAX_ITEMS:
-        raise ArgumentError(f"there must be from 1 to {lib.CLD_MAX_ITEMS} {what}")
+        raise ArgumentError(f"{what} must number from 1 to {lib.CLD_MAX_ITEMS}")
     return listed
 
 
@@ -54,7 +74,7 @@ class Bounded(Variable):
     shape: tuple[int, ...]
 
     def __init__(self, low: ArrayLike, high: ArrayLike, size: Size = None) -> None:
-        bounds = numeric(low, "a lower bound"), numeric(high, "an upper bound")
+        bounds = _bound(low, "a lower bound"), _bound(high, "an upper bound")
         shapes = [bound.shape for bound in bounds]
         try:
             self.shape = _shape(np.broadcast(*bounds).shape if size is None else size)
