@@ -91,3 +91,5 @@ foreach(source IN LISTS sources)
         set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "CLADIST_DATA")
     endif()
 endforeach()
+
+add_subdirectory(fuzz)
