@@ -82,6 +82,10 @@ def hypervolume(
     8.0
     """
     limit = np.array(numeric(reference, "the reference"), float, order="C")
+    if limit.size > lib.CLD_MAX_GOALS:
+        raise ArgumentError(
+            f"a point has {limit.size} goals, which is outside 1..{lib.CLD_MAX_GOALS}"
+        )
     rows = np.array(numeric(points, "the points"), float, order="C", ndmin=2)
     if limit.ndim != 1:
         raise ArgumentError(f"the reference needs one value for each goal, not {reference!r:.80}")

@@ -129,6 +129,13 @@ static cld_u64 seed_of(const cld_search *search) {
            (cld_u64)cld_job_rank(search->charter.job) * RANK_SPREADER;
 }
 
+static cld_status check_slots(const cld_search *search) {
+    CLD_CHECK(cld_search_slots(search) <= CLD_MAX_POPULATION, CLD_ERROR_LIMIT,
+              "the islands hold %" PRId64 " candidates in all, and the limit is %d",
+              cld_search_slots(search), CLD_MAX_POPULATION);
+    return CLD_OK;
+}
+
 static cld_status make_plan(cld_search *search) {
     const cld_setting_value *common = search->common.values;
     if (!search->plan.is_settled)
@@ -144,12 +151,12 @@ static cld_status make_plan(cld_search *search) {
     const cld_objective *objective = search->problem.objective;
     const bool averages = objective != NULL && objective->noisy && !objective->on_host;
     search->limits.max_draws = averages ? (cld_u64)common[CLD_SET_MAX_DRAWS].integer : 1;
+    /* Before the plan too, whose sizes could overflow. */
+    CLD_TRY(check_slots(search));
     CLD_TRY(search->algorithm->plan(search, &search->plan));
     search->plan.batch.old_islands = search->plan.batch.islands;
+    CLD_TRY(check_slots(search));
     const int64_t slots = cld_search_slots(search);
-    CLD_CHECK(slots <= CLD_MAX_POPULATION, CLD_ERROR_LIMIT,
-              "the islands hold %" PRId64 " candidates in all, and the limit is %d", slots,
-              CLD_MAX_POPULATION);
     CLD_CHECK(search->start_count <= slots, CLD_ERROR_ARGUMENT,
               "%" PRId64 " starting candidates do not fit a population of %" PRId64,
               search->start_count, slots);

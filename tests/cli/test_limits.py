@@ -119,6 +119,7 @@ def test_a_problem_file(tmp_path, keys, message):
         (["--population", 2**40], "the limit is 1073741824"),
         (["--population", 2**63], "out of range"),
         (["--population", 2**30], "GiB of memory"),
+        (["--population", 2**30, "--islands", 2**20], "the limit is 1073741824"),
         (["--islands", 10**9], "the limit is 1048576"),
     ],
 )

@@ -122,6 +122,8 @@ def test_cities_with_a_matrix(count):
         (lambda: cd.tsp(view(4, 2), fixed_edges=view(10**9, 2)), "the limit is 400000"),
         (lambda: cd.tsp(view(4, 2), init=view(2**30 + 1, 4)), "the limit is 1073741824"),
         (lambda: cd.tsp(view(4, 2), population=2**30), "GiB of memory"),
+        (lambda: cd.stats.categorical(view(10**10)), "from 1 to 16777216 numbers"),
+        (lambda: cd.hypervolume(view(10**9, 17), np.ones(17)), r"outside 1\.\.16"),
         (lambda: xp.zeros((1,) * 9), r"outside 0\.\.8"),
         (lambda: xp.zeros((2**40, 2**40)), r"more than 2\^56 elements"),
     ],

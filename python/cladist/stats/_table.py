@@ -89,6 +89,8 @@ class Table:
         self.is_checked = not (tensors and (self.batch or is_tracing()))
         self._copies: dict[tuple[Place, DType], Tensor] = {}
         if self.is_checked:
+            # This refuses too many numbers before they are copied.
+            check(lib.cld_multivariate_get_length(ffi.new("int64_t *"), family, self.dimension))
             self._parameters = [np.array(x, FLOAT64, order="C") for x in map(np.asarray, values)]
             self._values = self._prepared(FLOAT64)
         else:
