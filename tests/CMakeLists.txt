@@ -11,19 +11,24 @@ add_library(support STATIC ${support_sources})
 target_include_directories(support PUBLIC .)
 target_link_libraries(support PUBLIC cladist_objects cmocka)
 
-# AddressSanitizer's allocator halves Oclgrind's speed, so its suites are built again without it.
-if(CLADIST_SANITIZE AND CLADIST_OCLGRIND)
+# Builds the library and the support again as NAME, with other options for the sanitizers.
+function(cladist_build_again name)
     get_target_property(library_sources cladist_objects SOURCES)
     list(FILTER library_sources EXCLUDE REGEX "embedded\\.c$")
     set(embedded ${PROJECT_BINARY_DIR}/src/embedded.c)
     set_source_files_properties(${embedded} PROPERTIES GENERATED ON)
-    add_library(simulated STATIC ${library_sources} ${embedded} ${support_sources})
-    add_dependencies(simulated cladist_objects)
-    target_include_directories(simulated PUBLIC
+    add_library(${name} STATIC ${library_sources} ${embedded} ${support_sources})
+    add_dependencies(${name} cladist_objects)
+    target_include_directories(${name} PUBLIC
         . $<TARGET_PROPERTY:cladist_objects,INCLUDE_DIRECTORIES>)
-    target_link_libraries(simulated PUBLIC $<TARGET_PROPERTY:cladist_objects,LINK_LIBRARIES> cmocka)
-    target_compile_options(simulated PUBLIC -fno-sanitize=address -O0)
-    target_link_options(simulated PUBLIC -fno-sanitize=address)
+    target_link_libraries(${name} PUBLIC $<TARGET_PROPERTY:cladist_objects,LINK_LIBRARIES> cmocka)
+    target_compile_options(${name} PUBLIC ${ARGN} -O0)
+    target_link_options(${name} PUBLIC ${ARGN})
+endfunction()
+
+# AddressSanitizer's allocator halves Oclgrind's speed.
+if(CLADIST_SANITIZE AND CLADIST_OCLGRIND)
+    cladist_build_again(simulated -fno-sanitize=address)
 endif()
 
 # NVIDIA's driver maps memory where AddressSanitizer would keep a gap. Up to GCC 13, the leak check
@@ -76,6 +81,30 @@ foreach(source IN LISTS sources)
     endif()
     cladist_simulate(${name} $<TARGET_FILE:${program}>)
 endforeach()
+
+if(CLADIST_SANITIZE)
+    cladist_build_again(raced -fno-sanitize=all -fsanitize=thread)
+    target_compile_definitions(raced PUBLIC $<TARGET_PROPERTY:cladist_objects,COMPILE_DEFINITIONS>)
+    add_executable(runtime_races runtime/test_threads.c)
+    target_link_libraries(runtime_races PRIVATE raced)
+    # It cannot start where the kernel scatters addresses widely.
+    execute_process(COMMAND setarch -R true RESULT_VARIABLE is_refused ERROR_QUIET)
+    if(NOT is_refused)
+        set(unscattered setarch -R)
+    endif()
+    cladist_test(runtime_races COMMAND ${unscattered} env TSAN_OPTIONS=ignore_noninstrumented_modules=1
+        $<TARGET_FILE:runtime_races>)
+endif()
+
+# In these, the linker gives the library a stand-in for each call that can fail.
+file(STRINGS faults/stand_ins.c wrapped REGEX "^[A-Z_]+\\([a-zA-Z_]+,")
+list(FILTER wrapped INCLUDE REGEX "^[A-Z_]+\\(")
+list(TRANSFORM wrapped REPLACE "^[A-Z_]+\\(([a-zA-Z_]+),.*" "LINKER:--wrap=\\1")
+add_library(injection OBJECT faults/injection.c faults/stand_ins.c)
+target_link_libraries(injection PRIVATE support)
+target_link_options(injection INTERFACE ${wrapped})
+target_link_libraries(faults_searches PRIVATE injection)
+target_link_libraries(faults_tensors PRIVATE injection)
 
 # Its test builds this against an installed prefix. The target tells clang-tidy how.
 add_executable(legacy EXCLUDE_FROM_ALL install/legacy.c)

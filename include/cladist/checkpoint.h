@@ -41,9 +41,9 @@ CLD_API cld_status cld_search_set_identity(cld_search *search, const char *code,
 /* Sets a text that is saved with the search, for what the caller must know to restore it. */
 CLD_API cld_status cld_search_set_note(cld_search *search, const char *note);
 
-/* Checks a file and gives the length of its note. If `room` exceeds that, it also copies the note
- * and a final NUL. */
-CLD_API cld_status cld_checkpoint_read_note(int64_t *length, char *note, int64_t room,
+/* Checks a file and gives its note, as snprintf() would: at most `capacity` bytes, the last of them
+ * NUL. `length`, unless NULL, gets the length of the whole note. */
+CLD_API cld_status cld_checkpoint_read_note(char *note, size_t capacity, size_t *length,
                                             const char *path);
 
 #endif

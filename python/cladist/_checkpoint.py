@@ -24,10 +24,10 @@ class Checkpoint:
 
     def read_note(self, path: bytes) -> str:
         """Return any file's note, or "". If something is wrong, restoring it will say what."""
-        note = ffi.new("char[]", _NOTE_ROOM)
+        note, length = ffi.new("char[]", _NOTE_ROOM), ffi.new("size_t *")
         if self._job.rank == 0:
-            lib.cld_checkpoint_read_note(ffi.new("int64_t *"), note, _NOTE_ROOM, path)
-        return self._job.from_first(text(note))
+            lib.cld_checkpoint_read_note(note, _NOTE_ROOM, length, path)
+        return self._job.from_first(text(note) if length[0] < _NOTE_ROOM else "")
 
     def _heed(self, summary: Any) -> None:
         was_failing, self._is_failing = self._is_failing, bool(summary.save_error)

@@ -133,6 +133,7 @@ cld_status cld_search_set_objective(cld_search *search, const cld_objective *obj
     CLD_CHECK(search->problem.release == release_objective, CLD_ERROR_ARGUMENT,
               "a search for a tour has no objective to replace");
     CLD_CHECK(!search->is_running, CLD_ERROR_STATE, "a callback cannot replace the objective");
+    CLD_TRY(cld_search_check_settled(search));
     const cld_objective *old = search->problem.data;
     CLD_CHECK(objective->context == old->context && objective->layout.real == old->layout.real &&
                   objective->goal_count == old->goal_count &&

@@ -7,7 +7,19 @@ enum {
     FIRST_CAPACITY = 256
 };
 
-cld_status cld_history_append(cld_history *history, const cld_record *record) {
+cld_status cld_history_reserve(cld_history *history, int64_t more) {
+    const int64_t wanted = cld_min(history->count + more, CLD_MAX_HISTORY);
+    if (wanted <= history->capacity)
+        return CLD_OK;
+    const int64_t capacity = cld_clamp(2 * wanted, FIRST_CAPACITY, CLD_MAX_HISTORY);
+    cld_record *records = realloc(history->records, (size_t)capacity * sizeof *records);
+    CLD_CHECK_ALLOCATED(records);
+    history->records = records;
+    history->capacity = capacity;
+    return CLD_OK;
+}
+
+void cld_history_append(cld_history *history, const cld_record *record) {
     const int64_t stride = INT64_C(1) << history->thinning;
     if (history->count > 0) {
         /* A generation that is scored again replaces its record. */
@@ -20,15 +32,7 @@ cld_status cld_history_append(cld_history *history, const cld_record *record) {
         for (int64_t i = 1; i < history->count; i++)
             history->records[i] = history->records[2 * i];
     }
-    if (history->count == history->capacity) {
-        const int64_t capacity = cld_max(2 * history->capacity, FIRST_CAPACITY);
-        cld_record *records = realloc(history->records, (size_t)capacity * sizeof *records);
-        CLD_CHECK_ALLOCATED(records);
-        history->records = records;
-        history->capacity = capacity;
-    }
     history->records[history->count++] = *record;
-    return CLD_OK;
 }
 
 void cld_history_release(cld_history *history) {

@@ -11,7 +11,9 @@ typedef struct cld_history {
     int thinning;
 } cld_history;
 
-cld_status cld_history_append(cld_history *history, const cld_record *record);
+/* Room comes first, so that no generation is bred and then goes unrecorded. */
+cld_status cld_history_reserve(cld_history *history, int64_t more);
+void cld_history_append(cld_history *history, const cld_record *record);
 void cld_history_release(cld_history *history);
 
 #endif

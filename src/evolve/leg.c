@@ -136,15 +136,16 @@ static cld_status review(cld_search *search, const cld_leg *leg, int64_t next) {
     const cld_tally before = search->standing.tally;
     cld_progress *seen = search->seen;
     CLD_TRY(cld_search_queue_review(search, &batch));
-    CLD_TRY(cld_buffer_read(seen, search->progress, 0,
-                            (char *)&seen->records[next - first] - (char *)seen));
+    const cld_raw_record *end = &seen->records[cld_max(search->planned_end - first, 0)];
+    CLD_TRY(cld_buffer_read(seen, search->progress, 0, (const char *)end - (char *)seen));
+    search->planned_end = 0;
     search->standing.tally = seen->tally;
     search->standing.seconds = cld_now() - leg->origin;
     search->reason = reasons[seen->tally.verdict];
     for (int64_t generation = first; generation < counted(search); generation++) {
         const cld_record record =
             make_record(search, &seen->records[generation - first], generation);
-        CLD_TRY(cld_history_append(&search->history, &record));
+        cld_history_append(&search->history, &record);
     }
     const bool improved = first == 0 ? counted(search) > 0
                                      : seen->tally.best.bits != before.best.bits ||
@@ -153,6 +154,8 @@ static cld_status review(cld_search *search, const cld_leg *leg, int64_t next) {
 }
 
 cld_status cld_leg_resume(cld_search *search, const cld_leg *leg) {
+    if (search->planned_end > 0)
+        CLD_TRY(review(search, leg, search->queued_end));
     take_limits(search, leg);
     search->limits.resume = true;
     const cld_status status = review(search, leg, counted(search));
@@ -210,6 +213,7 @@ static cld_batch choose_launch(const cld_search *search, int64_t next, int64_t l
 static cld_status run_batch(cld_search *search, const cld_leg *leg) {
     const int64_t first = counted(search);
     const int64_t count = choose_batch(search, leg);
+    CLD_TRY(cld_history_reserve(&search->history, count));
     const double start = cld_now();
     search->limits.first_record = (cld_u64)first;
     search->abandoned = false;
@@ -226,6 +230,8 @@ static cld_status run_batch(cld_search *search, const cld_leg *leg) {
         has_relayed |= batch.laps > 1;
     }
     /* Also after a failure, so that the finished generations are not lost. */
+    search->queued_end = next;
+    search->planned_end = first + count;
     CLD_TRY(review(search, leg, next));
     if (status == CLD_ERROR_FAULT)
         search->reason = CLD_STOP_FAULT;

@@ -52,6 +52,7 @@ cld_status cld_search_add_immigrants(cld_search *search, const double *candidate
                                      int64_t count) {
     CLD_TRY(cld_search_check_started(search));
     CLD_CHECK(!search->is_running, CLD_ERROR_STATE, "a callback cannot add immigrants");
+    CLD_TRY(cld_search_check_settled(search));
     CLD_CHECK(count >= 0 && count <= CLD_MAX_POPULATION, CLD_ERROR_ARGUMENT,
               "the count of immigrants, %" PRId64 ", is outside 0..%d", count, CLD_MAX_POPULATION);
     CLD_CHECK(count == 0 || (candidates != NULL && values != NULL), CLD_ERROR_ARGUMENT,

@@ -126,6 +126,10 @@ struct cld_search {
     cld_limits limits;
     cld_reason reason;
     double deadline;
+    /* From the queueing of a batch until its outcome is read, which a failure can put off: the
+     * generations before `queued_end` are on their way, and the batch was to end at `planned_end`.
+     */
+    int64_t queued_end, planned_end;
     bool is_running, has_new_settings, abandoned;
     atomic_bool interrupted;
 };
@@ -143,6 +147,9 @@ cld_status cld_problem_pack(void **rows, const cld_problem *problem, const doubl
 void cld_search_empty(cld_search *search);
 
 cld_status cld_search_check_started(const cld_search *search);
+
+/* Refuses a search whose device is ahead of its standing, after a failure. */
+cld_status cld_search_check_settled(const cld_search *search);
 
 /* Of a search that has started, without the other ranks of its job. */
 cld_result cld_search_own_result(const cld_search *search);

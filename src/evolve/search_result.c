@@ -10,6 +10,13 @@
 #include <inttypes.h>
 #include <math.h>
 
+cld_status cld_search_check_settled(const cld_search *search) {
+    CLD_CHECK(search->planned_end == 0 || search->standing.tally.counted == 0, CLD_ERROR_STATE,
+              "the device failed before the latest generations were counted: step the search again "
+              "first, or restore a checkpoint");
+    return CLD_OK;
+}
+
 cld_status cld_search_check_started(const cld_search *search) {
     CLD_CHECK(search != NULL, CLD_ERROR_ARGUMENT, "the search is NULL");
     CLD_CHECK(

@@ -65,15 +65,21 @@ typedef struct origin {
     long line;
 } origin;
 
+static bool is_directive(const char *line) {
+    return line[strspn(line, " \t")] == '#';
+}
+
 /* Moves past one line of text, which may be a #line. */
 static const char *next_line(origin *at, const char *text, bool in_comment) {
     const size_t length = strcspn(text, "\n");
-    char head[2 * MAX_FILE_NAME];
-    char number[16];
-    snprintf(head, sizeof head, "%.*s", (int)length, text);
-    const bool is_directive =
-        !in_comment && sscanf(head, " # line %9[0-9] \"%255[^\"]", number, at->file) >= 1;
-    at->line = is_directive ? strtol(number, NULL, 10) : at->line + 1;
+    at->line++;
+    if (!in_comment && is_directive(text)) {
+        char head[2 * MAX_FILE_NAME];
+        char number[16];
+        snprintf(head, sizeof head, "%.*s", (int)length, text);
+        if (sscanf(head, " # line %9[0-9] \"%255[^\"]", number, at->file) >= 1)
+            at->line = strtol(number, NULL, 10);
+    }
     return text + length + (text[length] == '\n');
 }
 
@@ -131,7 +137,8 @@ static void expand(FILE *out, const inclusion *file) {
     for (const char *text = file->text; *text != '\0';) {
         const char *line = text;
         const size_t length = strcspn(line, "\n");
-        const cld_embedded_file *included = in_comment ? NULL : included_by(line, length);
+        const cld_embedded_file *included =
+            in_comment || !is_directive(line) ? NULL : included_by(line, length);
         text = next_line(&at, line, in_comment);
         in_comment = leaves_comment_open(line, length, in_comment);
         if (included != NULL) {
@@ -141,7 +148,8 @@ static void expand(FILE *out, const inclusion *file) {
             fputs("#if 1\n", out);
             expand(out, &body);
         } else {
-            fprintf(out, "%.*s\n", (int)length, line);
+            fwrite(line, 1, length, out);
+            fputc('\n', out);
             continue;
         }
         fprintf(out, "#line %ld \"%s\"\n%s", at.line, at.file, in_comment ? "/*" : "");

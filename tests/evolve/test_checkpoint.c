@@ -58,9 +58,11 @@ static void the_head_is_as_documented(void **state) {
     cld_image_release(&file);
 
     char note[8] = "";
-    OK(cld_checkpoint_read_note(&size, note, 7, path));
-    assert_true(size == 7 && note[0] == '\0');
-    OK(cld_checkpoint_read_note(&size, note, sizeof note, path));
+    size_t length;
+    OK(cld_checkpoint_read_note(note, 4, &length, path));
+    assert_int_equal(length, 7);
+    assert_string_equal(note, "a n");
+    OK(cld_checkpoint_read_note(note, sizeof note, NULL, path));
     assert_string_equal(note, "a n\xc3\xb6te");
 }
 

@@ -133,7 +133,8 @@ static void a_long_history_is_thinned_evenly(void **state) {
     cld_history history = {0};
     const int64_t last = 3 * CLD_MAX_HISTORY + 1;
     for (int64_t generation = 0; generation <= last; generation++) {
-        OK(cld_history_append(&history, &(cld_record){.generation = generation}));
+        OK(cld_history_reserve(&history, 1));
+        cld_history_append(&history, &(cld_record){.generation = generation});
         assert_true(history.count <= CLD_MAX_HISTORY);
     }
     for (int64_t i = 0; i + 1 < history.count; i++)

@@ -126,8 +126,7 @@ static void restore_edited(cld_image *file, char *lines) {
     seal(file);
     const char *path = put_input("search.cld", file->bytes, (size_t)file->size);
     char note[16];
-    int64_t length;
-    judge(cld_checkpoint_read_note(&length, note, sizeof note, path), path);
+    judge(cld_checkpoint_read_note(note, sizeof note, NULL, path), path);
     judge(cld_search_restore(search, path), path);
     if (was_accepted)
         read_all(search);

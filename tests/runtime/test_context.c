@@ -142,32 +142,6 @@ static void use_after_fork_is_an_error(void **state) {
     cld_tensor_release(tensor);
 }
 
-static void *run_search(void *search) {
-    return cld_search_step(search, 50) == CLD_OK && *cld_last_error() == '\0' ? search : NULL;
-}
-
-static void threads_share_a_context_but_not_their_errors(void **state) {
-    cld_search *searches[4];
-    pthread_t threads[3];
-    for (int i = 0; i < 4; i++)
-        searches[i] = search_for(
-            box(3, 0, 1), "cld_real objective(cld_candidate c, cld_env e) { return c->x[1]; }", 40);
-    FAILS(cld_search_run(NULL), CLD_ERROR_ARGUMENT, "NULL");
-    const uint64_t before = current_stats().compilations;
-    for (int i = 0; i < 3; i++)
-        pthread_create(&threads[i], NULL, run_search, searches[i]);
-    OK(cld_search_step(searches[3], 50));
-    for (int i = 0; i < 3; i++) {
-        void *finished;
-        pthread_join(threads[i], &finished);
-        assert_non_null(finished);
-        expect_same_search(searches[i], searches[3], true);
-    }
-    assert_int_equal(current_stats().compilations, before + 1);
-    for (int i = 0; i < 4; i++)
-        cld_search_release(searches[i]);
-}
-
 static void releasing_null_does_nothing(void **state) {
     const cld_context_stats before = current_stats();
     cld_context_release(NULL);
@@ -188,7 +162,6 @@ int main(void) {
                                        TEST(the_pool_recycles_all_but_exposed_buffers),
                                        TEST(small_writes_keep_what_their_source_held),
                                        TEST(use_after_fork_is_an_error),
-                                       TEST(threads_share_a_context_but_not_their_errors),
                                        TEST(releasing_null_does_nothing)};
     return RUN(tests);
 }

@@ -135,18 +135,20 @@ cld_status cld_search_restore(cld_search *search, const char *path) {
     return status;
 }
 
-cld_status cld_checkpoint_read_note(int64_t *length, char *note, int64_t room, const char *path) {
-    CLD_CHECK_GIVEN(length);
+cld_status cld_checkpoint_read_note(char *note, size_t capacity, size_t *length, const char *path) {
     CLD_CHECK_GIVEN(path);
-    CLD_CHECK(room <= 0 || note != NULL, CLD_ERROR_ARGUMENT, "the room for the note is NULL");
+    if (capacity > 0)
+        CLD_CHECK_GIVEN(note);
     cld_image file = {0};
     const char *text = NULL;
     cld_status status = cld_checkpoint_read(&file, path);
     if (status == CLD_OK)
         status = cld_section_get_text(&text, cld_image_bytes(&file), "note");
-    *length = status == CLD_OK ? (int64_t)strlen(text) : 0;
-    if (status == CLD_OK && room > *length)
-        memcpy(note, text, (size_t)*length + 1);
+    if (status != CLD_OK)
+        text = "";
+    snprintf(note, capacity, "%s", text);
+    if (length != NULL)
+        *length = strlen(text);
     cld_image_release(&file);
     return blame(status, path);
 }

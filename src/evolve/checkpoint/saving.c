@@ -17,6 +17,7 @@ static const double RUN_PER_SAVE = 20;
 
 static cld_status build(cld_image *image, cld_search *search) {
     CLD_TRY(cld_search_check_started(search));
+    CLD_TRY(cld_search_check_settled(search));
     CLD_TRY(cld_search_identify(search));
     const cld_charter *charter = &search->charter;
     if (cld_job_rank(charter->job) == 0) {
