@@ -36,18 +36,20 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# Makes the imported target NAME from a library and its header.
+# Makes the imported target NAME from a library and its header. A third argument ends the message
+# if they are missing.
 function(cladist_find_library name header)
     find_path(${name}_INCLUDE_DIR ${header})
     find_library(${name}_LIBRARY ${name})
     if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
-        message(FATAL_ERROR "The library ${name} and its header ${header} are needed")
+        message(FATAL_ERROR "The library ${name} and its header ${header} are needed${ARGN}")
     endif()
     add_library(${name} UNKNOWN IMPORTED)
     set_target_properties(${name} PROPERTIES IMPORTED_LOCATION "${${name}_LIBRARY}"
         INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
 endfunction()
 
+include(cmake/library.cmake)
 add_subdirectory(src)
 # The Python package reaches MPI through mpi4py.
 if(CLADIST_MPI AND NOT SKBUILD)

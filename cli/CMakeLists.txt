@@ -1,5 +1,6 @@
-cladist_find_library(jansson jansson.h)
-cladist_find_library(csv csv.h)
+set(hint " for the command. -DCLADIST_COMMAND=OFF builds without it")
+cladist_find_library(jansson jansson.h "${hint}")
+cladist_find_library(csv csv.h "${hint}")
 
 # Only ranks.c knows of MPI, so the tests get a command without it for one more compilation.
 file(GLOB sources CONFIGURE_DEPENDS *.c)

@@ -1,15 +1,20 @@
 # find_package(cladist) gives the targets cladist::cladist and cladist::clProbDist, and with the
-# component mpi also cladist::mpi.
+# component mpi also cladist::mpi. Each has a twin whose name ends in _static.
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
+# Only the archives need these.
+find_package(Threads QUIET)
+find_package(ZLIB QUIET)
 include("${CMAKE_CURRENT_LIST_DIR}/cladist-targets.cmake")
 if(mpi IN_LIST cladist_FIND_COMPONENTS)
     if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/cladist-mpi.cmake")
-        find_dependency(MPI COMPONENTS C)
+        find_package(MPI QUIET COMPONENTS C)
+    endif()
+    if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/cladist-mpi.cmake" AND MPI_C_FOUND)
         include("${CMAKE_CURRENT_LIST_DIR}/cladist-mpi.cmake")
         set(cladist_mpi_FOUND TRUE)
     elseif(cladist_FIND_REQUIRED_mpi)
         set(cladist_FOUND FALSE)
-        set(cladist_NOT_FOUND_MESSAGE "This Cladist was built without MPI.")
+        set(cladist_NOT_FOUND_MESSAGE "This Cladist was built without MPI, or MPI was not found.")
     endif()
 endif()

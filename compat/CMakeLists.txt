@@ -1,11 +1,10 @@
-add_library(clProbDist SHARED distributions.c library.c)
-target_include_directories(clProbDist PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_compile_definitions(clProbDist PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(clProbDist PRIVATE cladist PUBLIC OpenCL::OpenCL)
-set_target_properties(clProbDist PROPERTIES
-    VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+cladist_library(clProbDist clProbDist distributions.c library.c)
+foreach(kind "" _static)
+    target_include_directories(clProbDist${kind} PUBLIC
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    target_compile_definitions(clProbDist${kind} PRIVATE CL_TARGET_OPENCL_VERSION=120)
+    target_link_libraries(clProbDist${kind} PRIVATE cladist${kind} PUBLIC OpenCL::OpenCL)
+endforeach()
 
 # One build option serves both sets of headers, as it does once they are installed.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/clProbDist

@@ -9,10 +9,6 @@ add_custom_command(OUTPUT _ffi.py
     VERBATIM)
 add_custom_target(binding ALL DEPENDS _ffi.py)
 
-# A wheel cannot hold the links of a versioned library.
-set_property(TARGET cladist PROPERTY VERSION)
-set_property(TARGET cladist PROPERTY SOVERSION)
-
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_ffi.py DESTINATION cladist)
 install(TARGETS cladist DESTINATION cladist)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/cladist/math

@@ -24,8 +24,8 @@ set_target_properties(cladist_objects PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden)
 target_include_directories(cladist_objects PUBLIC ${root}/include ${root}/src)
-target_link_libraries(cladist_objects PUBLIC
-    OpenCL::OpenCL Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS} m)
+set(dependencies OpenCL::OpenCL Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(cladist_objects PUBLIC ${dependencies} m)
 
 # The table holds every distribution. -O3 would treble its time to compile and gain nothing.
 set_source_files_properties(dist/table.c PROPERTIES COMPILE_OPTIONS
@@ -41,13 +41,11 @@ cladist_load_on_demand(cladist_objects CLBLAST clblast_c.h CLBlastSgemmWithTempB
 # A plain libblas is often the reference code, which is slower than a fused reduction.
 cladist_load_on_demand(cladist_objects CBLAS cblas.h cblas_sgemm openblas blis)
 
-add_library(cladist SHARED)
-target_link_libraries(cladist PRIVATE cladist_objects INTERFACE m)
-target_include_directories(cladist PUBLIC $<BUILD_INTERFACE:${root}/include>)
-set_target_properties(cladist PROPERTIES
-    VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+cladist_library(cladist cladist $<TARGET_OBJECTS:cladist_objects>)
+foreach(library cladist cladist_static)
+    target_link_libraries(${library} PRIVATE ${dependencies} PUBLIC m)
+    target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${root}/include>)
+endforeach()
 
 # The library finds its headers through cladist-include, beside itself, as it does once installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)

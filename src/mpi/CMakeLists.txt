@@ -1,8 +1,5 @@
-add_library(cladist_mpi SHARED mpi.c)
-target_link_libraries(cladist_mpi PUBLIC cladist MPI::MPI_C)
-set_target_properties(cladist_mpi PROPERTIES
-    C_VISIBILITY_PRESET hidden
-    EXPORT_NAME mpi
-    VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+cladist_library(cladist_mpi mpi mpi.c)
+set_target_properties(cladist_mpi PROPERTIES C_VISIBILITY_PRESET hidden)
+foreach(kind "" _static)
+    target_link_libraries(cladist_mpi${kind} PUBLIC cladist${kind} MPI::MPI_C)
+endforeach()

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -27,13 +28,15 @@ static char found_folder[PATH_MAX];
 static char found_option[sizeof "-I" + PATH_MAX];
 
 static cld_status find_folder(void) {
-    Dl_info loaded;
+    Dl_info symbol;
+    struct link_map *loaded;
     char library[PATH_MAX];
-    CLD_CHECK(dladdr(found_folder, &loaded) != 0, CLD_ERROR_FILE,
-              "cannot tell from which file Cladist was loaded");
-    CLD_CHECK(realpath(loaded.dli_fname, library) != NULL, CLD_ERROR_FILE,
-              "cannot find %s, beside which Cladist's headers lie: %s", loaded.dli_fname,
-              strerror(errno));
+    CLD_CHECK(dladdr1(found_folder, &symbol, (void **)&loaded, RTLD_DL_LINKMAP) != 0,
+              CLD_ERROR_FILE, "cannot tell from which file Cladist was loaded");
+    /* A program that holds the archive has no name here. */
+    const char *file = *loaded->l_name != '\0' ? loaded->l_name : "/proc/self/exe";
+    CLD_CHECK(realpath(file, library) != NULL, CLD_ERROR_FILE,
+              "cannot find %s, beside which Cladist's headers lie: %s", file, strerror(errno));
 
     char beside[PATH_MAX + sizeof HEADERS];
     char sample[sizeof beside + sizeof "/cladist/math/portable.h"];

@@ -7,7 +7,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from command import BUILD, CAPITALS, CLADIST, DIET, ROOT, refusal, run, solve
+from command import CAPITALS, CLADIST, DIET, ROOT, refusal, run, solve
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -172,11 +172,3 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best(tmp_path):
     assert answer["reason"] == "interrupted"
     assert sorted(answer["tour"]) == list(range(1, 45))
     assert "TOUR_SECTION" in tour.read_text()
-
-
-def test_the_library_exports_only_its_own_names():
-    listing = subprocess.check_output(["nm", "-D", "--defined-only", BUILD / "libcladist.so"])
-    exported = {line.split()[-1] for line in listing.decode().splitlines()}
-    paths = (ROOT / "include/cladist").rglob("*.h")
-    headers = "".join(path.read_text() for path in paths if path.name != "mpi.h")
-    assert exported == set(re.findall(r"CLD_API [^(;]*\b(cld_\w+)\(", headers))

@@ -1,6 +1,7 @@
 """Installs the build folder, and builds and runs programs against it as a user would."""
 
 import os
+import shlex
 import subprocess
 
 from command import BUILD
@@ -37,6 +38,11 @@ def install(prefix):
 def library_folder(prefix):
     (library,) = prefix.rglob("libcladist.so")
     return library.parent
+
+
+def pkg_config(prefix, *arguments):
+    path = str(library_folder(prefix) / "pkgconfig")
+    return shlex.split(run("pkg-config", "--cflags", "--libs", *arguments, PKG_CONFIG_PATH=path))
 
 
 def compile_program(program, *arguments, compiler="cc"):

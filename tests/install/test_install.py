@@ -2,14 +2,13 @@
 
 import os
 import re
-import shlex
 import shutil
 
 import numpy as np
 import pytest
 from command import BUILD, ROOT
 from launcher import needs_mpi
-from prefix import SANITIZERS, compile_program, install, library_folder, run
+from prefix import SANITIZERS, compile_program, install, library_folder, pkg_config, run
 from scipy import special
 
 PRINT_OPTION = """\
@@ -44,11 +43,6 @@ CLD_ERROR_FILE = 3
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
     return install(tmp_path_factory.mktemp("plain") / "prefix")
-
-
-def pkg_config(prefix, name):
-    path = str(library_folder(prefix) / "pkgconfig")
-    return shlex.split(run("pkg-config", "--cflags", "--libs", name, PKG_CONFIG_PATH=path))
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +108,15 @@ def test_missing_headers_are_named(prefix, print_option, tmp_path):
         shutil.copy(library, tmp_path)
     message = run(print_option, status=CLD_ERROR_FILE, LD_LIBRARY_PATH=str(tmp_path))
     assert f"headers are missing: cannot read {tmp_path}/cladist-include/" in message
+
+
+def test_a_program_linked_with_the_archive_looks_beside_itself(prefix, tmp_path):
+    source = prefix.with_name("static.c")
+    source.write_text(PRINT_OPTION)
+    archive = library_folder(prefix) / "libcladist.a"
+    compile_program(tmp_path / "static", source, f"-I{prefix}/include", archive)
+    (tmp_path / "cladist-include").symlink_to(prefix / "include")
+    assert run("static", PATH=str(tmp_path)).splitlines()[0] == f"{prefix}/include"
 
 
 def test_the_command_uses_the_library_beside_it(prefix):

@@ -7,22 +7,24 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
+import tomllib
 import venv
 from pathlib import Path
 
 import pytest
-from command import ROOT
+from command import CAPITALS, ROOT
 
-SCORE = """\
+SEARCH = """\
 import cladist as cd
 
 
 def bowl(x, n):
-    return (x - 1.5) ** 2 + n // 2
+    cd.require(n >= -3)
+    return (x - 1.5) ** 2 + n
 
 
-compiled = cd.compile(bowl, {"x": cd.Real(-5, 5), "n": cd.Int(-9, 9)})
-print(compiled({"x": [1.5, 3.5], "n": [4, -3]}).tolist())
+result = cd.minimize(bowl, {"x": cd.Real(-5, 5), "n": cd.Int(-9, 9)}, seed=1)
+print(round(result.x["x"], 2), result.x["n"], cd.stats.norm.cdf(0), cd.array.arange(4).sum().item())
 """
 
 WITHOUT_DEVICES = """\
@@ -54,7 +56,8 @@ QUICK_BUILD = {"SKBUILD_CMAKE_BUILD_TYPE": "None"}
 
 
 class Environment:
-    """A fresh virtual environment that borrows this one's tools and dependencies."""
+    """A fresh virtual environment with only the declared dependencies. It borrows those from this
+    one, and while it installs, the tools too."""
 
     def __init__(self, folder):
         self.folder = folder
@@ -62,12 +65,14 @@ class Environment:
         (site,) = folder.glob("lib/*/site-packages")
         self.package = site / "cladist"
 
-        borrowed = folder / "borrowed"
-        borrowed.mkdir()
+        declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+        needed = "|".join(re.match(r"\w+", requirement)[0] for requirement in declared)
+        self.tools = folder / "tools"
+        self.tools.mkdir()
         for entry in Path(sysconfig.get_path("purelib")).iterdir():
             if "cladist" not in entry.name:
-                (borrowed / entry.name).symlink_to(entry)
-        (site / "borrowed.pth").write_text(f"{borrowed}\n")
+                is_needed = re.match(rf"_?({needed})(\b|_backend)", entry.name)
+                ((site if is_needed else self.tools) / entry.name).symlink_to(entry)
 
     def run(self, *command, cwd=None, **options):
         path = f"{self.folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
@@ -75,7 +80,8 @@ class Environment:
 
     def install(self, requirement, cwd=None):
         offline = "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"
-        self.run("python", "-m", "pip", "install", *offline, requirement, cwd=cwd, **QUICK_BUILD)
+        pip = "python", "-m", "pip", "install", *offline, requirement
+        self.run(*pip, cwd=cwd, PYTHONPATH=str(self.tools), **QUICK_BUILD)
 
 
 def copy_checkout(folder):
@@ -166,9 +172,10 @@ def test_binaries_look_for_libraries_only_beside_themselves(installed, name):
     assert not any("/" in library for library in needed)
 
 
-def test_an_objective_compiles_and_runs(installed):
-    (installed.folder / "score.py").write_text(SCORE)
-    assert installed.run("python", "-W", "error", "score.py") == "[2.0, 2.0]\n"
+def test_a_search_runs_with_only_the_declared_dependencies(installed):
+    (installed.folder / "search.py").write_text(SEARCH)
+    assert installed.run("python", "-W", "error", "search.py") == "1.5 -3 0.5 6\n"
+    installed.run("python", "-c", "import scipy", status=1)
 
 
 def test_the_command_works(installed):
@@ -176,6 +183,7 @@ def test_the_command_works(installed):
     assert found == str(installed.folder / "bin/cladist")
     name = installed.run("python", "-c", "import cladist; print(cladist.devices()[0].name)")
     assert name.strip() in installed.run("cladist", "devices")
+    assert "length" in installed.run("cladist", "tsp", CAPITALS, "--json", "--generations", "5")
     assert installed.run("cladist", "--no-such-option", status=2) == ""
 
 
