@@ -4,7 +4,7 @@
 #include <string.h>
 
 outcome devices_command(int argc, char **argv) {
-    if (argc > 1 && strcmp(argv[1], "--help") == 0)
+    if (argc > 1 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0))
         return print_help();
     REQUIRE(argc == 1, BAD_INPUT, "devices takes no arguments, but got '%s'", argv[1]);
     int count;

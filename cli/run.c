@@ -5,11 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A noisy front is scored afresh, at a small part of the search's cost. */
-static const double SHARE_OF_EVALUATIONS = 0.25;
-static const double LEAST_DRAWS = 4;
-static const double MOST_DRAWS = 256;
-
 static outcome read_file(session *s) {
     problem_file *problem = s->subject;
     option_value *values = s->options.values;
@@ -63,12 +58,10 @@ static outcome collect(problem_answer *found, session *s) {
     found->violations = calloc(room, sizeof(double));
     REQUIRE(found->candidates && found->values && found->errors && found->violations, FAILED,
             "out of memory");
-    if (problem->goals > 1) {
-        const double draws = SHARE_OF_EVALUATIONS * (double)result->evaluations / (double)room;
+    if (problem->goals > 1)
         return library(cld_search_get_front(&found->count, found->candidates, found->values,
                                             found->errors, found->violations, s->search,
-                                            (int64_t)fmin(fmax(draws, LEAST_DRAWS), MOST_DRAWS)));
-    }
+                                            CLD_DEFAULT_DRAWS));
     found->count = 1;
     *found->values = result->value;
     *found->errors = result->standard_error;

@@ -5,6 +5,7 @@
 #include <cladist/search.h>
 
 /* The most `draws` that cld_search_get_front() takes. */
+#define CLD_DEFAULT_DRAWS (-1)
 #define CLD_MAX_FRONT_DRAWS 1048576
 
 /* Copies the front of the latest generation, over all islands: the feasible candidates that no
@@ -18,6 +19,9 @@
  * times more, 2 at least, and gets their means and the means' standard errors; by those, one
  * candidate may dominate another. One that is NaN or infeasible in a draw is left out, unless all
  * are infeasible. The search does not count these evaluations, and its path stays the same.
+ *
+ * CLD_DEFAULT_DRAWS is the setting "samples", or else from 4 to 256: about a quarter of the
+ * search's evaluations in all. After an interruption it is at most 4.
  *
  * With 0 draws the values are the search's own, and the errors NaN. An objective that is
  * not noisy is never called, and its errors are 0. */

@@ -18,7 +18,7 @@ CLD_API cld_status cld_context_adopt(cld_context **context, cl_command_queue que
 CLD_API cl_command_queue cld_context_queue(const cld_context *context);
 
 /* Makes a row-major tensor over the start of `memory`, which is retained. It must belong to the
- * context's cl_context and be large enough. */
+ * context's cl_context, be CL_MEM_READ_WRITE, and be large enough. */
 CLD_API cld_status cld_tensor_wrap(cld_tensor **tensor, cld_context *context, cl_mem memory,
                                    cld_dtype dtype, int rank, const int64_t *shape);
 

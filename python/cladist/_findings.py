@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from cladist._blueprint import Blueprint
-from cladist._front import DRAWS, Front, read_front
+from cladist._front import Front, read_front
 from cladist._native import Floats, Handle, doubles, lib
 from cladist._objective import Objective
 from cladist._python_objective import PythonObjective
 
-_SEARCH_PER_ESTIMATE, _LEAST_DRAWS = 4, 4  # for a noisy front
+_DRAWS = 256  # from which a noisy candidate's violations are estimated
 
 
 class Findings:
@@ -19,7 +19,7 @@ class Findings:
     def __init__(self, handle: Handle, blueprint: Blueprint) -> None:
         self._handle = handle
         self._blueprint = blueprint
-        self._latest_front: tuple[tuple[int, int], Front] | None = None
+        self._latest_front: tuple[tuple[int, int, bool], Front] | None = None
         self._latest_violations: tuple[bytes, dict[str, float]] = b"", {}
 
     def forget_front(self) -> None:
@@ -33,7 +33,7 @@ class Findings:
 
         def score() -> Floats:
             if isinstance(objective, PythonObjective) and objective.translation.is_noisy:
-                drawn = objective.evaluate(np.tile(row, (DRAWS, 1)), 0)[1]
+                drawn = objective.evaluate(np.tile(row, (_DRAWS, 1)), 0)[1]
                 return np.array([np.nan_to_num(drawn).mean()])
             return self._blueprint.sample(objective, 2, lib.cld_search_seed(self._handle), row)
 
@@ -57,17 +57,11 @@ class Findings:
         # A callback may run after every generation, and a fault would only come again.
         if self._blueprint.function is None or is_driven or summary.reason == lib.CLD_STOP_FAULT:
             return 0
-        draws = self._blueprint.settings["samples"]
-        if draws is None:  # So that the estimate takes a small part of what the search has.
-            share = summary.evaluations // (_SEARCH_PER_ESTIMATE * summary.population)
-            draws = min(max(share, _LEAST_DRAWS), DRAWS)
-        if summary.reason == lib.CLD_STOP_INTERRUPTED:
-            draws = min(draws, _LEAST_DRAWS)
-        return int(draws)
+        return int(lib.CLD_DEFAULT_DRAWS)
 
     def _front(self, objective: Objective, summary: Any, draws: int) -> dict[str, Any]:
         problem, goals = self._blueprint.problem, objective.goals
-        key = summary.evaluations, draws
+        key = summary.evaluations, draws, summary.reason == lib.CLD_STOP_INTERRUPTED
         if self._latest_front is None or self._latest_front[0] != key:
             front = read_front(self._handle, problem.space.dimension, goals, draws)
             self._latest_front = key, front

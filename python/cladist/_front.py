@@ -13,7 +13,6 @@ from cladist._native import Floats, Handle, check, doubles, ffi, lib, sized
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-DRAWS = 256  # for each fresh estimate of a noisy objective
 
 _DIRECTIONS = {"min": lib.CLD_MINIMIZE, "max": lib.CLD_MAXIMIZE}
 _MOST_LINES = 2000  # more parallel coordinates than these show nothing new
@@ -28,7 +27,7 @@ class Front(NamedTuple):
     violations: Floats
 
 
-def read_front(search: Handle, dimension: int, goals: int, draws: int = DRAWS) -> Front:
+def read_front(search: Handle, dimension: int, goals: int, draws: int) -> Front:
     """Return the latest generation's front. With 0 draws a noisy objective is not called."""
     summary = sized("cld_result")
     check(lib.cld_search_get_result(summary, search))

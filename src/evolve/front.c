@@ -10,6 +10,13 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* A noisy front is scored afresh, at a small part of the search's cost. */
+enum {
+    SEARCH_PER_ESTIMATE = 4,
+    LEAST_DRAWS = 4,
+    MOST_DRAWS = 256
+};
+
 enum {
     BATCH_NUMBERS = 1 << 22 /* of the candidates that are scored afresh in one call */
 };
@@ -170,6 +177,14 @@ static void copy_rows(double *target, const generation *latest, const double *so
                 source[slot_of(latest, i) * width + k] * (units != NULL ? units[k] : 1);
 }
 
+static int64_t default_draws(const cld_search *search, const cld_result *result) {
+    const cld_setting_value *samples = &search->common.values[CLD_SET_SAMPLES];
+    const int64_t share = result->evaluations / (SEARCH_PER_ESTIMATE * result->population);
+    const int64_t draws =
+        samples->given ? samples->integer : cld_clamp(share, LEAST_DRAWS, MOST_DRAWS);
+    return result->reason == CLD_STOP_INTERRUPTED ? cld_min(draws, LEAST_DRAWS) : draws;
+}
+
 cld_status cld_search_get_front(int64_t *count, double *candidates, double *values, double *errors,
                                 double *violations, cld_search *search, int64_t draws) {
     CLD_CHECK_GIVEN(count);
@@ -179,6 +194,8 @@ cld_status cld_search_get_front(int64_t *count, double *candidates, double *valu
     const cld_score_format *format = &search->problem.format;
     CLD_CHECK(format->goals > 1, CLD_ERROR_ARGUMENT,
               "a search with one goal has no front; read its best candidate");
+    if (draws == CLD_DEFAULT_DRAWS)
+        draws = default_draws(search, &result);
     CLD_CHECK(draws == 0 || (draws >= 2 && draws <= CLD_MAX_FRONT_DRAWS), CLD_ERROR_ARGUMENT,
               "the count of draws, %" PRId64 ", is neither 0 nor in 2..%d", draws,
               CLD_MAX_FRONT_DRAWS);

@@ -39,6 +39,8 @@ def near(expected):
 
 BENCHMARK = "a benchmark takes minutes, and installs its peers"
 NOT_RUN = [
+    ("docs/install.md", "apt install", "it needs the network; test_packaging.py installs with pip"),
+    ("docs/install.md", "cmake --install", "tests/install/ builds and installs so"),
     ("docs/distributions.md", "accuracy.py", "it takes minutes; tests/dist/ checks those bounds"),
     ("docs/islands.md", "scripts/bench", BENCHMARK),
     ("docs/performance.md", "scripts/bench", BENCHMARK),

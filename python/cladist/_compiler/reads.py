@@ -142,7 +142,7 @@ class Watch:
         for thing in reads.objects.values():
             if not prints.has_met(thing):
                 add(functools.partial(lambda same: same, thing), thing)
-        self._identified = prints.identified
+        self._identified = prints.identified  # While they live, no other object has their ids.
 
     def is_current(self, prints: Fingerprints) -> bool:
         for probe, expected in zip(self._probes, self._expected, strict=True):
