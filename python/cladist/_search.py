@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from cladist._algorithms.base import Algorithm
 from cladist._arguments import PathLike, file_path, suggestion, whole
+from cladist._asking import Asking
 from cladist._blueprint import Blueprint
 from cladist._compiled import ObjectiveLike, named_data, pose
 from cladist._compiler import MAX_LENGTH, MAX_TURNS, Limits
 from cladist._crosscheck import disagreement
 from cladist._devices import DeviceChoice
-from cladist._driver import Attendance, Driver, check_step, unpack
+from cladist._driver import Attendance, check_step, unpack
 from cladist._errors import ArgumentError, EvaluationError, MismatchWarning, StateError
 from cladist._exchange import Exchange
 from cladist._findings import Findings
@@ -22,7 +23,6 @@ from cladist._leg import Leg
 from cladist._native import Floats, check, doubles, ffi, lib, sized
 from cladist._objective import Objective
 from cladist._population import Population, add_immigrants, read_emigrants, read_population
-from cladist._progress import Bar
 from cladist._python_objective import PythonObjective
 from cladist._result import Result
 from cladist._space import SpaceLike
@@ -33,7 +33,7 @@ _SCALE_SAMPLE = 128  # the random candidates from which constraints get their sc
 _TAKEN = lib.CLD_OK, lib.CLD_ERROR_FAULT, lib.CLD_ERROR_ALL_NAN, lib.CLD_ERROR_WRITE
 
 
-class Search(Driver):
+class Search(Asking):
     """A search to step, watch, change or score by hand.
 
     Parameters
@@ -209,11 +209,6 @@ migration_every, migrants, topology, asynchronous
                 check(self._pose_again(self._objective))
             self._is_scaled = True
 
-    def _advance(self, call: Callable[[], int], bar: Bar | None = None) -> None:
-        if self._blueprint.function is None:
-            raise StateError("a search with no objective moves by ask() and tell()")
-        super()._advance(call, bar)
-
     def _explain(self, error: EvaluationError) -> EvaluationError:
         fault, summary = self._objective.fault_of(self._handle), sized("cld_result")
         lib.cld_search_get_result(summary, self._handle)
@@ -235,10 +230,6 @@ migration_every, migrants, topology, asynchronous
         with suppress(KeyboardInterrupt):
             if message := disagreement(call, x, fun, result):
                 warn(message, MismatchWarning)
-
-    @property
-    def _is_waiting(self) -> bool:
-        return self._exchange.asked is not None
 
     def _violations(self, row: Floats, violation: float) -> dict[str, float]:
         return self._findings.violations(self._objective, row, violation)
@@ -434,81 +425,3 @@ migration_every, migrants, topology, asynchronous
                 raise StateError("a batch waits for its scores: call tell() first")
             add_immigrants(self._handle, self._objective, migrants)
             self._findings.forget_front()
-
-    def _exchange_once(self) -> None:
-        if self._blueprint.function is not None:
-            raise StateError("ask() and tell() serve a search whose objective is None")
-
-        def work(leg: Leg) -> None:
-            self._exchange.rewind()
-            status = lib.cld_search_step(self._handle, int(self._has_started))
-            self._exchange.raise_error()
-            if self._exchange.asked is None or status != lib.CLD_ERROR_FAULT:
-                self._exchange.forget()
-                check_step(lib.CLD_OK if status == lib.CLD_ERROR_ALL_NAN else status)
-                self._has_started = True
-
-        callback = self._callback
-        self._drive(work, (lambda _: bool(callback(self.result()))) if callback else None)
-
-    def ask(self, *, tensors: bool = False) -> Any:
-        """Return the next batch of candidates to score. Until `tell`, it is the same batch.
-
-        Parameters
-        ----------
-        tensors : bool
-            Give tensors, as `tensor_population` does, so that the batch stays on the device.
-
-        Returns
-        -------
-        dict of arrays, or array
-            Shaped like `Result.x`, with a leading axis over the candidates.
-
-        Raises
-        ------
-        StateError
-            If the search is `done`.
-
-        Examples
-        --------
-        >>> search = cd.Search(None, [(-5, 5)] * 2, seed=1, max_generations=60)
-        >>> while not search.done:
-        ...     x = search.ask(tensors=True)
-        ...     search.tell(((x - 1.5) ** 2).sum(axis=1))
-        >>> search.result().x.round(2)
-        array([1.5, 1.5])
-        """
-        exchange = self._exchange
-        with self._held():
-            if exchange.asked is not None and exchange.as_tensors != bool(tensors):
-                exchange.asked, exchange.as_tensors = None, bool(tensors)
-                self._exchange_once()  # It breeds the same batch again.
-            exchange.as_tensors = bool(tensors)
-            while exchange.asked is None:
-                if self.done and self._blueprint.function is None:
-                    raise StateError(f"the search has stopped: {self.result().reason}")
-                self._exchange_once()
-            return exchange.batch()
-
-    def tell(self, values: ArrayLike, violations: ArrayLike | None = None) -> None:
-        """Give the scores of the batch that `ask` returned.
-
-        Parameters
-        ----------
-        values : array_like or Tensor
-            One a candidate, or with several goals a row of them. NaN ranks last.
-        violations : array_like or Tensor, optional
-            One a candidate, or a row with one for each constraint. Those above 0 add up.
-
-        Examples
-        --------
-        >>> search = cd.Search(None, {"n": cd.Int(0, 99)}, seed=1, max_generations=10)
-        >>> while not search.done:
-        ...     n = search.ask()["n"]
-        ...     search.tell(n, violations=40 - n)
-        >>> search.result().x
-        {'n': 40}
-        """
-        with self._held():
-            self._exchange.accept(values, violations, self._blueprint.goals)
-            self._exchange_once()
