@@ -3,6 +3,7 @@
 #include "number.h"
 #include "text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,6 +13,11 @@ enum {
     MATCH_PAST_UNIT,
     MATCH_LOOSELY,
     MATCH_EXACTLY
+};
+
+enum {
+    LEAST_COUNTED = 3,
+    LEAST_RISING = 8
 };
 
 static int match(const char *heading, const char *wanted) {
@@ -30,13 +36,16 @@ typedef struct heading_search {
 
 static bool has_heading(const csv_table *table, const table_row *row, void *user) {
     heading_search *search = user;
+    bool is_data = false; /* whose texts are no headings to suggest */
+    for (size_t column = 0; column < row->count; column++)
+        is_data |= is_number(table_cell(table, row, column));
     for (size_t column = 0; column < row->count; column++) {
         const char *heading = table_cell(table, row, column);
         if (match(heading, search->nearest.wanted) != NO_MATCH)
             return true;
         if (!is_utf8(heading))
             search->saw_other_encoding = true;
-        else if (!is_number(heading))
+        else if (!is_data)
             consider(&search->nearest, heading);
     }
     return false;
@@ -145,6 +154,21 @@ static bool holds_text(const table_columns *part, size_t column) {
     return true;
 }
 
+/* Whole numbers that rise, by steps of one or for too long to be chance, may be the rows' names. */
+static bool may_number_the_rows(const table_columns *part) {
+    double last = 0;
+    bool is_counting = part->height >= LEAST_COUNTED;
+    for (size_t i = 0; i < part->height; i++) {
+        double number;
+        if (!read_number(&number, table_cell(part->table, &part->rows[i], 0), '.') ||
+            number != floor(number) || (i > 0 && number <= last))
+            return false;
+        is_counting &= i == 0 || number == last + 1;
+        last = number;
+    }
+    return is_counting || part->height >= LEAST_RISING;
+}
+
 static outcome check_matrix_row(const table_columns *part, const table_row *row, size_t cells) {
     const char *path = part->table->path;
     REQUIRE(part->header != NULL || row->count == cells, BAD_INPUT,
@@ -175,6 +199,11 @@ static outcome find_matrix(data_sheet *sheet, const node *request) {
     const size_t cells = part->width;
     for (size_t i = 0; i < part->height; i++)
         TRY(check_matrix_row(part, &part->rows[i], cells));
+    if (stated.value == NULL && !has_labels && part->header != NULL && cells > 1)
+        EXPECT(!may_number_the_rows(part), request,
+               "%s: the first column, '%s', could be data or name the rows: say \"row_labels\": "
+               "true or false",
+               sheet->path, table_cell(part->table, part->header, 0));
     part->width = cells - has_labels;
     REQUIRE(part->width > 0, BAD_INPUT, "%s: there are no numbers beside the labels", sheet->path);
     part->columns = sheet->columns = calloc(part->width, sizeof *sheet->columns);

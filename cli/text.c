@@ -102,7 +102,7 @@ void consider(nearest_name *nearest, const char *name) {
         strnlen(name, LEAST_PART) == LEAST_PART &&
         strnlen(nearest->wanted, LEAST_PART) == LEAST_PART &&
         (strcasestr(name, nearest->wanted) != NULL || strcasestr(nearest->wanted, name) != NULL);
-    const size_t distance = edit_distance(nearest->wanted, name) * (is_part ? 1 : 2);
+    const size_t distance = edit_distance(nearest->wanted, name) * (is_part ? 1 : 4);
     if (*name != '\0' && (nearest->name[0] == '\0' || distance < nearest->distance)) {
         snprintf(nearest->name, sizeof nearest->name, "%s", name);
         nearest->distance = distance;

@@ -6,9 +6,10 @@ from typing import Any, TypedDict, Unpack
 from numpy.typing import DTypeLike
 
 from cladist._algorithms.base import Algorithm
-from cladist._arguments import PathLike
+from cladist._arguments import PathLike, suggestion
 from cladist._compiled import ObjectiveLike
 from cladist._devices import DeviceChoice
+from cladist._errors import OperandError
 from cladist._result import Result
 from cladist._search import Search
 from cladist._space import SpaceLike
@@ -163,7 +164,7 @@ def minimize(
     >>> result.reason, result.x.round(0)
     ('target', array([1., 1.]))
     """
-    return Search(objective, space, data, **options).run()
+    return _solve(objective, space, data, options)
 
 
 def maximize(
@@ -189,4 +190,28 @@ def maximize(
     {'pair': array([9, 7])}
     """
     options.setdefault("directions", "max")
+    return _solve(objective, space, data, options)
+
+
+_OTHER_NAMES = {
+    "args": "data",
+    "disp": "progress",
+    "maxfev": "max_evaluations",
+    "maxiter": "max_generations",
+    "method": "algorithm",
+    "pop_size": "population",
+    "popsize": "population",
+    "random_state": "seed",
+    "rng": "seed",
+    "x0": "init",
+}
+
+
+def _solve(
+    objective: ObjectiveLike, space: SpaceLike, data: Mapping[str, Any] | None, options: Options
+) -> Result:
+    known = Options.__annotations__
+    for name in options.keys() - known.keys():
+        hint = f": use {_OTHER_NAMES[name]}" if name in _OTHER_NAMES else suggestion(name, known)
+        raise OperandError(f"a search has no option {name!r}{hint}")
     return Search(objective, space, data, **options).run()

@@ -35,8 +35,8 @@ static cld_status check_value(const cld_search *search) {
     cld_result result = {.size = sizeof result};
     CLD_TRY(cld_search_get_result(&result, search));
     CLD_CHECK(!isnan(result.value), CLD_ERROR_ALL_NAN,
-              "the objective or a constraint gave NaN for all %" PRId64 " candidates",
-              result.evaluations);
+              "the objective or a constraint gave NaN for all %" PRId64 " candidates%s",
+              result.evaluations, result.goals > 1 ? " (is every goal given a value?)" : "");
     return CLD_OK;
 }
 

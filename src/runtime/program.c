@@ -58,6 +58,13 @@ void cld_programs_empty(cld_context *context) {
     context->programs = NULL;
 }
 
+static const char *hint_for(const char *log) {
+    if (strstr(log, "is ambiguous") == NULL)
+        return "";
+    return " (OpenCL's functions convert no arguments: give them all one type, as in "
+           "pow((cld_real)n, 2.0) or fmax(x, 0.0))";
+}
+
 static cld_status report_log(bool *has_cause, const cld_context *context, cl_program handle,
                              const char *expanded) {
     size_t size = 0;
@@ -73,8 +80,8 @@ static cld_status report_log(bool *has_cause, const cld_context *context, cl_pro
         status = cld_text_close(&text);
     }
     if (status == CLD_OK)
-        status = CLD_FAIL(CLD_ERROR_COMPILE, "the source does not compile for %s:\n%s",
-                          context->device.info.name, text.data);
+        status = CLD_FAIL(CLD_ERROR_COMPILE, "the source does not compile for %s%s:\n%s",
+                          context->device.info.name, hint_for(log), text.data);
     free(text.data);
     free(log);
     return status;

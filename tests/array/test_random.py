@@ -1,5 +1,8 @@
 """Random tensors."""
 
+import itertools
+from collections import Counter
+
 import numpy as np
 import pytest
 from oracle import same
@@ -83,3 +86,34 @@ def test_an_element_is_the_same_however_it_is_read():
     plain = np.asarray(draws())
     same(xp.roll(draws(), 3), np.roll(plain, 3))
     same(draws()[::-7], plain[::-7])
+
+
+def test_every_permutation_is_as_likely():
+    rng = xp.random.default_rng(2)
+    seen = Counter(tuple(rng.permutation([4, 5, 6]).tolist()) for _ in range(300))
+    assert set(seen) == set(itertools.permutations([4, 5, 6]))
+    assert stats.chisquare(list(seen.values())).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("weights", [None, [1, 2, 5]])
+def test_choice_follows_the_weights(weights):
+    drawn = xp.random.default_rng(3).choice(3, (2, 3000), p=weights)
+    expected = np.array(weights or [1, 1, 1])
+    counts = np.bincount(np.asarray(drawn).ravel())
+    assert drawn.shape == (2, 3000)
+    assert stats.chisquare(counts, 6000 * expected / expected.sum()).pvalue > 1e-4
+
+
+def test_choice_without_replacement():
+    rng = xp.random.default_rng(4)
+    assert sorted(rng.choice(5, 5, replace=False).tolist()) == [0, 1, 2, 3, 4]
+    pairs = Counter(tuple(rng.choice(3, 2, False, [3, 0, 1]).tolist()) for _ in range(200))
+    assert set(pairs) == {(0, 2), (2, 0)}
+    assert stats.binomtest(pairs[0, 2], 200, 0.75).pvalue > 1e-4
+    with pytest.raises(ValueError, match="3 rows cannot be drawn from 2"):
+        rng.choice(3, 3, False, [3, 0, 1])
+
+
+def test_a_missing_draw_names_its_substitute():
+    with pytest.raises(AttributeError, match="'shuffle': use permutation"):
+        _ = xp.random.default_rng(1).shuffle

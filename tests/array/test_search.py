@@ -28,6 +28,16 @@ def plain(function, **data):
     return [function(slope, k, **data) for slope, k in zip(*BATCH.values(), strict=True)]
 
 
+def test_the_standards_names_serve_in_an_objective():
+    def summary(x):
+        m = xp.reshape(x, (2, 2))
+        running = xp.cumulative_sum(x, include_initial=True)[3], xp.cumulative_prod(m, axis=1)[1, 1]
+        return *running, xp.std(x, correction=1), xp.vecdot(m, m)[1], xp.astype(x, xp.int64)[3]
+
+    found = cd.compile(summary, [(0, 9)] * 4)([[1, 2, 3, 4.5]])
+    np.testing.assert_allclose(found, [[6, 13.5, np.std([1, 2, 3, 4.5], ddof=1), 29.25, 4]], 1e-6)
+
+
 def test_tensors_of_any_kind_and_place_serve_as_snapshots(sizes_read):
     def make(asarray):
         hidden = SimpleNamespace(offset=asarray(np.int16(3)))

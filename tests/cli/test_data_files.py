@@ -113,6 +113,8 @@ A = {"column": "a"}
             {},
             ':1: the first cell is empty: if this row is a header, say "header"',
         ),
+        (b"id,a\n7,1\n8,5\n9,2\n", {}, "the first column, 'id', could be data or name the rows"),
+        (b"town,fixed cost\nSoest,2\n", {"column": "cost"}, "the nearest is 'fixed cost'"),
         (b"a,note\n1,fine\n", {}, "the column 'note' holds no numbers"),
         (b"100 200 300\n", {}, ":1: '100 200 300' could be several numbers"),
         (b"a,b\nc,d\n", {}, "there are no numbers"),

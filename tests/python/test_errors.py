@@ -298,3 +298,9 @@ def test_functions_from_ipython_cells(tmp_path):
     )
     output = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120)
     assert output.endswith("[3.]\n")
+
+
+@pytest.mark.parametrize(("name", "hint"), [("maxiter", "use max_generations"), ("sed", "'seed'")])
+def test_an_unknown_option_points_to_the_right_one(name, hint):
+    with pytest.raises(TypeError, match=hint):
+        cd.minimize(lambda x: x[0], [(0, 1)], **{name: 1})

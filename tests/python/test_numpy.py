@@ -103,6 +103,14 @@ VECTOR = [
     lambda x: np.split(x, 2)[1] + np.split(x, [1, 4])[1] + np.einsum("ii->i", np.diag(x[3:])),
     lambda x: np.pad(x.reshape(2, 3), (1, 2), constant_values=x[0]),
     lambda x: np.gradient(x, 0.5) + np.insert(np.delete(x, x.argmin()), -2, 7),
+    lambda x: np.quantile(x, [0.5, 0.9]) + np.percentile(x, (10, 100)),
+    lambda x: np.quantile(A * x, [0.25, 1], axis=1),
+    lambda x: np.histogram(x, KNOTS)[0] + np.histogram(x, 3, (-1, 1), weights=SINGLE)[0],
+    lambda x: np.concatenate(np.histogram(A * x, 4, density=True)),
+    lambda x: np.digitize(x, KNOTS) + np.digitize(np.round(x), [-1, 0, 1], right=True),
+    lambda x: np.corrcoef(x, SINGLE) + np.cov(x.reshape(2, 3)) + np.cov(x, ddof=0),
+    lambda x: np.nanmean(np.sqrt(np.append(x, 1))),
+    lambda x: x + np.zeros(6, SINGLE.dtype) + np.ones(6, np.dtype(int)),
 ]
 
 ORDER = [

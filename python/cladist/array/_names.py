@@ -34,7 +34,24 @@ _INSTEAD = {
     "transpose": "permute_dims or Tensor.T",
     "unique": "unique_values",
     "vstack": "concat or stack",
+    **{
+        name: f"numpy.{name}, which takes a tensor and computes on the host"
+        for name in ("average", "bincount", "corrcoef", "cov", "median", "percentile", "quantile")
+    },
 }
+
+_DRAWN_INSTEAD = {
+    "dirichlet": "cd.stats.dirichlet.rvs(alpha, size, random_state=rng)",
+    "multinomial": "choice and histogram",
+    "multivariate_normal": "cd.stats.multivariate_normal.rvs(mean, cov, size, random_state=rng)",
+    "shuffle": "permutation",
+}
+
+
+def missing_draw(name: str) -> object:
+    """Serve as a generator's `__getattr__`."""
+    hint = f": use {_DRAWN_INSTEAD[name]}" if name in _DRAWN_INSTEAD else ""
+    raise AttributeError(f"a generator of tensors has no attribute {name!r}{hint}")
 
 
 def missing(name: str) -> object:

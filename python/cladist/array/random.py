@@ -6,7 +6,7 @@ the same however the tensor is shifted, read or fused, and a draw takes no memor
 
 import secrets
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -18,14 +18,16 @@ from cladist.array._arguments import Integers, lengths, numpy_errors
 from cladist.array._distributions import Distributions
 from cladist.array._dtypes import code_of
 from cladist.array._manipulation import broadcast_shapes
+from cladist.array._names import missing_draw
 from cladist.array._operands import asarray
 from cladist.array._place import is_tracing, place_of
+from cladist.array._resampling import Resampling
 from cladist.array._tensor import Tensor, make
 
 __all__ = ["Generator", "default_rng"]
 
 
-class Generator(Distributions):
+class Generator(Distributions, Resampling):
     """A stream of random tensors, with the method names of NumPy's `Generator` but other values.
 
     Parameters
@@ -55,6 +57,9 @@ class Generator(Distributions):
         self._place = place_of(device)
         self._handle: Handle = create("generator", self._place.context, _key(seed))
         self.device: Device = self._place.device
+
+    if not TYPE_CHECKING:
+        __getattr__ = staticmethod(missing_draw)
 
     def __repr__(self) -> str:
         return f"Generator(device={self.device.name!r})"

@@ -517,7 +517,8 @@ class Distribution:
         given = dict(zip(self.parameters, args, strict=False))
         for name, value in kwds.items():
             if name not in self.parameters:
-                hint = suggestion(name, self.parameters)
+                # What NumPy calls the shape is spelt much like `scale`.
+                hint = "" if name == "shape" else suggestion(name, self.parameters)
                 raise OperandError(f"{self._signature()} has no parameter {name!r}{hint}")
             if name in given:
                 raise OperandError(f"{self._signature()} got two values for {name!r}")

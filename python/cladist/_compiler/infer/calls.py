@@ -83,7 +83,11 @@ def _bind(
     for name in (keywords.keys() - others.keys()) & names.keys():
         cx.refuse(f"{label}() gets {name!r} twice")
     for name in others if spec.kwarg is None else ():
-        cx.refuse(f"{label}() does not take {name!r} here: leave it out")
+        cx.refuse(
+            f"{label}() does not take {name!r} here, only {', '.join(by_keyword)}"
+            if by_keyword
+            else f"{label}() takes no keywords here"
+        )
     names = {**closure.defaults, **names, **{k: v for k, v in keywords.items() if k not in others}}
     for name in positional + by_keyword:
         if name not in names:

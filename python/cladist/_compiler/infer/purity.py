@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from cladist._compiler.infer.registry import as_special
+from cladist._compiler.infer.registry import as_special, twins
 from cladist._compiler.where import ON_THE_HOST
 
 _BUILTINS = """abs all any bool dict divmod enumerate float frozenset getattr hasattr int len list
@@ -74,7 +74,7 @@ def numpy_twin(function: Any) -> Any:
     """A function of `cladist.array` means what NumPy's of that name does."""
     if not isinstance(function, FunctionType) or not _is_for_tensors(function):
         return function
-    return getattr(np, function.__name__, function)
+    return twins.get(function.__name__) or getattr(np, function.__name__, function)
 
 
 def is_foreign(function: Any) -> bool:

@@ -24,6 +24,8 @@ class Special(NamedTuple):
 
 
 _entries: dict[Hashable, Entry] = {}
+# What a function of `cladist.array` means, by name, where NumPy may have none.
+twins: dict[str, Callable[..., Any]] = {}
 # Each sees a call first, as (cx, callee, args, keywords), and returns its value or None.
 claimants: list[Callable[..., Any]] = []
 

@@ -61,12 +61,12 @@ def _full(cx: Context, shape: Value, fill_value: Value, dtype: Value = NONE) -> 
 
 @recipe(np.zeros, np.empty, is_eager=True)
 def _zeros(shape: Any, dtype: Any = float) -> Any:
-    return np.full(shape, 0, dtype or float)
+    return np.full(shape, 0, float if dtype is None else dtype)
 
 
 @recipe(np.ones, is_eager=True)
 def _ones(shape: Any, dtype: Any = float) -> Any:
-    return np.full(shape, 1, dtype or float)
+    return np.full(shape, 1, float if dtype is None else dtype)
 
 
 @recipe(np.full_like, is_eager=True)

@@ -92,24 +92,32 @@ def _argsort(a: Any, axis: Any = -1, kind: Any = None, *, stable: Any = None) ->
 
 @recipe(np.quantile)
 def _quantile(a: Any, q: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
-    def interpolate(part: Any) -> Any:
-        values = np.sort(part, None)
+    def interpolate(values: Any, level: Any) -> Any:
         last = len(values) - 1
         if last < 0 or np.isnan(values[last]):
             return math.nan
-        at = q * last
+        at = level * last
         below = int(at)
         low, high = values[below], values[below + (at > below)]
         return low if low == high else low + (high - low) * (at - below)
 
-    if not 0 <= q <= 1:
+    def at_level(level: Any) -> Any:
+        return along(lambda part: interpolate(np.sort(part, None), level), reals, axis, keepdims)
+
+    reals, levels = np.asarray(a, float), np.asarray(q, float)
+    if not np.all((levels >= 0) & (levels <= 1)):
         raise ValueError("a quantile lies from 0 to 1, and a percentile from 0 to 100")
-    return along(interpolate, np.asarray(a, float), axis, keepdims)
+    if np.ndim(levels) == 0:
+        return at_level(levels)
+    if axis is None and not keepdims:
+        ordered = np.sort(reals, None)
+        return each_element(lambda level: interpolate(ordered, level), levels)
+    return np.array([at_level(level) for level in levels])
 
 
 @recipe(np.percentile)
 def _percentile(a: Any, q: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
-    return np.quantile(a, q / 100, axis, keepdims=keepdims)
+    return np.quantile(a, np.divide(q, 100), axis, keepdims=keepdims)
 
 
 @recipe(np.median)

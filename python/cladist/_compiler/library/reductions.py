@@ -75,16 +75,20 @@ def _weighted_average(a: Any, axis: Any = None, weights: Any = None) -> Any:
 
 
 @recipe(np.var, np.ndarray.var)
-def _var(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: Any = False) -> Any:
+def _var(
+    a: Any, axis: Any = None, *, ddof: Any = 0, correction: Any = 0, keepdims: Any = False
+) -> Any:
     def variance(part: Any) -> Any:
-        return _total((part - _average(part)) ** 2) / max(float(part.size - ddof), 0.0)
+        return _total((part - _average(part)) ** 2) / max(float(part.size - ddof - correction), 0.0)
 
     return along(variance, np.asarray(a, float), axis, keepdims)
 
 
 @recipe(np.std, np.ndarray.std)
-def _std(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: Any = False) -> Any:
-    return np.sqrt(np.var(a, axis, ddof=ddof, keepdims=keepdims))
+def _std(
+    a: Any, axis: Any = None, *, ddof: Any = 0, correction: Any = 0, keepdims: Any = False
+) -> Any:
+    return np.sqrt(np.var(a, axis, ddof=ddof + correction, keepdims=keepdims))
 
 
 @recipe(np.min, np.amin, np.ndarray.min)

@@ -90,7 +90,7 @@ def _variates(draw: Any, name: Any, size: Any, *parameters: Any) -> Any:
 def require_stream(cx: Context, random_state: Value) -> None:
     if not isinstance(scalars.solid(cx, random_state), Random):
         cx.refuse(
-            "rvs() needs random_state=rng on a device: give the objective a parameter named rng"
+            "rvs() needs random_state=rng on a device, where rng is a parameter of the objective"
         )
 
 
