@@ -146,6 +146,8 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
                            .divides_exactly = (float32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
                            .has_fences = capability >= FIRST_WITH_FENCES,
                            .power = discrete + (int64_t)units * megahertz};
+    /* Without doubles, nobody chose float32 for its speed, and 110 / 110 must still be 1. */
+    device->prefers_exact = device->divides_exactly && !device->info.has_float64;
     if (!device->info.is_gpu)
         device->local_bytes = cld_min(device->local_bytes, MAX_CPU_LOCAL_BYTES);
     snprintf(device->info.name, sizeof device->info.name, "%.255s", name);

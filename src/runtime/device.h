@@ -13,6 +13,7 @@ typedef struct cld_device {
     int64_t max_group_size;
     int64_t float_lanes;  /* in a vector register */
     bool divides_exactly; /* can round float32 quotients and roots correctly */
+    bool prefers_exact;   /* and does so in every kernel */
     bool has_fences; /* through which the groups of a launch can wait for each other's writes */
     int64_t power;   /* orders GPUs from worst to best */
 } cld_device;

@@ -201,7 +201,8 @@ static cld_status create(cld_kernel *kernel, cld_context *context, const char *s
 
 cld_status cld_kernel_create(cld_kernel *kernel, cld_context *context, const char *source,
                              bool float64, const char *name, int64_t group_size) {
-    return create(kernel, context, source, (precision){float64, false}, name, group_size);
+    const precision mode = {float64, context->device.prefers_exact};
+    return create(kernel, context, source, mode, name, group_size);
 }
 
 cld_status cld_kernel_create_exact(cld_kernel *kernel, cld_context *context, const char *source,
