@@ -23,6 +23,13 @@ static cld_tensor *imported(const replay *r, int64_t i) {
     return i < r->capture->input_count ? r->inputs[i] : r->capture->imports.items[i].tensor;
 }
 
+/* Without doubles a computed number is a float32, and it may be fed back for a given one. */
+static bool has_type_of(const cld_tensor *input, const cld_import *import) {
+    const bool widens =
+        input->is_number && input->dtype == CLD_FLOAT32 && import->dtype == CLD_FLOAT64;
+    return (input->dtype == import->dtype || widens) && input->is_number == import->is_number;
+}
+
 static cld_status check_inputs(const cld_capture *capture, cld_tensor *const *inputs) {
     CLD_TRY(cld_tensor_check_together(capture->input_count, inputs, "a replay"));
     for (int i = 0; i < capture->input_count; i++) {
@@ -31,8 +38,7 @@ static cld_status check_inputs(const cld_capture *capture, cld_tensor *const *in
         const cld_shape shape = cld_shape_of(input);
         CLD_CHECK(input->context == capture->context, CLD_ERROR_MISMATCH,
                   "the step was captured in another context");
-        CLD_CHECK(input->dtype == import->dtype && input->is_number == import->is_number &&
-                      cld_shape_equal(&shape, &import->shape),
+        CLD_CHECK(has_type_of(input, import) && cld_shape_equal(&shape, &import->shape),
                   CLD_ERROR_MISMATCH,
                   "input %d is a %s %s of shape %s, but was captured as a %s %s of shape %s", i,
                   cld_dtype_name(input->dtype), input->is_number ? "number" : "tensor",
@@ -68,6 +74,12 @@ static cld_status take_node(cld_node **node, cld_graph *graph, cld_tensor *tenso
     return CLD_OK;
 }
 
+static cld_status read_number(cld_element *value, cld_tensor *number, cld_dtype dtype) {
+    CLD_TRY(cld_tensor_read(value, cld_dtype_size(number->dtype), number));
+    *value = cld_element_convert(*value, number->dtype, dtype);
+    return CLD_OK;
+}
+
 static cld_status bind_imports(replay *r) {
     const cld_capture *capture = r->capture;
     int64_t count = 0;
@@ -75,8 +87,7 @@ static cld_status bind_imports(replay *r) {
     for (int64_t i = 0; status == CLD_OK && i < capture->imports.count; i++) {
         const cld_import *import = &capture->imports.items[i];
         cld_tensor *tensor = imported(r, i);
-        status = import->is_number ? cld_tensor_read(&r->feeds[import->slot],
-                                                     cld_dtype_size(tensor->dtype), tensor)
+        status = import->is_number ? read_number(&r->feeds[import->slot], tensor, import->dtype)
                                    : take_node(&r->nodes[count++], r->graph, tensor);
     }
     if (status == CLD_OK && count > 0)
