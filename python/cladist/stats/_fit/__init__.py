@@ -2,6 +2,7 @@
 
 `model.py` restates the parameters as coordinates in which the data lies within the support,
 `starts.py` tries a grid of them on the host, and `search.py` climbs from the best on the device.
+One without doubles only breeds the candidates, and the host scores them.
 """
 
 from collections.abc import Mapping, Sequence

@@ -114,6 +114,13 @@ class Model(Task):
             shapes[side] = self.anchor + (self.cover[side] - pivot) / scale
         return shapes, pivot, scale
 
+    def violation(self, rows: Floats) -> Floats:
+        """Return how far the support falls short of the cover, as likelihood.cl requires it."""
+        shapes, pivot, scale = self.place(rows)
+        low, high = self.support(shapes)
+        first, last = (self.anchor + (reach - pivot) / scale for reach in self.cover)
+        return np.asarray(np.fmax(low - first, 0) + np.fmax(last - high, 0))
+
     def log_likelihood(self, rows: Floats, sample: Sample) -> Floats:
         """Score rows on the host. What is not finite counts as impossible."""
         shapes, pivot, scale = self.place(rows)

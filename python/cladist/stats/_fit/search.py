@@ -1,14 +1,16 @@
 """The searches of a fit: several starts on a thinned sample, and then the best on all of it."""
 
 import math
+from collections.abc import Iterator
 from importlib import resources
+from typing import Any
 
 import numpy as np
 
 from cladist._algorithms.base import Algorithm
 from cladist._algorithms.cmaes import CMAES
 from cladist._algorithms.de import DE
-from cladist._devices import DeviceChoice
+from cladist._devices import DeviceChoice, open_device
 from cladist._native import Floats
 from cladist._objective import CObjective
 from cladist._search import Search
@@ -29,6 +31,8 @@ _STEP = 10  # generations between looks at the search
 _GAIN, _RELATIVE_GAIN = 1e-8, 1e-13
 _PATIENCE, _WHOLE_PATIENCE = 5, 15
 _SIGMAS = 10.0 ** np.arange(-2, -14, -0.5)
+_HOST_TERMS = 1 << 20  # densities in one call
+_FLOAT32_SLACK = 1e-6  # of a gene's range, so that rounding cannot keep it from a bound
 
 
 def _objective(model: Model) -> CObjective:
@@ -52,7 +56,7 @@ class Climber:
     def __init__(self, model: Model, rows: Floats, seed: int | None, device: DeviceChoice) -> None:
         self._model, self._rows, self._seed, self._device = model, rows, seed, device
         self._axes = Axes(model, rows[:_ISLANDS])
-        self._objective = _objective(model)
+        self._has_float64 = open_device(device)[0].has_float64
 
     def run(self) -> Floats:
         """Return the best row. Searches follow each other, since one can stall on a thin ridge."""
@@ -96,8 +100,45 @@ class Climber:
         return DE(islands=1), _WHOLE_POPULATION, starts
 
     def _climb(self, sample: Sample, genes: Floats, round_: int) -> tuple[Floats, float]:
-        model, (low, high) = self._model, self._axes.bounds
         algorithm, population, starts = self._plan(sample, genes, round_)
+        steps = (self._steps_on_device if self._has_float64 else self._steps_on_host)(
+            sample, starts, algorithm=algorithm, population=population
+        )
+        patience = _WHOLE_PATIENCE if self._axes.has_whole else _PATIENCE
+        values: list[float] = []
+        for _ in range(_MOST_GENERATIONS // _STEP):
+            best, value = next(steps)
+            values.append(value)
+            if len(values) > patience and value <= values[-1 - patience] + _tolerance(value):
+                break
+        return best[None], value
+
+    def _search(
+        self,
+        objective: CObjective | None,
+        data: Any,
+        bounds: Floats,
+        starts: Floats,
+        **options: Any,
+    ) -> Search:
+        low, high = bounds
+        return Search(
+            objective,
+            {"genes": Real(low, high, size=len(low))},
+            data,
+            directions="max",
+            seed=self._seed,
+            device=self._device,
+            init=[{"genes": start} for start in starts],
+            progress=False,
+            **options,
+        )
+
+    def _steps_on_device(
+        self, sample: Sample, starts: Floats, **options: Any
+    ) -> Iterator[tuple[Floats, float]]:
+        """Yield the best genes and their log likelihood after each step."""
+        model = self._model
         data = self._axes.data() | {
             "values": sample.values,
             "weights": sample.weights,
@@ -108,28 +149,35 @@ class Climber:
             "is_scale_free": model.is_scale_free,
             "is_end": [*model.is_end, False],
         }
-        search = Search(
-            self._objective,
-            {"genes": Real(low, high, size=len(low))},
-            data,
-            directions="max",
-            algorithm=algorithm,
-            seed=self._seed,
-            population=population,
-            device=self._device,
-            init=[{"genes": start} for start in starts],
-            progress=False,
-        )
-        patience = _WHOLE_PATIENCE if self._axes.has_whole else _PATIENCE
-        values: list[float] = []
-        for _ in range(_MOST_GENERATIONS // _STEP):
+        search = self._search(_objective(model), data, self._axes.bounds, starts, **options)
+        while True:
             result = search.step(_STEP)
-            values.append(result.fun if result.feasible else -math.inf)
-            if len(values) > patience and values[-1] <= values[-1 - patience] + _tolerance(
-                values[-1]
-            ):
-                break
-        return result.x["genes"][None], values[-1]
+            yield result.x["genes"], result.fun if result.feasible else -math.inf
+
+    def _steps_on_host(
+        self, sample: Sample, starts: Floats, **options: Any
+    ) -> Iterator[tuple[Floats, float]]:
+        """Likewise without doubles. A search would exploit the rounding of a likelihood in float32,
+        so the host scores it. Genes and scores count from the first start's, to keep their digits.
+        """
+        model, (low, high), centre = self._model, self._axes.bounds, starts[0]
+        base = float(model.log_likelihood(self._axes.rows(centre[None]), sample)[0])
+        base = base if math.isfinite(base) else 0.0
+        slack = _FLOAT32_SLACK * (high - low)
+        bounds = np.array([low - slack, high + slack]) - centre
+        search = self._search(
+            None, None, bounds, starts - centre, patience=_MOST_GENERATIONS + 1, **options
+        )
+        at_once = max(_HOST_TERMS // len(sample.values), 1)
+        while True:
+            for _ in range(_STEP):
+                rows = self._axes.rows(centre + search.ask()["genes"])
+                parts = np.split(rows, range(at_once, len(rows), at_once))
+                scores = np.concatenate([model.log_likelihood(part, sample) for part in parts])
+                search.tell(scores - base, model.violation(rows))
+            result = search.result()
+            genes = np.clip(centre + result.x["genes"], low, high)
+            yield genes, base + result.fun if result.feasible else -math.inf
 
 
 def _tolerance(value: float) -> float:
