@@ -149,7 +149,15 @@ def place_among(*values: object) -> Place:
 def tensors(*values: Any) -> list[Tensor]:
     """Convert the values, onto the device of the first tensor among them."""
     place = place_among(*values)
-    return [as_tensor(value, place) for value in values]
+    return [_computable(value, place) for value in values]
+
+
+def _computable(value: Any, place: Place) -> Tensor:
+    """NumPy's doubles, such as `np.sqrt(2)`, are rounded for a device that has none."""
+    if not place.device.has_float64 and isinstance(value, np.ndarray | np.generic):
+        is_double = value.dtype.type is np.float64
+        return as_tensor(value, place, place.default_float if is_double else None)
+    return as_tensor(value, place)
 
 
 def operands(*values: Any, op: int | None = None, place: Place | None = None) -> list[Tensor]:
@@ -165,7 +173,7 @@ def operands(*values: Any, op: int | None = None, place: Place | None = None) ->
 def _operand(value: Any, place: Place) -> Tensor | int:
     """Convert all but an integer past int64."""
     if isinstance(value, (bool, np.generic)) or not isinstance(value, (int, float)):
-        return as_tensor(value, place)
+        return _computable(value, place)
     if isinstance(value, float):
         return number(place.real(float(value)), place)
     whole = int(value)

@@ -86,7 +86,14 @@ def can_cast(from_: DTypeLike | Tensor, to: DTypeLike, /) -> bool:
     >>> xp.can_cast(xp.uint8, xp.int16), xp.can_cast(xp.float64, xp.float32)
     (True, False)
     """
-    return result_type(_type_of(from_), dtype_of(to)) == dtype_of(to)
+    return _promoted([_type_of(from_), dtype_of(to)]) == dtype_of(to)
+
+
+def _promoted(dtypes: list[DType]) -> DType:
+    met = ffi.new("cld_dtype *", lib.CLD_BOOL)
+    for dtype in dtypes:
+        check(lib.cld_dtype_promote(met, met[0], CODES[dtype]))
+    return DTYPES[met[0]]
 
 
 def result_type(*arrays_and_dtypes: Any) -> DType:
@@ -108,15 +115,15 @@ def result_type(*arrays_and_dtypes: Any) -> DType:
     """
     if not arrays_and_dtypes:
         raise ArgumentError("result_type needs a tensor, a dtype or a number")
-    met = ffi.new("cld_dtype *", lib.CLD_BOOL)
-    weak = set()
+    typed, weak = [], set()
     for value in arrays_and_dtypes:
         if type(value) in (bool, int, float) or (isinstance(value, Tensor) and is_number(value)):
             weak.add(np.dtype(getattr(value, "dtype", type(value))).kind)
         else:
-            check(lib.cld_dtype_promote(met, met[0], CODES[_type_of(value)]))
-    dtype = DTYPES[met[0]]
-    if "f" in weak and dtype.kind != "f":
+            typed.append(_type_of(value))
+    dtype = _promoted(typed)
+    # As in the operations, a float64 that nobody gave is a float32 on a device without doubles.
+    if ("f" in weak and dtype.kind != "f") or (dtype == np.float64 and dtype not in typed):
         return place_among(*arrays_and_dtypes).default_float
     return np.dtype(np.int64) if "i" in weak and dtype.kind == "b" else dtype
 
