@@ -49,6 +49,29 @@ static cld_status step(cld_tensor **next, cld_tensor *const *state, void *rng) {
 
 static double counts[2][ROWS * COLUMNS];
 
+/* Both of these serve the device's default float, which is float32 if it has no doubles. */
+static cld_status fill(cld_tensor **field, cld_context *context, double count) {
+    const int64_t grid[] = {ROWS, COLUMNS};
+    cld_tensor *number = NULL;
+    cld_status status = cld_tensor_create(field, context, CLD_DEFAULT_FLOAT, 2, grid, NULL);
+    if (status == CLD_OK)
+        status = cld_tensor_real(&number, context, count);
+    if (status == CLD_OK)
+        status = cld_tensor_assign(*field, number);
+    cld_tensor_release(number);
+    return status;
+}
+
+static cld_status read_counts(double *cells, cld_tensor *field) {
+    static float narrow[ROWS * COLUMNS];
+    if (cld_tensor_dtype(field) == CLD_FLOAT64)
+        return cld_tensor_read(cells, sizeof counts[0], field);
+    const cld_status status = cld_tensor_read(narrow, sizeof narrow, field);
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        cells[i] = narrow[i];
+    return status;
+}
+
 static int shade(double count, double full) {
     return count < 0 ? 0 : count > full ? 255 : (int)(255 * count / full);
 }
@@ -74,20 +97,17 @@ int main(int argc, char **argv) {
     const char *path = argc > 1 ? argv[1] : "predator_prey.ppm";
     const int64_t steps = argc > 2 ? strtoll(argv[2], NULL, 10) : 3000;
     const double pace = argc > 3 ? strtod(argv[3], NULL) : 1;
-    const int64_t grid[] = {ROWS, COLUMNS};
     cld_context *context = NULL;
     cld_generator *rng = NULL;
     cld_capture *capture = NULL;
     cld_tensor *state[3] = {NULL};
 
     bool failed = cld_context_create(&context, NULL) || cld_generator_create(&rng, context, 1) ||
-                  cld_tensor_full(&state[0], context, CLD_FLOAT64, 2, grid, &(double){1285.7}) ||
-                  cld_tensor_full(&state[1], context, CLD_FLOAT64, 2, grid, &(double){3734.7}) ||
+                  fill(&state[0], context, 1285.7) || fill(&state[1], context, 3734.7) ||
                   cld_tensor_real(&state[2], context, pace) ||
                   cld_capture_create(&capture, context, step, rng, 3, state, 2) ||
-                  cld_capture_repeat(state, capture, steps) ||
-                  cld_tensor_read(counts[0], sizeof counts[0], state[0]) ||
-                  cld_tensor_read(counts[1], sizeof counts[1], state[1]);
+                  cld_capture_repeat(state, capture, steps) || read_counts(counts[0], state[0]) ||
+                  read_counts(counts[1], state[1]);
 
     if (failed) {
         fprintf(stderr, "%s\n", cld_last_error());

@@ -55,10 +55,10 @@ def simulate(steps, pace=1.0, seed=1):
     def step(prey, predators, pace):
         return react(wander(prey, rng), wander(predators, rng), DT * pace, rng)
 
-    prey, predators = (xp.full(GRID, count, dtype=xp.float64) for count in EQUILIBRIUM)
+    prey, predators = (xp.full(GRID, count) for count in EQUILIBRIUM)
     for _ in range(steps):
         prey, predators = step(prey, predators, pace)
-    return np.asarray(prey), np.asarray(predators)
+    return np.asarray(prey, float), np.asarray(predators, float)
 
 
 def draw(prey, predators, path):
