@@ -130,7 +130,8 @@ def test_bred_candidates_stay_in_the_space_and_serve_as_a_start(tmp_path):
     answer = answer_to("run", file)
     x = answer["x"]
     assert answer["generations"] == 10
-    assert answer["fun"] == pytest.approx(version_1_score(x), rel=1e-12)
+    rounding = 1e-12 if answer["precision"] == "float64" else 1e-5
+    assert answer["fun"] == pytest.approx(version_1_score(x), rel=rounding)
     grid = np.array(x["grid"]) - [0, 10, 20]
     assert np.all((grid >= 0) & (grid <= [[1], [2]]))
     assert 1e-6 <= x["rate"] <= 1
