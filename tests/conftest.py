@@ -15,6 +15,6 @@ def pytest_runtest_makereport(item, call):
 
 
 def lacks_doubles():
-    import cladist.array as xp
+    from precision import HAS_FLOAT64  # Importing it opens the device.
 
-    return xp.ones(()).dtype == xp.float32
+    return not HAS_FLOAT64

@@ -3,6 +3,7 @@
 import collections
 
 import numpy as np
+from precision import FLOAT, narrowed
 
 import cladist.array as xp
 
@@ -12,13 +13,13 @@ DTYPES = list(xp.__array_namespace_info__().dtypes().values())
 ULPS = 16
 
 
-def sample(shape, dtype=np.float64, seed=0):
+def sample(shape, dtype=FLOAT, seed=0):
     """Small whole numbers, so that sums and products are exact in any order."""
     values = np.random.default_rng(seed).integers(-4, 9, shape)
     return np.asarray(values > 1 if dtype == np.bool_ else values).astype(dtype)
 
 
-def pair(shape, dtype=np.float64, seed=0):
+def pair(shape, dtype=FLOAT, seed=0):
     array = sample(shape, dtype, seed)
     return xp.asarray(array), array
 
@@ -27,6 +28,8 @@ def same(tensor, expected, label="", rounded=False):
     """The shape, the type and the values agree."""
     assert isinstance(tensor, xp.Tensor), label
     found, expected = np.asarray(tensor), np.asarray(expected)
+    if tensor.dtype == narrowed(expected.dtype):
+        expected = expected.astype(tensor.dtype)
     assert (tensor.shape, tensor.dtype) == (expected.shape, expected.dtype), label
     if expected.dtype.kind == "f" and rounded:
         info = np.finfo(expected.dtype)

@@ -6,6 +6,7 @@ import operator
 import numpy as np
 import pytest
 from oracle import DTYPES, all_same, both, pair, same, sample
+from precision import FLOAT, HAS_FLOAT64, narrowed
 
 import cladist as cd
 import cladist.array as xp
@@ -54,12 +55,15 @@ def by_numpy(name, *operands):
             inverse = np.where(np.abs(base) == 1, np.where(exponent % 2, base, 1), 0)
             return np.where(exponent < 0, inverse, base ** np.maximum(exponent, 0)).astype(met)
         if name == "reciprocal":
-            return 1 / operands[0]
+            return by_numpy("divide", 1, operands[0])
         if name == "round" and met.kind == "b":
             return operands[0]
         result = getattr(np, name)(*operands)
+        has_floats = any(np.asarray(x).dtype.kind == "f" for x in (*operands, result))
+        if not HAS_FLOAT64 and has_floats and np.float64 in (met, result.dtype):
+            return getattr(np, name)(*(np.asarray(x, FLOAT) for x in operands))
         if met.kind != "f" and result.dtype.kind == "f" and name != "divide":
-            dtype = np.promote_types(met, np.float32)
+            dtype = narrowed(np.promote_types(met, np.float32))
             return getattr(np, name)(*(np.asarray(x, dtype) for x in operands))
         return result
 
@@ -151,7 +155,7 @@ def test_operators_in_place():
     cases = []
     for name in BINARY.split():
         f = getattr(operator, f"i{name.strip('_')}")
-        array = np.array([1, 2, 3, 6], float if name == "truediv" else int)
+        array = np.array([1, 2, 3, 6], FLOAT if name == "truediv" else int)
         x = xp.asarray(array)
         view, before, old = x[...], x.copy(), array.copy()
         assert f(x, 2) is x
@@ -181,7 +185,9 @@ def test_kept_numbers_are_told_apart():
     x = xp.asarray([1, 1, 1])
     numbers = 0.0, -0.0, 0, 1.0, 1, True, 0.0, -0.0
     products = [x * number for number in numbers]
-    assert [str(y.dtype) for y in products] == [np.result_type(int, n).name for n in numbers]
+    assert [str(y.dtype) for y in products] == [
+        narrowed(np.result_type(int, n)).name for n in numbers
+    ]
     assert [bool(np.signbit(y.tolist()[0])) for y in products] == np.signbit(numbers).tolist()
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from oracle import same
+from precision import FLOAT
 
 import cladist as cd
 import cladist.array as xp
@@ -75,7 +76,7 @@ MISTAKES = {
         ("xp.unstack(m, axis=2)", "axis 2"),
     ],
     TypeError: [
-        ("m & m", "float64"),
+        ("m & m", FLOAT.name),
         ("k += 0.5", "uint8"),
         ("m.sum(0, out=xp.zeros(3, dtype=int))", "int64"),
         ("xp.asarray(np.ones(2, np.float16))", "float16"),
@@ -90,7 +91,7 @@ MISTAKES = {
         ("xp.sum(m, axis=0.5)", "0.5"),
         ("m[0.5:]", "slice"),
         ("float(m)", r"\(2, 3\)"),
-        ("m[0, 0].__index__()", "float64"),
+        ("m[0, 0].__index__()", FLOAT.name),
         ("len(m[0, 0])", "rank 0"),
         ("iter(m[0, 0])", "rank 0"),
         ("xp.Tensor([1])", "asarray"),
@@ -116,7 +117,7 @@ MISTAKES = {
     [pytest.param(kinds, *row, id=row[0]) for kinds, rows in MISTAKES.items() for row in rows],
 )
 def test_a_mistake(kinds, statement, cause):
-    m, k = np.ones((2, 3)), np.array([0, 1], np.uint8)
+    m, k = np.ones((2, 3), FLOAT), np.array([0, 1], np.uint8)
     names = {"m": xp.asarray(m), "k": xp.asarray(k)}
     with pytest.raises(cd.Error, match=cause) as caught:
         exec(statement, {"xp": xp, "np": np}, names)

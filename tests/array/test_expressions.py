@@ -10,6 +10,7 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 from oracle import all_same, sample
+from precision import FLOAT
 
 import cladist.array as xp
 
@@ -127,7 +128,7 @@ def gather(draw, x, array, pool):
 
 @step
 def cast(draw, x, array, pool):
-    return f"xp.astype({x} % 17, {some(draw, 'int32', 'int64', 'float32', 'float64')!r})"
+    return f"xp.astype({x} % 17, {some(draw, 'int32', 'int64', 'float32', FLOAT.name)!r})"
 
 
 @step
@@ -156,7 +157,7 @@ def test_random_programs(data):
     draw = data.draw
     shape = draw(st.lists(st.sampled_from([3, 4, 1, 2, 19]), min_size=1, max_size=3))
     shape[:-1] = [min(n, 4) for n in shape[:-1]]
-    dtype = some(draw, np.float64, np.int32, np.float32)
+    dtype = some(draw, FLOAT.type, np.int32, np.float32)
     pool = {"a": sample(shape, dtype), "b": sample(shape[::-1], dtype, seed=1)}
     tensors = {name: xp.asarray(array) for name, array in pool.items()}
     note(f"a = sample({shape}, np.{dtype.__name__}); b = sample({shape[::-1]}, a.dtype, seed=1)")

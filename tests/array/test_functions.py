@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from oracle import DTYPES, all_same, both, pair, same, sample
+from precision import FLOAT, narrowed
 from scipy import ndimage, signal
 
 import cladist.array as xp
@@ -138,7 +139,10 @@ def test_reductions(name):
         x, array = pair((2, 3), dtype)
         for axis in (None, 0) if "arg" in name else (None, 0, (), (-1, 0)):
             found, expected = (getattr(m, name)(a, axis=axis) for m, a in ((xp, x), (np, array)))
-            assert (found.shape, found.dtype) == (np.shape(expected), np.asarray(expected).dtype)
+            assert (found.shape, found.dtype) == (
+                np.shape(expected),
+                narrowed(np.asarray(expected).dtype),
+            )
 
 
 def test_the_options_of_reductions():
@@ -147,7 +151,7 @@ def test_the_options_of_reductions():
         *("xp.sum(b, dtype='u1')", "xp.sum(b)", "b.mean(dtype='f4')", "xp.var(v, correction=1)"),
         *("v.std(ddof=1)", "xp.max(n)", "xp.argmin(n)", "m.sum(0, out=v * 0)"),
         b=np.array([200, 100, 3, 1], np.uint8),
-        n=np.array([1, np.nan, -1, np.nan]),
+        n=np.array([1, np.nan, -1, np.nan], FLOAT),
         rounded=True,
         **ARRAYS,
     )
@@ -160,7 +164,7 @@ def test_running_totals_and_differences():
             "xp.cumulative_sum(m, axis=0, include_initial=True)",
             "m.cumsum()",
         ),
-        *("xp.cumulative_prod(m, axis=-1)", "xp.cumulative_sum(i, dtype='f8')", "m.cumprod(1)"),
+        *("xp.cumulative_prod(m, axis=-1)", "xp.cumulative_sum(i, dtype=v.dtype)", "m.cumprod(1)"),
         *("xp.cumulative_sum(s)", "xp.cumulative_sum(e, axis=0, include_initial=True)"),
         *(
             "xp.diff(m, axis=0, n=2)",
@@ -176,7 +180,7 @@ def test_rounding_and_clipping_methods():
     both(
         *("x.round()", "x.round(1)", "np.round(x, -1)", "k.round(-1)", "k.round(2)", "x.clip(0)"),
         *("np.clip(x, 0, 1)", "x.astype('i2')"),
-        x=np.array([0.25, -17.35, 2.5]),
+        x=np.array([0.25, -17.35, 2.5], FLOAT),
         k=np.array([15, -26, 4], np.int16),
     )
 
@@ -198,7 +202,7 @@ def test_sorting_and_sets():
         *("xp.searchsorted(v, m, sorter=v.argsort())", "xp.isin(m, v)", "xp.isin(2, m)"),
         *("xp.isin(m, v, invert=True)", "xp.unique_all(m)", "xp.unique_counts(n)"),
         *("xp.unique_inverse(m)", "xp.sort(xp.unique_values(m))", "xp.unique_all(e)"),
-        n=np.array([1, np.nan, -np.inf, 1, np.nan]),
+        n=np.array([1, np.nan, -np.inf, 1, np.nan], FLOAT),
         **ARRAYS,
     )
     x, array = pair((3, 4))
@@ -224,6 +228,6 @@ def test_histograms():
     "call", ["roll(x, 1, 0)", "sum(x, 1)", "flip(x, 1)", "stack([x, x], 1)", "zeros(2, 'f4')"]
 )
 def test_an_axis_or_a_dtype_may_come_by_position(call):
-    array = np.arange(6.0).reshape(2, 3)
+    array = np.arange(6, dtype=FLOAT).reshape(2, 3)
     result = eval(f"xp.{call}", {"xp": xp, "x": xp.asarray(array)})
     same(result, eval(f"np.{call}", {"np": np, "x": array}))

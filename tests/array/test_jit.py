@@ -9,6 +9,7 @@ import weakref
 import numpy as np
 import pytest
 from oracle import pair, same
+from precision import FLOAT, HAS_FLOAT64
 
 import cladist as cd
 import cladist.array as xp
@@ -58,11 +59,16 @@ def test_numbers_can_be_computed_and_fed_back():
 def test_new_shapes_types_and_static_values_trace_again():
     f, traces = counted(lambda x, flag=False, name=None: x * (3.0 if flag else 2.0))
     for _ in range(2):
-        for shape, dtype in (4, np.float32), (5, np.float32), (4, np.float64), (0, np.float32):
+        for shape, dtype in (
+            (4, np.float32),
+            (5, np.float32),
+            (4, np.float64 if HAS_FLOAT64 else np.int32),
+            (0, np.float32),
+        ):
             x, array = pair(shape, dtype)
-            same(f(x), array * 2)
-            same(f(x, True), array * 3)
-            same(f(x, flag=False, name="a"), array * 2)
+            same(f(x), array * 2.0)
+            same(f(x, True), array * 3.0)
+            same(f(x, flag=False, name="a"), array * 2.0)
     assert len(traces) == 12
 
 
@@ -159,7 +165,7 @@ def test_methods_have_traces_for_each_object_and_keep_none_alive():
             self.u *= rate
 
     before = xp.device_stats().bytes_in_use
-    first, second = Model(xp.asarray(np.ones(4))), Model(xp.asarray(np.ones(4)))
+    first, second = Model(xp.asarray(np.ones(4, FLOAT))), Model(xp.asarray(np.ones(4, FLOAT)))
     for model in first, first, second:
         model.grow(2.0)
     assert (first.u.tolist(), second.u.tolist()) == ([4] * 4, [2] * 4)
@@ -226,7 +232,7 @@ def test_reading_in_the_trace_is_an_error(read):
 
 
 def test_a_traced_tensor_prints_its_shape():
-    assert xp.jit(repr)(xp.ones(4)) == "Tensor(<traced>, shape=(4,), dtype=float64)"
+    assert xp.jit(repr)(xp.ones(4)) == f"Tensor(<traced>, shape=(4,), dtype={FLOAT})"
 
 
 def test_an_index_is_checked_at_each_call():

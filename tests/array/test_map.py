@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from precision import FLOAT, margin, needs_float64
 
 import cladist as cd
 import cladist.array as xp
 from cladist.array import _map
 
 RNG = np.random.default_rng(5)
-X, Y = RNG.uniform(-3, 3, (2, 37))
+X, Y = RNG.uniform(-3, 3, (2, 37)).astype(FLOAT)
 GAIN = 2.0
 WEIGHTS = np.array([0.5, 1.5, 2.5])
 
@@ -50,11 +51,12 @@ def rich(x, y, scale):
 
 def test_the_language_of_objectives_with_broadcasting():
     got = xp.map(rich, xp.asarray(X)[:, None], Y[::2], 3)
-    assert got.dtype == np.float64
+    assert got.dtype == FLOAT
     wanted = plain(lambda *a: float(np.asarray(rich(*a))), X[:2, None], Y[::2], 3)
-    np.testing.assert_allclose(np.asarray(got)[:2], wanted, 1e-12)
+    np.testing.assert_allclose(np.asarray(got)[:2], wanted, margin(1e-12), margin(0))
 
 
+@needs_float64
 def test_both_precisions_fuse_with_each_other_and_their_neighbours():
     def shape(x):
         return x * 0.1 + 0.7 if x > 0 else x // 0.25
@@ -81,11 +83,13 @@ def test_a_tuple_of_exact_integers_bools_and_floats():
     flag = np.array([False, True, False, True, True])
     got = xp.map(split, n, flag)
     xp.evaluate(*got)
-    assert [each.dtype for each in got] == [np.int64, np.bool_, np.float64]
-    wanted = zip(*map(split, n.tolist(), flag.tolist()), strict=True)
-    assert [each.tolist() for each in got] == list(map(list, wanted))
+    assert [each.dtype for each in got] == [np.int64, np.bool_, FLOAT]
+    *exact, roots = zip(*map(split, n.tolist(), flag.tolist()), strict=True)
+    assert [each.tolist() for each in got[:2]] == list(map(list, exact))
+    np.testing.assert_allclose(got[2], roots, margin(0))
 
 
+@needs_float64
 def test_dtype_sets_the_result_and_a_float_the_arithmetic():
     single = xp.asarray(X, dtype=xp.float32)
     wide = xp.map(math.exp, single, dtype=xp.float64)
@@ -150,7 +154,7 @@ def test_a_time_loop_translates_and_compiles_once(translations):
     assert (len(translations), (counts() - before)[0]) == (1, 0)
     for step in range(20):
         wanted = wanted + 0.5 * np.cos(wanted + step / 10)
-    np.testing.assert_allclose(got, wanted, 1e-12)
+    np.testing.assert_allclose(got, wanted, margin(1e-12), margin(0))
 
 
 @dataclass
@@ -182,7 +186,7 @@ def test_every_kind_of_change_is_noticed_and_compiles_nothing(monkeypatch, trans
     for change in changes:
         change()
         for _ in range(2):
-            np.testing.assert_allclose(xp.map(model, x), model(X), 1e-14)
+            np.testing.assert_allclose(xp.map(model, x), model(X), margin(1e-14), margin(0))
         compilations.append(counts()[0])
     assert len(translations) == len(changes)
     assert len(set(compilations)) == 1

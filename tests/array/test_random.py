@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from oracle import same
+from precision import FLOAT
 from scipy import stats
 
 import cladist as cd
@@ -30,7 +31,7 @@ def test_draws_follow_their_distributions(dtype):
 
 
 def test_parameters_broadcast():
-    loc, scale = np.array([[0.0], [100.0]]), np.array([1.0, 2.0, 0.0])
+    loc, scale = np.array([[0.0], [100.0]], FLOAT), np.array([1.0, 2.0, 0.0], FLOAT)
     standard = np.asarray(xp.random.default_rng(2).standard_normal((2, 3)))
     same(xp.random.default_rng(2).normal(xp.asarray(loc), scale), standard * scale + loc)
     rng = xp.random.default_rng(2)

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from precision import FLOAT, margin, narrowed
 
 import cladist as cd
 import cladist.array as xp
@@ -63,7 +64,7 @@ def test_tensors_of_any_kind_and_place_serve_as_snapshots(sizes_read):
     assert max(sizes_read) == 1
     cost, data = make(np.asarray)
     data |= {"grid": data["grid"].astype(float), "pair": [a.astype(int) for a in data["pair"]]}
-    np.testing.assert_allclose(compiled(BATCH), plain(cost, **data), 1e-12)
+    np.testing.assert_allclose(compiled(BATCH), plain(cost, **data), margin(1e-12))
 
 
 def test_the_range_of_integers_decides_their_checks():
@@ -79,18 +80,18 @@ def test_the_range_of_integers_decides_their_checks():
 def test_a_c_objective_takes_a_tensor_without_a_read():
     source = """cld_real objective(cld_candidate c, cld_env env) {
         return c->slope * env->m[c->k * env->shape.m[1] + 1] + env->shift; }"""
-    m = RNG.normal(size=(2, 3))
+    m = RNG.normal(size=(2, 3)).astype(FLOAT)
     data, reads = {"m": xp.asarray(m).T, "shift": xp.asarray(m)[0, 0]}, xp.device_stats().reads
     compiled = cd.compile(cd.CObjective(source), LINE, data)
     assert xp.device_stats().reads == reads
-    np.testing.assert_array_equal(compiled(BATCH), BATCH["slope"] * m[1] + m[0, 0])
+    np.testing.assert_array_equal(compiled(BATCH), np.array(BATCH["slope"], FLOAT) * m[1] + m[0, 0])
 
 
 def test_a_search_fits_a_tensor_and_takes_a_new_one(sizes_read):
     def error(slope, t, y):
         return np.mean((slope * t - y) ** 2)
 
-    t = xp.asarray(np.linspace(0, 1, 300))
+    t = xp.asarray(np.linspace(0, 1, 300), FLOAT)
     data = {"t": t, "y": 1.5 * t}
     search = cd.Search(error, {"slope": cd.Real(-5, 5)}, data, seed=1, max_generations=60)
     assert search.step(30).x["slope"] == pytest.approx(1.5, abs=1e-3)
@@ -98,7 +99,8 @@ def test_a_search_fits_a_tensor_and_takes_a_new_one(sizes_read):
     search.set_data(y=1.5001 * t)
     assert search.run().x["slope"] == pytest.approx(1.5001, abs=1e-3)
     assert search.result().fun == pytest.approx(
-        (search.result().x["slope"] - 1.5001) ** 2 * np.mean(np.linspace(0, 1, 300) ** 2), abs=1e-18
+        (search.result().x["slope"] - 1.5001) ** 2 * np.mean(np.linspace(0, 1, 300) ** 2),
+        abs=margin(1e-18, 1e-10),
     )
     assert xp.device_stats().compilations == compilations
     assert sizes_read == []
@@ -139,7 +141,8 @@ def host_search():
 def assert_same(tensors, arrays):
     assert list(tensors) == list(arrays)
     for name in "w", "n", "on", "big":
-        np.testing.assert_array_equal(np.asarray(tensors[name]), arrays[name], strict=True)
+        wanted = arrays[name].astype(narrowed(arrays[name].dtype))
+        np.testing.assert_array_equal(np.asarray(tensors[name]), wanted, strict=True)
     assert [SPACE["wood"].values[at] for at in tensors["wood"].tolist()] == list(arrays["wood"])
 
 

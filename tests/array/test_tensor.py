@@ -12,6 +12,7 @@ import threading
 import numpy as np
 import pytest
 from oracle import DTYPES, all_same, both, pair, same, sample
+from precision import FLOAT, narrowed
 
 import cladist as cd
 import cladist.array as xp
@@ -28,12 +29,13 @@ def test_a_round_trip(shape, dtype):
 
 
 def test_scalars_keep_every_bit():
-    values = [-0.0, np.nan, 5e-324, -(2**63), 2**64 - 1, True, np.float32(0.1), np.int8(-128)]
+    least = float(np.finfo(FLOAT).smallest_subnormal)
+    values = [-0.0, np.nan, least, -(2**63), 2**64 - 1, True, np.float32(0.1), np.int8(-128)]
     tensors = [xp.asarray(value) for value in values]
     xp.evaluate(*tensors)
     for x, value in zip(tensors, values, strict=True):
-        assert np.asarray(x).tobytes() == np.asarray(value).tobytes()
-        assert x.dtype == np.asarray(value).dtype
+        wanted = np.asarray(value, FLOAT if type(value) is float else None)
+        assert (np.asarray(x).tobytes(), x.dtype) == (wanted.tobytes(), wanted.dtype)
 
 
 def test_inputs_of_every_kind():
@@ -42,8 +44,8 @@ def test_inputs_of_every_kind():
         same(xp.asarray(value), value)
     same(xp.asarray(array.astype(">f4")), array.astype(np.float32))
     same(xp.asarray(array, dtype=">i2"), array.astype(np.int16))
-    same(xp.asarray(array.astype(np.float16), dtype=float), array)
-    same(xp.asarray(array.astype(object), dtype="float64"), array)
+    same(xp.asarray(array.astype(np.float16), dtype=float), array.astype(float))
+    same(xp.asarray(array.astype(object), dtype="float64"), array.astype(float))
     same(xp.asarray(buffers.array("h", [1, -2])), np.array([1, -2], np.int16))
     odd = np.array([0, 1, 2], np.uint8).view(bool)
     assert np.asarray(xp.asarray(odd)).view(np.uint8).tolist() == [0, 1, 1]
@@ -59,9 +61,9 @@ def test_tensors_in_lists_stay_on_the_device():
 
 def test_asarray_copies_only_when_it_must():
     x, array = pair(3)
-    assert xp.asarray(x) is xp.asarray(x, dtype=float, device=x.device, copy=False) is x
-    assert xp.astype(x, float, copy=False) is x
-    copies = [xp.asarray(x, copy=True), xp.astype(x, float), copy.copy(x), copy.deepcopy([x])[0]]
+    assert xp.asarray(x) is xp.asarray(x, dtype=FLOAT, device=x.device, copy=False) is x
+    assert xp.astype(x, FLOAT, copy=False) is x
+    copies = [xp.asarray(x, copy=True), xp.astype(x, FLOAT), copy.copy(x), copy.deepcopy([x])[0]]
     copies += [pickle.loads(pickle.dumps(x)), xp.asarray(array), x.flatten(), +x]
     expected = array.copy()
     x[...] = array[...] = 77
@@ -98,15 +100,15 @@ def test_the_functions_on_types():
     for a in DTYPES:
         assert getattr(xp, a.name) == a
         for b in DTYPES:
-            assert xp.result_type(a, xp.zeros(0, dtype=b)) == np.result_type(a, b)
+            assert xp.result_type(a, xp.zeros(0, dtype=b)) == narrowed(np.result_type(a, b))
             assert xp.can_cast(a, b) == np.can_cast(a, b)
             assert xp.isdtype(a, b) == (a == b)
         for number in True, 1, 1.0, np.float32(1):
-            assert xp.result_type(number, a) == np.result_type(number, a)
+            assert xp.result_type(number, a) == narrowed(np.result_type(number, a))
         for kind in "bool", "integral", "numeric", ("real floating", "unsigned integer"):
             assert xp.isdtype(a, kind) == np.isdtype(a, kind)
     for name in "bits", "eps", "max", "min", "smallest_normal", "dtype":
-        assert getattr(xp.finfo(xp.ones(1)), name) == getattr(np.finfo(float), name)
+        assert getattr(xp.finfo(xp.ones(1)), name) == getattr(np.finfo(FLOAT), name)
     assert type(xp.finfo(xp.float32).eps) is float
     assert xp.iinfo(xp.uint64).max == 2**64 - 1
 

@@ -31,7 +31,8 @@ static void every_kind_of_variable_reaches_its_best_and_the_search_stops(void **
     expect_mixed_population(search);
     assert_int_equal(result_of(search).reason, CLD_STOP_STAGNATION);
     /* Each variable at its own best, added up by hand. */
-    NEAR(result_of(search).value, 5.01 + 50 + 4 - 1.5 + 20 + 57 + 60 + 1 + 1e-6, 1e-6);
+    NEAR(result_of(search).value, 5.01 + 50 + 4 - 1.5 + 20 + 57 + 60 + 1 + 1e-6,
+         margin(1e-6, 1e-4));
     cld_search_release(search);
 }
 

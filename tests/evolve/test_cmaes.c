@@ -74,7 +74,8 @@ static double needle(const double *x) {
 
 /* pycma takes about 4,000 evaluations on the unrotated one of BBOB. */
 static void a_rotated_ellipsoid_takes_few_evaluations(void **state) {
-    expect_to_reach(pose(ellipsoid, box(N, -5, 5), CLD_FLOAT64), 1e-8, 4700);
+    expect_to_reach(pose(ellipsoid, box(N, -5, 5), CLD_DEFAULT_FLOAT), margin(1e-8, 1e-5),
+                    (int64_t)margin(4700, 6000));
 }
 
 /* A covariance matrix in float32 could not hold this shape. Many runs meet a bound on the way. */
@@ -101,6 +102,7 @@ static double vast_ellipsoid(const double *x) {
 }
 
 static void the_scales_of_genes_and_scores_do_not_matter(void **state) {
+    needs_float64();
     expect_to_reach(pose(tiny_ellipsoid, box(N, -5e-200, 5e-200), CLD_FLOAT64), 1e-208, 5500);
     expect_to_reach(pose(vast_ellipsoid, box(N, -5e307, 5e307), CLD_FLOAT64), 1e192, 5500);
 }
@@ -122,7 +124,7 @@ static double by_the_wall(const double *x) {
 }
 
 static void optima_on_and_beside_bounds_are_found(void **state) {
-    for (cld_dtype dtype = CLD_FLOAT32; dtype <= CLD_FLOAT64; dtype++) {
+    for (cld_dtype dtype = CLD_FLOAT32; dtype <= widest_float(); dtype++) {
         expect_to_reach(pose(slope, box(N, 0, 3), dtype), 0, 3500);
         expect_to_reach(pose(by_the_wall, box(N, 0, 3), dtype), 1e-14, 7000);
     }
@@ -139,7 +141,7 @@ static double rastrigin(const double *x) {
 
 /* Runs of the first size all end in one of the ripples. */
 static void larger_restarts_see_through_ripples(void **state) {
-    expect_to_reach(pose(rastrigin, box(N, -5, 5), CLD_FLOAT64), 1e-8, 100000);
+    expect_to_reach(pose(rastrigin, box(N, -5, 5), CLD_DEFAULT_FLOAT), 1e-8, 100000);
 }
 
 static double constant(const double *x) {
@@ -148,7 +150,7 @@ static double constant(const double *x) {
 
 /* On a plateau every run ends after its few calm rounds, with the spread that it began with. */
 static void narrow_probes_come_between_wide_runs(void **state) {
-    cld_search *search = pose(constant, box(N, -5, 5), CLD_FLOAT64);
+    cld_search *search = pose(constant, box(N, -5, 5), CLD_DEFAULT_FLOAT);
     int64_t narrow = 0;
     int64_t wide = 0;
     for (int sample = 0; sample < 200; sample++) {
@@ -210,7 +212,7 @@ static double mixture(const double *x) {
 }
 
 static void every_kind_that_it_serves_is_solved_in_one_space(void **state) {
-    expect_to_reach(pose(mixture, every_kind(), CLD_FLOAT64), 1e-10, 12000);
+    expect_to_reach(pose(mixture, every_kind(), CLD_DEFAULT_FLOAT), 1e-10, 12000);
 }
 
 enum {
@@ -228,14 +230,14 @@ static void settled_integers_do_not_hold_up_the_others(void **state) {
     cld_space *space;
     OK(cld_space_create(&space));
     OK(cld_space_add_int(space, "n", INTEGERS, 0, 100));
-    expect_to_reach(pose(staircase, space, CLD_FLOAT32), 0, 15000);
+    expect_to_reach(pose(staircase, space, CLD_FLOAT32), 0, (int64_t)margin(15000, 40000));
 }
 
 /* Of three islands only the first holds the user's candidate. */
 static void every_island_starts_at_the_users_candidate(void **state) {
     const double start[] = {-1, 0.99, 1e30, 2e-12, 5, 0.7, 0.29,      0.01,
                             0,  -20,  20,   3,     4, 5,   0x1p40 + 9};
-    cld_search *search = pose(constant, every_kind(), CLD_FLOAT64);
+    cld_search *search = pose(constant, every_kind(), CLD_DEFAULT_FLOAT);
     OK(cld_search_set_start(search, start, 1));
     OK(cld_search_set_int(search, "islands", 3));
     OK(cld_search_set_real(search, "sigma", 1e-9));
@@ -244,7 +246,7 @@ static void every_island_starts_at_the_users_candidate(void **state) {
     for (int64_t i = 0; i < now.count * now.dimension; i++) {
         const int64_t gene = i % now.dimension;
         NEAR(now.candidates[i], start[gene],
-             gene >= 9 ? 1 : 1e-6 * fabs(start[gene]) + (gene == 8) * 1e-12);
+             gene >= 9 ? 1 : 1e-6 * fabs(start[gene]) + (gene == 8) * margin(1e-12, 1e-7));
     }
     free_snapshot(now);
     cld_search_release(search);
@@ -254,7 +256,7 @@ static void samples_are_normal_with_the_chosen_spread(void **state) {
     enum {
         COUNT = 20000
     };
-    cld_search *search = pose(constant, box(N, -5, 5), CLD_FLOAT64);
+    cld_search *search = pose(constant, box(N, -5, 5), CLD_DEFAULT_FLOAT);
     OK(cld_search_set_start(search, (const double[N]){0}, 1));
     OK(cld_search_set_int(search, "population", COUNT));
     OK(cld_search_set_real(search, "sigma", 0.01));
@@ -288,7 +290,7 @@ static void a_large_round_moves_to_its_weighted_mean(void **state) {
     enum {
         COUNT = 3001
     };
-    cld_search *search = pose(sphere, box(N, -5, 5), CLD_FLOAT64);
+    cld_search *search = pose(sphere, box(N, -5, 5), CLD_DEFAULT_FLOAT);
     OK(cld_search_set_start(search, (const double[N]){0}, 1));
     OK(cld_search_set_int(search, "population", COUNT));
     OK(cld_search_set_real(search, "sigma", 0.01));
@@ -324,9 +326,9 @@ static void a_large_round_moves_to_its_weighted_mean(void **state) {
 
 static void the_smallest_populations_converge(void **state) {
     for (int64_t population = 2; population <= 3; population++) {
-        cld_search *search = pose(sphere, box(N, -5, 5), CLD_FLOAT64);
+        cld_search *search = pose(sphere, box(N, -5, 5), CLD_DEFAULT_FLOAT);
         OK(cld_search_set_int(search, "population", population));
-        expect_to_reach(search, 1e-8, 6000);
+        expect_to_reach(search, margin(1e-8, 1e-4), 6000);
     }
 }
 
@@ -342,7 +344,7 @@ static double hidden_well(const double *x) {
 }
 
 static void a_probe_starts_from_an_immigrant(void **state) {
-    cld_search *search = pose(hidden_well, box(N, -5, 5), CLD_FLOAT64);
+    cld_search *search = pose(hidden_well, box(N, -5, 5), CLD_DEFAULT_FLOAT);
     double guest[N];
     OK(cld_search_step(search, 3000));
     assert_true(result_of(search).value >= 0);

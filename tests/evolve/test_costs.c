@@ -1,10 +1,12 @@
 /* What a generation and a repeated search ask of the device, for every algorithm. The counts do not
  * depend on the clock. */
+#include "evolve/algorithms/nsga.h"
 #include "evolve/search.h"
 #include "support/subjects.h"
 
 enum {
-    GENERATIONS = 24
+    GENERATIONS = 24,
+    POOL = 60 /* an island's parents and children */
 };
 
 /* The most launches of one generation, without the one by which the host looks at it. A GPU cuts a
@@ -16,10 +18,21 @@ static const struct {
                {"anneal", 2, 2},   {"nsga2", 9, 12}, {"nsga3", 10, 13}, {"tour-eax", 3, 3},
                {"tour-aco", 2, 2}, {"tour-ga", 1, 1}};
 
+/* Narrow groups cut the pool into two tiles. Each of three sorts then merges once more, and the
+ * steps that one group ran together are launched one by one. */
+static uint64_t for_a_second_tile(void) {
+    if (goal_count() == 1 || context->device.max_group_size >= POOL)
+        return 0;
+    const uint64_t ranking = context->device.info.is_gpu;
+    const uint64_t niches = strcmp(tested->name, "nsga3") == 0 ? 1 + CLD_NICHE_KEYS : 0;
+    return 3 + ranking + niches + (CLD_THINNING_STEPS - 1);
+}
+
 static uint64_t budget(void) {
     for (size_t i = 0; i < CLD_COUNT(budgets); i++)
         if (strcmp(budgets[i].name, tested->name) == 0)
-            return context->device.info.is_gpu ? budgets[i].on_gpu : budgets[i].on_cpu;
+            return (context->device.info.is_gpu ? budgets[i].on_gpu : budgets[i].on_cpu) +
+                   for_a_second_tile();
     fail_msg("%s has no budget of launches", tested->name);
     return 0;
 }

@@ -29,7 +29,7 @@ static const char source[] =
     "    for (int i = 1; i < 6; i++) bowl += (c->x[i] - 0.3) * (c->x[i] - 0.3);\n"
     "    env->second = -(1 - x) * (1 - x) - bowl;\n"
     "    switch (env->mode) {\n"
-    "    case 1: env->second *= 0x1p200; return x * 0x1p-40;\n"
+    "    case 1: env->second *= sizeof x == 8 ? 0x1p200 : 0x1p50; return x * 0x1p-40;\n"
     "    case 2: env->second = floor(9 * x) - floor(30 * bowl); return floor(9 * x);\n"
     "    case 3: env->second = 7; return 7;\n"
     "    case 4: return 7;\n"
@@ -51,7 +51,7 @@ static cld_search *make(mode chosen, int64_t population) {
     cld_tensor *tensor;
     cld_search *search;
     OK(cld_tensor_create(&tensor, context, CLD_INT32, 0, NULL, &(int32_t){(int32_t)chosen}));
-    OK(cld_objective_create(&objective, context, space, CLD_FLOAT64, source));
+    OK(cld_objective_create(&objective, context, space, CLD_DEFAULT_FLOAT, source));
     OK(cld_objective_set_data(objective, "mode", tensor));
     OK(cld_objective_add_goal(objective, "second", CLD_MAXIMIZE));
     OK(cld_objective_set_noisy(objective, chosen >= NOISY));
@@ -112,7 +112,7 @@ static void expect_on_the_curve(int first, int last) {
     /* NSGA-III spaces angles evenly: its last direction before an axis meets the curve at 0.85. */
     const double widest = strcmp(algorithm, "nsga2") == 0 ? 2 * spacing : 0.15 + spacing;
     for (int i = first; i <= last; i++) {
-        SAME(front.values[i][1], second_goal(front.x[i]));
+        NEAR(front.values[i][1], second_goal(front.x[i]), margin(0, 1e-6));
         assert_true(i == first || hypot(front.values[i][0] - front.values[i - 1][0],
                                         front.values[i][1] - front.values[i - 1][1]) < widest);
     }
@@ -150,7 +150,8 @@ static void a_collapsed_front_gives_no_nan(void **state) {
 
     /* Only the second goal can keep this one going. */
     run_to_the_end(CONSTANT_FIRST);
-    assert_true(front.count == 1 && front.values[0][0] == 7 && front.values[0][1] > -1e-12);
+    assert_true(front.count == 1 && front.values[0][0] == 7 &&
+                front.values[0][1] > -margin(1e-12, 1e-9));
 
     run_to_the_end(INFINITE_ENDS);
     assert_true(front.count == POPULATION && front.values[0][1] == -INFINITY &&
@@ -162,7 +163,7 @@ static void the_front_is_feasible_or_else_the_least_violating(void **state) {
     run_to_the_end(FENCED);
     int64_t left = 0;
     for (int i = 0; i < front.count; i++) {
-        assert_true(front.violations[i] == 0 && fabs(front.x[i][0] - 0.5) >= 0.2);
+        assert_true(front.violations[i] == 0 && fabs(as_real(front.x[i][0] - 0.5)) >= 0.2);
         left += front.x[i][0] < 0.5;
     }
     assert_true(left > 10 && front.count - left > 5);

@@ -129,7 +129,7 @@ static void each_island_keeps_exactly_its_best(void **state) {
             assert_memory_equal(after.values + first, before.values + first,
                                 ELITES * sizeof(double));
             for (int i = first; i < first + ELITES; i++)
-                SAME(after.candidates[i] - 100, after.values[i]);
+                SAME(as_real(after.candidates[i] - 100), after.values[i]);
         }
         assert_int_equal(result_of(search).evaluations,
                          ISLANDS * (SIZE + generation * (SIZE - ELITES)));

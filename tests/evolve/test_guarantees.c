@@ -145,11 +145,12 @@ static void all_nan_is_a_status(void **state) {
 
 static void a_constant_objective_stalls_safely(void **state) {
     cld_search *search = bowl_search(CONSTANT, 3, 101);
+    const double tenth = as_real(0.1);
     OK(cld_search_run(search));
     assert_int_equal(result_of(search).reason, CLD_STOP_STAGNATION);
     for (int64_t i = 0; i < cld_search_history_length(search); i++) {
         const cld_record record = record_of(search, i);
-        assert_true(record.best == 0.1 && record.mean == 0.1 && record.worst == 0.1);
+        assert_true(record.best == tenth && record.mean == tenth && record.worst == tenth);
     }
     cld_search_release(search);
 }
@@ -186,7 +187,7 @@ static void feasible_beats_infeasible_and_then_less_violation_wins(void **state)
     OK(cld_search_run(search));
     OK(cld_search_get_best(best, search));
     assert_true(record_of(search, 0).feasible == 0 && isnan(record_of(search, 0).mean));
-    assert_true(result_of(search).feasible && best[0] >= 4.99);
+    assert_true(result_of(search).feasible && best[0] >= as_real(4.99));
     NEAR(result_of(search).value, 3.99 * 3.99, 0.01);
     cld_search_release(search);
 
@@ -253,7 +254,7 @@ static void noise_is_shared_and_does_not_flatter_the_result(void **state) {
     const snapshot now = take_snapshot(search);
     const double noise = now.values[0] - bowl(now.candidates, 3);
     for (int64_t i = 0; i < now.count; i++)
-        NEAR(now.values[i] - bowl(now.candidates + 3 * i, 3), noise, 1e-12);
+        NEAR(now.values[i] - bowl(now.candidates + 3 * i, 3), noise, margin(1e-12, 5e-5));
     assert_true(fabs(noise) > 1e-6);
     if (goal_count() == 1) {
         double best[3];
@@ -287,7 +288,7 @@ static void odd_populations_and_spaces_work(void **state) {
         }
         const cld_record last = record_of(search, generations);
         assert_true(last.feasible == population && last.worst == worst);
-        NEAR(last.mean, sum / (double)population, 1e-9 * last.mean);
+        NEAR(last.mean, sum / (double)population, margin(1e-9, 1e-3) * last.mean);
         assert_true(result_of(search).value <= last.best);
         assert_true(generations < 100 || result_of(search).value < record_of(search, 0).best);
         free_snapshot(now);
@@ -298,7 +299,9 @@ static void odd_populations_and_spaces_work(void **state) {
 static void a_population_beyond_memory_is_refused_before_any_work(void **state) {
     cld_search *search = bowl_search(BOWL, 10000, CLD_MAX_POPULATION);
     const cld_context_stats before = current_stats();
-    FAILS(cld_search_run(search), CLD_ERROR_LIMIT, "a population of 1073741824 with 80000 bytes");
+    FAILS(cld_search_run(search), CLD_ERROR_LIMIT,
+          widest_float() == CLD_FLOAT64 ? "a population of 1073741824 with 80000 bytes"
+                                        : "a population of 1073741824 with 40000 bytes");
     assert_int_equal(current_stats().allocations, before.allocations);
     assert_int_equal(current_stats().compilations, before.compilations);
     FAILS(cld_search_set_int(search, "population", INT64_MAX), CLD_ERROR_LIMIT,
@@ -323,7 +326,7 @@ static void a_new_objective_scores_the_population_again(void **state) {
     if (goal_count() > 1)
         OK(cld_objective_add_goal(broken, "again", CLD_MINIMIZE));
     FAILS(cld_search_set_objective(search, broken), CLD_ERROR_COMPILE, "nonsense");
-    SAME(result_of(search).value, 0.1);
+    SAME(result_of(search).value, as_real(0.1));
 
     const uint64_t compilations = current_stats().compilations;
     cld_objective *objective = bowl_objective(BOWL, 3);
@@ -345,7 +348,7 @@ static void a_new_objective_scores_the_population_again(void **state) {
     assert_int_equal(result_of(search).generations, 30);
     assert_true(result_of(search).value < least / 10);
     assert_int_equal(cld_search_history_length(search), 31);
-    SAME(record_of(search, 4).best, 0.1);
+    SAME(record_of(search, 4).best, as_real(0.1));
     SAME(record_of(search, 5).best, least);
     free_snapshot(before);
     free_snapshot(after);

@@ -48,7 +48,7 @@ static void compiler_errors_name_the_users_line(void **state) {
 }
 
 static void data_has_names_types_and_shapes_and_compiles_once(void **state) {
-    for (cld_dtype dtype = CLD_FLOAT32; dtype <= CLD_FLOAT64; dtype++) {
+    for (cld_dtype dtype = CLD_FLOAT32; dtype <= widest_float(); dtype++) {
         cld_objective *objective = objective_for(
             dtype,
             "cld_real last(CLD_DATA cld_real *table, long count) { return table[count - 1]; }\n"

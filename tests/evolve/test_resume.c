@@ -107,6 +107,8 @@ static void it_goes_on_alike_on_a_larger_device(void **state) {
 
 /* Each was saved after 10 generations of subject_search(BOWL), and is never made again. */
 static void a_file_of_version_1_opens_whole(void **state) {
+    if (!tested->is_tour)
+        needs_float64(); /* in which it was saved */
     char name[64];
     snprintf(name, sizeof name, "checkpoint-1/%s", tested->name);
     cld_search *search = restored(BOWL, unpack_fixture(name));

@@ -246,7 +246,7 @@ static void a_default_population_leaves_room_for_its_scratch(void **state) {
 }
 
 static void the_ga_solves_a_space_of_every_kind_without_leaving_it(void **state) {
-    for (cld_dtype dtype = CLD_FLOAT32; dtype <= CLD_FLOAT64; dtype++) {
+    for (cld_dtype dtype = CLD_FLOAT32; dtype <= widest_float(); dtype++) {
         cld_search *search = mixed_search(dtype, CLD_BY_ITEM, CLD_PLACE_AUTO, 300);
         for (int round = 0; round < 20; round++) {
             OK(cld_search_set_real(search, "mutation_rate", round < 5 ? 1 : 0.01));

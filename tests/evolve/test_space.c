@@ -139,7 +139,7 @@ static void a_start_comes_first_with_its_subsets_in_order(void **state) {
     double wanted[MIXED_DIMENSION];
     memcpy(wanted, inside, sizeof inside);
     memcpy(wanted + AT_TEAM, (const double[]){30, 50, 40, 1, 6}, 5 * sizeof(double));
-    for (cld_dtype dtype = CLD_FLOAT32; dtype <= CLD_FLOAT64; dtype++) {
+    for (cld_dtype dtype = CLD_FLOAT32; dtype <= widest_float(); dtype++) {
         cld_search *search = mixed_search(dtype, CLD_BY_ITEM, CLD_PLACE_AUTO, 5);
         OK(cld_search_set_start(search, inside, 1));
         OK(cld_search_step(search, 0));

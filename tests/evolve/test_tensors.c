@@ -1,5 +1,6 @@
 /* Candidates and scores as tensors, against the same as doubles on the host. */
 #include "support/mixed.h"
+#include "tensor/dtype.h"
 
 enum {
     ISLANDS = 3,
@@ -12,10 +13,10 @@ static const struct {
     int at, size;
     cld_dtype dtype;
 } variables[] = {{"flag", AT_FLAG, 19, CLD_BOOL},
-                 {"x", AT_X, 5, CLD_FLOAT64},
+                 {"x", AT_X, 5, CLD_DEFAULT_FLOAT},
                  {"n", AT_N, 3, CLD_INT32},
                  {"big", AT_BIG, CLD_SCALAR, CLD_INT64},
-                 {"gauge", AT_GAUGE, CLD_SCALAR, CLD_FLOAT64},
+                 {"gauge", AT_GAUGE, CLD_SCALAR, CLD_DEFAULT_FLOAT},
                  {"team", AT_TEAM, 3, CLD_INT32}};
 
 /* The tensor holds `size` columns of the host's table, from `first` on. It is released. */
@@ -25,16 +26,14 @@ static void expect_columns(cld_tensor *tensor, const double *first, int64_t rows
     assert_int_equal(cld_tensor_shape(tensor)[0], rows);
     const int64_t columns = cld_max(size, 1);
     assert_int_equal(cld_tensor_count(tensor), rows * columns);
-    cld_tensor *reals;
-    double *got = doubles(rows * columns);
-    OK(cld_tensor_cast(&reals, tensor, CLD_FLOAT64));
-    OK(cld_tensor_read(got, (size_t)(rows * columns) * sizeof *got, reals));
+    const cld_dtype dtype = cld_tensor_dtype(tensor);
+    void *elements = doubles(rows * columns);
+    OK(cld_tensor_read(elements, (size_t)(rows * columns) * cld_dtype_size(dtype), tensor));
     for (int64_t i = 0; i < rows * columns; i++) {
         const double wanted = first[i / columns * width + i % columns];
-        assert_true(got[i] == wanted || (isnan(got[i]) && isnan(wanted)));
+        SAME(cld_dtype_load(dtype, elements, i), dtype == CLD_FLOAT32 ? (float)wanted : wanted);
     }
-    free(got);
-    cld_tensor_release(reals);
+    free(elements);
     cld_tensor_release(tensor);
 }
 
@@ -72,9 +71,11 @@ static cld_search *host_search(int *goals) {
     cld_objective *objective;
     cld_search *search;
     if (goals != NULL)
-        OK(cld_objective_create_batch(&objective, context, space, CLD_FLOAT64, score_batch, goals));
+        OK(cld_objective_create_batch(&objective, context, space, CLD_DEFAULT_FLOAT, score_batch,
+                                      goals));
     else
-        OK(cld_objective_create_host(&objective, context, space, CLD_FLOAT64, score_rows, NULL));
+        OK(cld_objective_create_host(&objective, context, space, CLD_DEFAULT_FLOAT, score_rows,
+                                     NULL));
     const bool is_front = goals != NULL && *goals > 1;
     if (is_front)
         OK(cld_objective_add_goal(objective, "second", CLD_MAXIMIZE));
@@ -119,7 +120,9 @@ static void the_population_is_a_snapshot_that_stays_on_the_device(void **state) 
     cld_search_release(search);
 
     for (size_t v = 0; v < CLD_COUNT(variables); v++) {
-        assert_int_equal(cld_tensor_dtype(tensors[v]), variables[v].dtype);
+        const cld_dtype dtype = variables[v].dtype;
+        assert_int_equal(cld_tensor_dtype(tensors[v]),
+                         dtype == CLD_DEFAULT_FLOAT ? widest_float() : dtype);
         expect_columns(tensors[v], then.candidates + variables[v].at, SLOTS, variables[v].size,
                        MIXED_DIMENSION);
     }

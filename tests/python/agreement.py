@@ -4,18 +4,21 @@ import inspect
 import warnings
 
 import numpy as np
+from precision import FLOAT, margin
 
 import cladist as cd
 from cladist import _devices, _native
 
 CANDIDATES = 23  # not a multiple of any lane width
+TOLERANCE = margin(1e-11)
 
 
 def draw(variable, rng):
     """Return a value as an objective gets it in a plain call."""
     size = variable.shape or None
     if isinstance(variable, cd.Real):
-        return rng.uniform(variable.low, variable.high, size)
+        value = np.asarray(rng.uniform(variable.low, variable.high, size), FLOAT)
+        return value.astype(float) if size else float(value)
     if isinstance(variable, cd.Int):
         value = rng.integers(variable.low, variable.high, size, endpoint=True)
         return value if size else int(value)
@@ -53,7 +56,7 @@ def call(function, values):
         return function(**given)
 
 
-def agree(function, space, data=None, *, tolerance=1e-11, count=CANDIDATES, **options):
+def agree(function, space, data=None, *, tolerance=TOLERANCE, count=CANDIDATES, **options):
     candidates = sample(space, count)
     compiled = cd.compile(function, space, data, **options)
     wanted = np.array([call(function, one | (data or {})) for one in candidates], float)
@@ -83,7 +86,7 @@ def agree_all(cases, space, **options):
     got = cd.compile(together, space, **options)(batch(candidates)).reshape(len(candidates), -1)
     for case, label, ours in zip(cases, labels, got.T, strict=True):
         theirs = [digest(call(case, one)) for one in candidates]
-        np.testing.assert_allclose(ours, theirs, 1e-11, 1e-11, err_msg=label)
+        np.testing.assert_allclose(ours, theirs, TOLERANCE, TOLERANCE, err_msg=label)
 
 
 def in_eights(cases):

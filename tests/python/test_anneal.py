@@ -4,11 +4,13 @@ import itertools
 
 import numpy as np
 import pytest
+from precision import HAS_FLOAT64, margin
 from scipy.optimize import linear_sum_assignment
 
 import cladist as cd
 
 CITIES = 14
+VAST = 1e200 if HAS_FLOAT64 else 1e25
 ORDER = {"order": cd.Permutation(CITIES)}
 
 
@@ -60,7 +62,8 @@ def test_a_delta_changes_nothing_but_the_work():
 
 def test_a_delta_that_is_wrong_or_fails_is_an_error():
     anneal = cd.Anneal(moves="inversion", delta=inversion)
-    for error in 1, 10**6:
+    # In float32, an error of a few units passes for the rounding of a length near 15,000.
+    for error in margin(1, 10), 10**6:
         with pytest.raises(cd.EvaluationError, match=r"delta\(\) disagrees with the objective"):
             tour_search(anneal, error)
     with pytest.raises(AssertionError, match="assert error >= 0"):
@@ -107,7 +110,7 @@ def test_a_delta_for_wide_integers_is_told_of_every_change():
     assert list(result.x["n"]) == list(goal)
 
 
-@pytest.mark.parametrize(("value_unit", "weight_unit"), [(1, 1), (1e-200, 1e20), (1e200, 1e-20)])
+@pytest.mark.parametrize(("value_unit", "weight_unit"), [(1, 1), (1 / VAST, 1e20), (VAST, 1e-20)])
 def test_a_knapsack_is_solved_at_any_scale(value_unit, weight_unit):
     weights = np.random.default_rng(3).integers(10, 200, 60)
     profits, capacity = weights + 20, int(weights.sum()) // 4
@@ -135,7 +138,9 @@ def test_reals_are_polished_beside_a_subset():
     groups = [points[list(group)] for group in itertools.combinations(range(16), 5)]
     least = min(5 * group.var(axis=0).sum() for group in groups)
     space = {"members": cd.Subset(16, 5), "centre": cd.Real(-3, 3, size=2)}
-    assert cd.minimize(spread, space, algorithm="anneal", seed=1).fun == pytest.approx(least, 1e-9)
+    assert cd.minimize(spread, space, algorithm="anneal", seed=1).fun == pytest.approx(
+        least, margin(1e-9)
+    )
 
 
 def test_ask_and_tell_take_one_move_a_generation():

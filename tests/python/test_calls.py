@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from precision import FLOAT
 
 import cladist as cd
 import cladist.array as xp
@@ -90,7 +91,7 @@ def test_a_dropped_search_frees_its_memory_without_the_collector():
 
 
 def test_a_search_keeps_the_values_that_a_tensor_had():
-    y = xp.asarray(2 * T)
+    y = xp.asarray(2 * T, FLOAT)
     search = cd.Search(IN_C, SPACE, {"t": T, "y": y}, seed=1, target=1e-4)
     y[...] = 0
     y += 1

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 from command import ROOT
 from lasting import DATA, SPACE, both, fenced, state
+from precision import HAS_FLOAT64, margin, needs_float64
 
 import cladist as cd
 import cladist.array as xp
@@ -75,7 +76,7 @@ def test_a_search_moves_between_devices(tmp_path, algorithm):
         assert left.device == device.name
         assert left.nit == before.nit + 30
         assert (left.violation, left.fun) <= (before.violation, before.fun)
-        assert left.fun == pytest.approx(fenced(**left.x, **DATA), rel=1e-12)
+        assert left.fun == pytest.approx(fenced(**left.x, **DATA), rel=margin(1e-12))
 
 
 def test_ask_and_tell_resume(tmp_path):
@@ -162,7 +163,8 @@ def test_what_is_refused_stays_untouched(tmp_path, monkeypatch):
     assert "data differs" in refusal(data={"aim": [1.0, -2.0, 0.6]})
     assert "objective differs" in refusal(lambda x, n, aim: x[0])
     assert "directions differ" in refusal(directions="max")
-    assert "float64, and this one in float32" in refusal(dtype="float32")
+    if HAS_FLOAT64:
+        assert "float64, and this one in float32" in refusal(dtype="float32")
     assert "seed 1, and this search has 2" in refusal(seed=2)
     assert "algorithm 'de', and this search has 'pso'" in refusal(algorithm="pso")
     with monkeypatch.context() as patch:
@@ -191,6 +193,7 @@ def test_a_failing_save_costs_no_result(tmp_path):
     assert result.nit == 20
 
 
+@needs_float64
 def test_a_file_of_version_1_opens(tmp_path):
     """It holds `saved(path, generations=10, seed=5)`, and is never made again."""
     path = tmp_path / "search.cld"

@@ -12,6 +12,7 @@ import pytest
 from command import BUILD, edges
 from lasting import DATA, SPACE, both, fenced, state
 from launcher import ENVIRONMENT, MPIRUN, needs_mpi
+from precision import margin
 
 import cladist as cd
 
@@ -59,8 +60,8 @@ def test_a_job_is_reproducible_and_all_ranks_have_its_best(found):
     assert len({first.history.tobytes() for first, _ in found["seeded"]}) == 3
     result = agreed([first for first, _ in found["seeded"]])
     assert result.reason == "stagnation"
-    assert result.fun == pytest.approx(18, rel=1e-9)
-    assert result.fun == pytest.approx(fenced(**result.x, **DATA), rel=1e-12)
+    assert result.fun == pytest.approx(18, rel=margin(1e-9))
+    assert result.fun == pytest.approx(fenced(**result.x, **DATA), rel=margin(1e-12))
     assert f"3 of the ranks on {result.device}" in repr(result)
 
 
@@ -83,7 +84,7 @@ def test_the_front_is_that_of_all_populations(found):
     assert result.fun.tolist() == np.array(front).tolist()
     middle = len(front) // 2
     candidate = {name: column[middle] for name, column in result.x.items()}
-    assert both(**candidate, **DATA) == pytest.approx(front[middle], rel=1e-12)
+    assert both(**candidate, **DATA) == pytest.approx(front[middle], rel=margin(1e-12))
 
 
 @needs_mpi
@@ -91,7 +92,7 @@ def test_a_tour_is_shared_and_rank_0_writes_the_files(found, folder):
     cities, first = found["tour"][0]
     assert all(result.x.tolist() == first.x.tolist() for _, result in found["tour"])
     length = sum(math.dist(cities[a], cities[b]) for a, b in edges(first.x.tolist()))
-    assert first.fun == pytest.approx(length, rel=1e-12)
+    assert first.fun == pytest.approx(length, rel=margin(1e-12))
     assert (folder / "report.html").read_text().count(first.device) >= 3
     assert f",{first.nfev}," in (folder / "log.csv").read_text().splitlines()[-1]
 

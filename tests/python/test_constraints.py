@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from precision import margin
 
 import cladist as cd
 
@@ -99,7 +100,7 @@ def test_a_helper_called_twice_states_two_constraints():
     result = cd.maximize(volume, [(0, 9)] * 3, seed=1)
     assert result.feasible
     assert list(result.violations.values()) == [0, 0, 0]
-    assert result.fun == pytest.approx(2 * 3 * 2.01, rel=1e-12)
+    assert result.fun == pytest.approx(2 * 3 * 2.01, rel=margin(1e-12))
 
 
 def test_a_plain_call_does_nothing():

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from agreement import agree, batch, compilations, sample
+from precision import margin
 
 import cladist as cd
 
@@ -120,7 +121,9 @@ def test_callables_of_every_kind():
     ]
     for function in functions:
         wanted = [function(x=one["x"]) for one in candidates]
-        np.testing.assert_allclose(cd.compile(function, X)(batch(candidates)), wanted, 1e-12)
+        np.testing.assert_allclose(
+            cd.compile(function, X)(batch(candidates)), wanted, margin(1e-12)
+        )
 
 
 def test_ragged_lists_and_records():

@@ -16,6 +16,7 @@ import numpy as np
 import pytest
 from agreement import batch, call, sample
 from hypothesis import HealthCheck, given, note, settings
+from precision import needs_float64
 from programs import DATA, SPACE, programs
 
 import cladist as cd
@@ -125,6 +126,7 @@ def compare(path):
     return Counter({form: 1, "scored": len(scored), "failed": len(failed)})
 
 
+@needs_float64  # Values from FINEST to LARGEST take 32 bits.
 @pytest.mark.parametrize("form", ["lanes", "scalar"])
 def test_generated_programs(form, tmp_path):
     seen, numbers = Counter(), itertools.count()

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from command import BUILD, ROOT, edges, haversine
+from precision import margin
 from scipy import stats
 
 import cladist.array as xp
@@ -244,8 +245,8 @@ def test_predator_prey_is_the_same_in_c_and_python(tmp_path):
 def test_predator_prey_draws_once_for_each_reaction():
     react = runpy.run_path(str(EXAMPLES / "predator_prey.py"))["react"]
     u, v, dt = 4000.0, 2000.0, 0.1
-    start = [xp.full((200, 300), count, dtype=xp.float64) for count in (u, v)]
-    cells = np.reshape(react(*start, dt, xp.random.default_rng(1)), (2, -1))
+    start = [xp.full((200, 300), count) for count in (u, v)]
+    cells = np.reshape(react(*start, dt, xp.random.default_rng(1)), (2, -1)).astype(float)
 
     # Births, starvation, predation and deaths: their rates, and what each does to the two counts.
     rates = dt * np.array([u, u * u / 10000, u * v / (u + 3000), 0.6 * v])
@@ -259,8 +260,10 @@ def test_predator_prey_conserves_mass_without_reactions(tmp_path):
     fields = runpy.run_path(str(EXAMPLES / "predator_prey.py"))["simulate"](50, pace=0.0)
     totals, _ = predator_prey_in_c(tmp_path, 50, 0)
     for field, total, start in zip(fields, totals, (1285.7, 3734.7), strict=True):
-        assert math.fsum(field.flat) == pytest.approx(start * field.size, rel=1e-15, abs=0)
-        assert total == pytest.approx(start * field.size, rel=1e-12)
+        assert math.fsum(field.flat) == pytest.approx(
+            start * field.size, rel=margin(1e-15, 1e-7), abs=0
+        )
+        assert total == pytest.approx(start * field.size, rel=margin(1e-12, 1e-7))
         # Independent walkers give Poisson counts. Euler's step adds about a third to the variance.
         assert 1 < field.var() / start < 1.5
 

@@ -6,6 +6,7 @@ import math
 import matplotlib
 import numpy as np
 import pytest
+from precision import margin
 
 import cladist as cd
 from cladist._front import plot_front
@@ -44,7 +45,8 @@ def test_all_five_pieces_of_zdt3_are_covered_almost_as_well_as_can_be():
     for seed in range(3):
         result = cd.minimize(zdt3, [(0, 1)] * 30, population=100, max_evaluations=25_000, seed=seed)
         assert (result.algorithm, result.nfev, result.x.shape) == ("nsga2", 25_000, (100, 30))
-        assert result.fun == pytest.approx(np.array([zdt3(x) for x in result.x]))
+        values = np.array([zdt3(x) for x in result.x])
+        assert result.fun == pytest.approx(values, rel=1e-6, abs=margin(1e-12))
         assert igd(result.fun, truth) < 1.15 * evenly_spaced
 
 

@@ -8,6 +8,7 @@ import math
 import numpy as np
 import pytest
 from agreement import agree, batch, sample
+from precision import FLOAT, HAS_FLOAT64, margin, needs_float64
 
 import cladist as cd
 from cladist import _devices
@@ -144,7 +145,7 @@ def test_a_loop_whose_order_matters_is_not_shared(function):
     assert "CLD_PARALLEL_FOR" not in agree(function, space, count=2).source
 
 
-@pytest.mark.parametrize("scale", [3.0, 1e15])
+@pytest.mark.parametrize("scale", [3.0, pytest.param(1e15, marks=needs_float64)])
 def test_a_loop_of_sines_starts_again_after_a_huge_argument(scale):
     def waves(x, scales):
         total, last, kept = x[2], 0.0, np.zeros(19)
@@ -158,6 +159,7 @@ def test_a_loop_of_sines_starts_again_after_a_huge_argument(scale):
     assert ("cld_quick_sin" in agree(waves, SPACE, {"scales": scales}, count=3).source) == ON_GPU
 
 
+@needs_float64
 def test_a_loop_that_a_wrong_sine_could_lead_astray_is_not_tried():
     def astray(x):
         sums, total = np.ones(20), 0.0
@@ -224,7 +226,7 @@ def test_candidates_in_lanes_return_at_different_places():
     assert ("cld_vreal objective" in compiled.source) != ON_GPU
     candidates = sample(SPACE)
     wanted = [max(c["x"][1] - 1, 0) * (not (c["on"] and c["x"][0] > 1)) for c in candidates]
-    np.testing.assert_allclose(compiled.evaluate(batch(candidates))[1], wanted, atol=1e-12)
+    np.testing.assert_allclose(compiled.evaluate(batch(candidates))[1], wanted, atol=margin(1e-12))
 
 
 @pytest.mark.skipif(ON_GPU, reason="a GPU has no lanes")
@@ -251,15 +253,18 @@ def test_neighbours_in_lanes_do_not_disturb_elementary_functions():
             result = np.where(case == at, function(v), result)
         return result
 
-    sizes = [0.0, 1e-300, 1e-9, 0.3, 0.99, 1.0, 2.5, 50.5, 800.0, 1e9, 1e200]
+    tiny, vast = (1e-300, 1e200) if HAS_FLOAT64 else (2.0**-80, 2.0**120)
+    sizes = np.array([0.0, tiny, 1e-9, 0.3, 0.99, 1.0, 2.5, 50.5, 800.0, 1e9, vast], FLOAT)
     values = np.random.default_rng(1).permutation([*sizes, *np.negative(sizes)])
-    compiled = cd.compile(apply, {"v": cd.Real(-1e200, 1e200), "case": cd.Int(0, 99)})
+    compiled = cd.compile(apply, {"v": cd.Real(-vast, vast), "case": cd.Int(0, 99)})
     assert ("cld_vreal objective" in compiled.source) != ON_GPU
     for case, function in enumerate(functions):
         with np.errstate(all="ignore"):
             wanted = function(values)
         got = compiled({"v": values, "case": np.full(len(values), case)})
-        np.testing.assert_allclose(got, wanted, 1e-14, err_msg=str(function))
+        np.testing.assert_allclose(
+            got, wanted, margin(1e-14), margin(0, 1e-37), err_msg=str(function)
+        )
 
 
 def test_working_arrays_stay_within_their_memory():
@@ -269,6 +274,13 @@ def test_working_arrays_stay_within_their_memory():
         return sorted(kept)[-1] + np.sort(np.outer(x, T).ravel()[::150])[n]
 
     agree(sorts, SPACE, count=5)
+
+
+@pytest.mark.skipif(HAS_FLOAT64, reason="a device with doubles divides float32 for speed")
+def test_quotients_are_exact_where_float32_is_all():
+    whole = np.arange(1.0, 200)
+    compiled = cd.compile(lambda a, b: a / b, dict.fromkeys("ab", cd.Real(1, 999)))
+    assert set(compiled({"a": 3 * whole, "b": whole})) == {3}
 
 
 def test_a_large_angle_leaves_the_other_lanes_alone():

@@ -11,9 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from agreement import agree, agree_all, in_eights
+from precision import HAS_FLOAT64
 
 import cladist as cd
 
+# Remainders and roundings jump at these, so for float32 they are ones that it holds exactly.
+STEP, HALF_CENT, TIE = (0.3, 0.005, 2.675) if HAS_FLOAT64 else (0.375, 0.125, 2.625)
 NUMBERS = {"a": cd.Real(-5, 5), "b": cd.Real(0.1, 3), "m": cd.Int(-9, 9), "n": cd.Int(1, 7)}
 VECTOR = {"x": cd.Real(-2, 2, 6), "p": cd.Permutation(6)}
 SHIFT = -3
@@ -21,10 +24,10 @@ GRID = [[1, 2], [3, 4]]
 
 ARITHMETIC = [
     lambda a, b, m, n: [m // n, m // -n, m % n, m % -n, m / n, -m // 2, m % SHIFT, m // SHIFT],
-    lambda a, b, m, n: [a // b, a // -b, a % b, a % -b, m // b, m % 0.3, *divmod(a, n)],
+    lambda a, b, m, n: [a // b, a // -b, a % b, a % -b, m // b, m % STEP, *divmod(a, n)],
     lambda a, b, m, n: [m**2, m**n, n**m, (-2) ** n, b**a, a**n, a**-2, b**0.5, -(a**2), 2**-n],
     lambda a, b, m, n: [round(a), round(m / 2), round(a, 1), round(m / 8, 2), round(m * 5, -1)],
-    lambda a, b, m, n: [round(m * 0.005, 2), round(2.675 + 0 * a, 2), round(a * 100, -1)],
+    lambda a, b, m, n: [round(m * HALF_CENT, 2), round(TIE + 0 * a, 2), round(a * 100, -1)],
     lambda a, b, m, n: [int(a), float(m), bool(m), abs(m), abs(a), math.floor(a), math.ceil(a)],
     lambda a, b, m, n: [(m * 2**58 + n) % 1000003, (n << 40) // 3 % 997, (m * 3**30) >> 35],
     lambda a, b, m, n: [m & n, m | n, m ^ n, ~m, m >> n, pow(m, n, 11), pow(n, 2), +m],

@@ -6,6 +6,7 @@ import runpy
 import numpy as np
 import pytest
 from agreement import agree, agree_all, in_eights
+from precision import margin
 
 import cladist as cd
 
@@ -269,5 +270,5 @@ def test_a_long_chain_of_arrays_gives_code_in_proportion(tmp_path):
     file = tmp_path / "chain.py"
     file.write_text("def chain(x):\n    " + "\n    ".join([*steps, "return x.sum()"]))
     chain = runpy.run_path(str(file), globals())["chain"]
-    source = agree(chain, {"x": cd.Real(-2, 2, 6)}, tolerance=1e-8).source
+    source = agree(chain, {"x": cd.Real(-2, 2, 6)}, tolerance=margin(1e-8, 2e-3)).source
     assert len(source.splitlines()) < 20 * len(steps)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from precision import FLOAT
 
 import cladist as cd
 
@@ -63,6 +64,6 @@ def test_data_that_can_overflow_is_checked(function):
     data = [-400_000_000] * 8
     assert abs(function(8, data)) > 2**63
     compiled = cd.compile(function, SPACE, {"data": data})
-    assert compiled({"n": np.array([6])})[0] == float(function(6, data))
+    assert compiled({"n": np.array([6])})[0] == FLOAT.type(function(6, data))
     with pytest.raises(OverflowError):
         compiled({"n": np.array([8])})

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from precision import FLOAT, margin
 from scipy import optimize
 
 import cladist as cd
@@ -31,11 +32,12 @@ def test_the_result_is_scipys():
     assert set(theirs) - {"jac"} == set(ours)
     assert ours.success
     assert ours.message == theirs.message
-    assert ours.fun == ours["fun"] == pytest.approx(2, abs=1e-12)
-    np.testing.assert_allclose(ours.x, 1, atol=1e-5)
+    assert ours.fun == ours["fun"] == pytest.approx(2, abs=margin(1e-12))
+    # A minimum is placed to about the square root of the rounding of its value.
+    np.testing.assert_allclose(ours.x, 1, atol=margin(1e-5, 5e-3))
     np.testing.assert_array_equal(ours.population[0], ours.x)
     energies = [valley(x, 10, 2) for x in ours.population]
-    np.testing.assert_allclose(ours.population_energies, energies, rtol=1e-12)
+    np.testing.assert_allclose(ours.population_energies, energies, rtol=margin(1e-12))
     np.testing.assert_array_equal(solve(rng=None, seed=1).x, ours.x)
 
 
@@ -74,7 +76,7 @@ def test_a_start_is_used_and_maxiter_is_no_success():
     assert (result.fun, result.nit, result.success) == (2, 3, False)
     rows = np.linspace(-4, 4, 21).reshape(7, 3)
     result = solve(init=rows, maxiter=0, polish=False)
-    assert sorted(result.population.tolist()) == rows.clip(-3, 3).tolist()
+    assert sorted(result.population.tolist()) == rows.clip(-3, 3).astype(FLOAT).tolist()
 
 
 def test_both_kinds_of_callback_can_stop_it(capsys):
@@ -104,9 +106,9 @@ def test_integers_and_constraints_agree_with_scipy():
     ours = cd.differential_evolution(cost, bounds, **options)
     theirs = optimize.differential_evolution(cost, bounds, tol=1e-9, polish=False, **options)
     assert ours.success
-    assert ours.maxcv == 0
+    assert ours.maxcv <= margin(0, 4e-6)  # some units in the last place of 9
     assert ours.x[0] == theirs.x[0]
-    assert ours.fun == pytest.approx(theirs.fun, abs=1e-6)
+    assert ours.fun == pytest.approx(theirs.fun, abs=margin(1e-6, 1e-4))
 
 
 @pytest.mark.parametrize("vectorized", [False, True])

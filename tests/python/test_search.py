@@ -14,6 +14,7 @@ import matplotlib.figure
 import numpy as np
 import pytest
 from agreement import compilations
+from precision import FLOAT, margin
 
 import cladist as cd
 
@@ -32,10 +33,10 @@ def search(**options):
 def test_minimize_finds_the_optimum_and_a_seed_repeats_it():
     first = cd.minimize(bowl, BOX, DATA, max_generations=300)
     np.testing.assert_allclose(first.x, DATA["centre"], atol=1e-2)
-    assert first.fun == pytest.approx(bowl(first.x, **DATA), abs=1e-15)
+    assert first.fun == pytest.approx(bowl(first.x, **DATA), rel=margin(0), abs=1e-15)
     again = cd.minimize(bowl, BOX, DATA, max_generations=300, seed=first.seed)
     assert (again.fun, again.nfev) == (first.fun, first.nfev)
-    assert (first.nit, first.reason, first.dtype) == (300, "generations", "float64")
+    assert (first.nit, first.reason, first.dtype) == (300, "generations", FLOAT.name)
     assert first.device in [device.name for device in cd.devices()]
 
 
@@ -55,7 +56,7 @@ def test_stepping_follows_the_path_of_one_run():
     assert (result.nit, stepped.done) == (20, True)
     np.testing.assert_array_equal(result.history, whole.history)
     x, values, violations = stepped.population
-    np.testing.assert_allclose(values, [bowl(row, **DATA) for row in x], 1e-14)
+    np.testing.assert_allclose(values, [bowl(row, **DATA) for row in x], margin(1e-14))
     assert (x.shape, violations.any(), values.min()) == ((64, 3), False, result.fun)
 
 
@@ -79,7 +80,7 @@ def test_set_data_scores_again_and_compiles_nothing():
     before, count = moving.step(30), compilations()
     moving.set_data(centre=[0.0, 0.0, 0.0])
     x, values, _ = moving.population
-    np.testing.assert_allclose(values, np.sum(x**2, axis=1), 1e-14)
+    np.testing.assert_allclose(values, np.sum(x**2, axis=1), margin(1e-14))
     assert (moving.result().fun, moving.result().nit) == (values.min(), before.nit)
     assert moving.run().fun < 1e-3
     assert compilations() == count
@@ -207,7 +208,8 @@ def test_ask_and_tell_follow_the_path_of_the_device():
             outside.tell([1, 2])
         outside.tell([bowl(row, **DATA) for row in rows])
     inside = search(max_generations=10).run()
-    np.testing.assert_array_equal(outside.result().x, inside.x)
+    # Steps adapt to the gains, which a device in float32 rounds otherwise than the host.
+    np.testing.assert_allclose(outside.result().x, inside.x, margin(0))
     assert outside.result().nfev == inside.nfev
     with pytest.raises(cd.StateError, match="stopped: generations"):
         outside.ask()
@@ -259,10 +261,11 @@ def test_nan_ranks_last_and_all_nan_is_an_error():
 def test_operators_in_python():
     names = ["a", "b", "c", "d", "e"]
     costs = dict(zip(names, [5, 1, 4, 2, 3], strict=True))
+    rounding = margin(1e-9)
 
     def cost(order, shares, n):
         assert order[0] == "c"
-        assert abs(shares.sum() - 1) < 1e-9
+        assert abs(shares.sum() - 1) < rounding
         return sum(i * costs[name] for i, name in enumerate(order)) + shares[0] + abs(n - 7)
 
     def repair(order, shares, least):

@@ -10,6 +10,7 @@ import sys
 
 import numpy as np
 import pytest
+from precision import FLOAT, margin
 from scipy import special, stats
 
 import cladist as cd
@@ -66,7 +67,9 @@ def test_each_of_scipys_distributions_finds_its_header():
     space = {"case": cd.Int(0, len(SHAPES) - 1), "x": cd.Real(-99, 99)}
     compiled = cd.compile(lambda case, x: densities[case](x), space)
     wanted = [density(x) for density, x in zip(densities, points, strict=True)]
-    np.testing.assert_allclose(compiled({"case": range(len(SHAPES)), "x": points}), wanted, 1e-12)
+    np.testing.assert_allclose(
+        compiled({"case": range(len(SHAPES)), "x": points}), wanted, margin(1e-12)
+    )
 
 
 LIFE = stats.gamma(2.5, scale=3)
@@ -176,7 +179,7 @@ def test_every_form_of_call_agrees_with_plain_python(forms):
     for case, form in enumerate(forms):
         wanted = [digest(form(*row)) for row in zip(*rows.values(), strict=True)]
         got = compiled(rows | {"case": [case] * 3})
-        np.testing.assert_allclose(got, wanted, 1e-12, err_msg=label(form))
+        np.testing.assert_allclose(got, wanted, margin(1e-12), err_msg=label(form))
 
 
 def test_scipys_calls_and_ours_are_the_same_code():
@@ -327,10 +330,17 @@ def test_special_functions_agree_with_scipy():
     space = {"case": cd.Int(0, len(cases) - 1), **dict.fromkeys("xyz", cd.Real(-999, 999))}
     compiled = cd.compile(lambda case, x, y, z: functions[case](x, y, z), space)
     for case, (name, function, values) in enumerate(cases):
-        x, y, z = (axis.ravel() for axis in np.meshgrid(*[*values, [0.0], [0.0]][:3]))
+        x, y, z = (
+            axis.ravel().astype(FLOAT).astype(float)
+            for axis in np.meshgrid(*[*values, [0.0], [0.0]][:3])
+        )
         wanted = np.array([function(*row) for row in zip(x, y, z, strict=True)], float)
         got = compiled({"case": np.full(x.size, case), "x": x, "y": y, "z": z})
-        np.testing.assert_allclose(got, wanted, 1e-11, 1e-300, err_msg=name)
+        with np.errstate(over="ignore"):
+            wanted = wanted.astype(FLOAT)
+        np.testing.assert_allclose(
+            got, wanted, margin(1e-11, 1e-4), margin(1e-300, 1e-37), err_msg=name
+        )
 
 
 # Each gives `size` draws, and is given a = 2.5. Those of the second list are integers.

@@ -2,6 +2,7 @@
 
 import pytest
 from documented import parsed, run, with_examples
+from precision import HAS_FLOAT64
 
 import cladist.array as xp
 from reference.objects import entries
@@ -25,4 +26,5 @@ def test_the_elementwise_examples_run_as_shown():
     results = [eval(example.source, {"xp": xp}) for example in shown]
     xp.evaluate(*results)
     assert results
-    assert [f"{result!r}\n" for result in results] == [example.want for example in shown]
+    printed = [f"{result!r}\n" for result in results]
+    assert not HAS_FLOAT64 or printed == [example.want for example in shown]

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import scipy.stats
+from precision import FLOAT, margin, narrowed
 
 import cladist as cd
 import cladist.array as xp
@@ -12,11 +13,11 @@ X = np.linspace(-3, 3, 12)
 
 
 def test_a_tensor_makes_a_call_lazy_and_fused():
-    x, loc = xp.asarray(X), np.array([[0.0], [1.0]])
+    x, loc = xp.asarray(X, FLOAT), np.array([[0.0], [1.0]])
     before = xp.device_stats().launches
     result = 2 * norm(loc, scale=3).cdf(x + 1)
     assert (type(result), result.shape, xp.device_stats().launches) == (xp.Tensor, (2, 12), before)
-    np.testing.assert_allclose(result, 2 * scipy.stats.norm.cdf(X + 1, loc, 3), rtol=1e-13)
+    np.testing.assert_allclose(result, 2 * scipy.stats.norm.cdf(X + 1, loc, 3), rtol=margin(1e-13))
     assert xp.device_stats().launches == before + 1
 
 
@@ -30,8 +31,8 @@ def test_any_argument_may_be_the_tensor():
 def test_types_are_promoted_as_on_the_host():
     single, whole = xp.asarray(X, dtype=xp.float32), xp.arange(12)
     assert norm.cdf(single, 0.5, 2).dtype == norm.rvs(single).dtype == xp.float32
-    assert norm.cdf(single, X).dtype == poisson.pmf(whole, 2).dtype == xp.float64
-    assert poisson.rvs(whole).dtype == xp.float64
+    assert norm.cdf(single, X).dtype == poisson.pmf(whole, 2).dtype == FLOAT
+    assert poisson.rvs(whole).dtype == FLOAT
     with pytest.raises(TypeError, match="are floats"):
         poisson.rvs(whole, dtype=int)
 
@@ -133,7 +134,7 @@ def drawn_on_the_host(monkeypatch):
 def test_a_generators_method_has_numpys_parameters(name):
     draws = np.asarray(getattr(xp.random.default_rng(1), name)(*METHODS[name], size=4000))
     expected = getattr(np.random.default_rng(2), name)(*METHODS[name], size=4000)
-    assert draws.dtype == expected.dtype
+    assert draws.dtype == narrowed(expected.dtype)
     assert scipy.stats.ks_2samp(draws, expected, method="asymp").pvalue > 0.001
 
 
@@ -149,7 +150,7 @@ def test_a_generators_parameters_broadcast():
     rng = xp.random.default_rng(1)
     assert rng.gamma([1, 2], xp.ones((3, 1))).shape == (3, 2)
     assert rng.triangular(0, [1, 2], xp.asarray(3.0), size=(4, 2)).shape == (4, 2)
-    assert rng.hypergeometric(xp.arange(3), 5, 2).dtype == xp.float64
+    assert rng.hypergeometric(xp.arange(3), 5, 2).dtype == FLOAT
     assert rng.gumbel(np.zeros(2), 2, dtype=xp.float32).dtype == xp.float32
 
 
@@ -165,7 +166,7 @@ def test_a_generators_parameters_broadcast():
         ("hypergeometric", [2, 3, 6], "nsample must be at most"),
         ("triangular", [0, 3, 2], "mode must be at most right"),
         ("integers", [3, 3], r"\bhigh\b"),
-        ("integers", [2**60], r"high must be within 2\*\*53"),
+        ("integers", [2**60], rf"high must be within 2\*\*{np.finfo(FLOAT).nmant + 1}"),
     ],
 )
 def test_a_generators_method_names_a_bad_parameter(name, arguments, message):

@@ -39,10 +39,13 @@ static const char *const sources[] = {
     SOURCE "cld_real objective(cld_candidate c, cld_env env) { return first(c, env); }", SOURCE
     "cld_real objective(cld_candidate c, cld_env env) { return env->again = first(c, env); }"};
 
+/* It rounds as the device does. */
 double bowl(const double *x, int64_t variables) {
     double sum = 0;
-    for (int64_t i = 0; i < variables; i++)
-        sum += (x[i] - 1) * (x[i] - 1);
+    for (int64_t i = 0; i < variables; i++) {
+        const double gap = as_real(x[i] - 1);
+        sum = as_real(sum + as_real(gap * gap));
+    }
     return sum;
 }
 

@@ -22,10 +22,6 @@ int release_samples(void **state) {
     return end_tensor_test(state);
 }
 
-cld_dtype widest_float(void) {
-    return context->device.info.has_float64 ? CLD_FLOAT64 : CLD_FLOAT32;
-}
-
 /* Knuth's generator from MMIX, with its good high bits folded into the low ones. */
 static uint64_t draw(void) {
     drawn = drawn * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);

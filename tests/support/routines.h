@@ -8,8 +8,6 @@
 
 #define EACH_DTYPE(dtype) for (cld_dtype dtype = CLD_BOOL; (dtype) <= widest_float(); (dtype)++)
 
-cld_dtype widest_float(void);
-
 typedef enum sample_kind {
     WILD,  /* any bits, with repeats, extremes, both zeros and NaN */
     SMALL, /* integers from -3 to 3, whose sums are exact in any order */

@@ -42,6 +42,18 @@ void needs_float64(void) {
     }
 }
 
+cld_dtype widest_float(void) {
+    return context->device.info.has_float64 ? CLD_FLOAT64 : CLD_FLOAT32;
+}
+
+double as_real(double value) {
+    return context->device.info.has_float64 ? value : (float)value;
+}
+
+double margin(double in_float64, double in_float32) {
+    return context->device.info.has_float64 ? in_float64 : in_float32;
+}
+
 void expect_status(cld_status got, cld_status wanted, const char *text, const char *file,
                    int line) {
     if (got != wanted || (got != CLD_OK && strstr(cld_last_error(), text) == NULL)) {

@@ -32,6 +32,11 @@ int check_released(void **state);
 /* Skips the test on a device without doubles, as does any call that is refused for that reason. */
 void needs_float64(void);
 
+/* The device's default precision, a value rounded to it, and the margin that suits it. */
+cld_dtype widest_float(void);
+double as_real(double value);
+double margin(double in_float64, double in_float32);
+
 void expect_status(cld_status got, cld_status wanted, const char *text, const char *file, int line);
 void expect_near(double got, double wanted, double tolerance, const char *file, int line);
 

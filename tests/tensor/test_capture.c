@@ -41,7 +41,7 @@ static void a_replay_equals_a_call(void **state) {
     cld_tensor *states[2][3];
     for (int i = 0; i < 2; i++) {
         OK(cld_generator_create(&worlds[i].generator, context, 3));
-        OK(cld_tensor_create(&worlds[i].clock, context, CLD_FLOAT64, 0, NULL, NULL));
+        OK(cld_tensor_create(&worlds[i].clock, context, widest_float(), 0, NULL, NULL));
         states[i][0] = owned(samples(CLD_FLOAT32, 1, 2, LIST(6, 9)));
         states[i][1] = owned(samples(CLD_FLOAT32, 2, 2, LIST(1, 1)));
         states[i][2] = owned(REAL(9));
@@ -128,7 +128,7 @@ static cld_status peek(cld_tensor **outputs, cld_tensor *const *inputs, void *us
 }
 
 static void reading_during_a_capture_is_an_error_and_changes_nothing(void **state) {
-    world w = {.clock = owned(samples(CLD_FLOAT64, 4, 1, LIST(2)))};
+    world w = {.clock = owned(samples(widest_float(), 4, 1, LIST(2)))};
     cld_capture *capture;
     cld_tensor *unused;
     FAILS(cld_capture_create(&capture, context, peek, &w, 1, &w.clock, 0), CLD_ERROR_STATE,
@@ -190,6 +190,26 @@ static void a_number_need_not_fit_what_it_is_compared_with(void **state) {
     cld_capture_release(capture);
 }
 
+static cld_status tick(cld_tensor **outputs, cld_tensor *const *inputs, void *user) {
+    return give(outputs, OP2(ADD, inputs[0], inputs[1]), OP2(ADD, inputs[1], REAL(0.5)));
+}
+
+/* Without doubles, a computed number is a float32 where the captured one was a float64. */
+static void a_number_can_be_fed_back_without_doubles(void **state) {
+    context->device.info.has_float64 = false;
+    cld_tensor *inputs[] = {
+        owned(MADE(cld_tensor_full, context, CLD_FLOAT32, 0, NULL, &(const float){0})),
+        owned(REAL(1))};
+    cld_capture *capture;
+    OK(cld_capture_create(&capture, context, tick, NULL, 2, inputs, 2));
+    OK(cld_capture_repeat(inputs, capture, 3));
+    SAME(elements(inputs[0])[0], 1 + 1.5 + 2);
+    SAME(elements(inputs[1])[0], 2.5);
+    for (int i = 0; i < 2; i++)
+        cld_tensor_release(inputs[i]);
+    cld_capture_release(capture);
+}
+
 static cld_status many_steps(cld_tensor **outputs, cld_tensor *const *inputs, void *user) {
     cld_tensor *u = cld_tensor_retain(inputs[0]);
     for (int step = 0; step < 1000; step++)
@@ -217,6 +237,7 @@ int main(void) {
         TENSOR_TEST(reading_during_a_capture_is_an_error_and_changes_nothing),
         TENSOR_TEST(each_replay_checks_its_indices),
         TENSOR_TEST(a_number_need_not_fit_what_it_is_compared_with),
+        TENSOR_TEST(a_number_can_be_fed_back_without_doubles),
         TENSOR_TEST(a_long_capture_reuses_its_buffers)};
     return RUN(tests);
 }

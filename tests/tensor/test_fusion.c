@@ -219,7 +219,7 @@ static void a_million_nodes_need_no_deep_stack(void **state) {
 }
 
 static void a_random_tensor_has_one_set_of_values(void **state) {
-    for (cld_dtype dtype = CLD_FLOAT32; dtype <= CLD_FLOAT64; dtype++) {
+    for (cld_dtype dtype = CLD_FLOAT32; dtype <= widest_float(); dtype++) {
         cld_tensor *same[3];
         for (int i = 0; i < 3; i++) {
             cld_generator *generator;

@@ -67,7 +67,9 @@ static void no_library_is_loaded_before_it_is_needed(void **state) {
 static void the_library_serves_where_it_was_found(void **state) {
     bool is_built = false;
 #ifdef CLD_CLBLAST
-    is_built |= context->device.info.is_gpu;
+    /* CLBlast is left out on a GPU that is too small for its kernels. */
+    is_built |= context->device.info.is_gpu && context->device.max_group_size >= 256 &&
+                context->device.local_bytes >= 32768;
 #endif
 #ifdef CLD_CBLAS
     is_built |= !context->device.info.is_gpu;

@@ -57,6 +57,7 @@ static void asymmetric_with_fixed_edges(void **state) {
 }
 
 static void costs_from_coordinates(void **state) {
+    needs_float64();
     context->device.info.max_allocation = 50000; /* no room for a matrix */
     cld_tsp *tsp = random_cities(CLD_METRIC_PLANE, 120, 4);
     compare_with_serial(tsp, "ga", 1);

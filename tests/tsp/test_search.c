@@ -136,6 +136,7 @@ static void impossible_fixed_edges_and_bad_problems_are_refused(void **state) {
 
 /* These are large enough that the device computes distances itself, unless it lacks doubles. */
 static void coordinates_on_the_device_agree_with_the_hosts_matrix(void **state) {
+    needs_float64();
     const cld_metric metrics[] = {CLD_METRIC_SPACE,   CLD_METRIC_EARTH, CLD_METRIC_EUC_2D,
                                   CLD_METRIC_CEIL_2D, CLD_METRIC_ATT,   CLD_METRIC_GEO,
                                   CLD_METRIC_MAN_3D,  CLD_METRIC_XRAY2};
@@ -163,6 +164,7 @@ static void a_problem_beyond_16_bit_cities_is_swept_in_parts(void **state) {
     enum {
         CITIES = 70000
     };
+    needs_float64(); /* or else a matrix, which would be too large */
     cld_tsp *tsp = random_cities(CLD_METRIC_EUC_2D, CITIES, 1);
     cld_search *search = tour_search(tsp, algorithm, 2);
     OK(cld_search_step(search, 42));
