@@ -65,10 +65,11 @@ install_python_tools() (
     cp "$wanted" "$venv/requirements.txt"
 )
 
-# Installs the Python package into that environment. Edits to its Python files apply at once.
+# Installs the Python package into that environment. Edits to its Python files apply at once. The
+# generator is named, or installing Ninja later would spoil the build folder.
 install_package() {
-    "$venv/bin/pip" install -q --disable-pip-version-check --no-build-isolation --no-deps \
-        --config-settings build-dir=build/wheel --editable "$root" >&2
+    CMAKE_GENERATOR="Unix Makefiles" "$venv/bin/pip" install -q --disable-pip-version-check \
+        --no-build-isolation --no-deps --config-settings build-dir=build/wheel --editable "$root" >&2
 }
 
 # build FOLDER [CMAKE OPTION...]; the log shows only if it fails.

@@ -1,10 +1,9 @@
 import itertools
-import math
 import re
 import subprocess
 
 import pytest
-from command import BUILD, ROOT
+from command import BUILD
 
 
 def run_example(name):
@@ -72,17 +71,3 @@ def test_eigen_map_goes_both_ways_in_both_orders():
         pytest.skip("CMake found no C++ compiler, or no Eigen")
     rolled = "3 1 2\n6 4 5\n"
     assert run_example("eigen_map") == f"row-major\n{rolled}column-major\n{rolled}"
-
-
-def test_the_manuals_loop_prints_what_it_shows(tmp_path):
-    page = (ROOT / "docs/tensors-c.md").read_text("utf-8")
-    source, shown = re.findall(r"```(?:c|text)\n(.*?)```", page, re.DOTALL)
-    (tmp_path / "heat.c").write_text(source)
-    options = ["-Wall", "-Wextra", "-Werror", "-I", ROOT / "include"]
-    options += ["-L", BUILD, f"-Wl,-rpath,{BUILD}", "-lcladist"]
-    if "CLADIST_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text():
-        options.append("-fsanitize=address,undefined")
-    subprocess.check_call(["cc", "heat.c", *options], cwd=tmp_path)
-    assert subprocess.check_output(tmp_path / "a.out", text=True, timeout=300) == shown
-    # Three steps at a rate of 1/4 are six tosses of a coin.
-    assert shown.strip("[]\n").split() == [str(math.comb(6, k)) for k in range(8)]

@@ -51,8 +51,8 @@ def run(*command, cwd, status=0, **variables):
     return done.stdout
 
 
-# Only the packaging is under test, and optimising would be most of the time.
-QUICK_BUILD = {"SKBUILD_CMAKE_BUILD_TYPE": "None"}
+# Only the packaging is under test, and optimising would be most of the time. Ninja may be absent.
+QUICK_BUILD = {"SKBUILD_CMAKE_BUILD_TYPE": "None", "CMAKE_GENERATOR": "Unix Makefiles"}
 
 
 class Environment:

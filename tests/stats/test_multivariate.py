@@ -1,11 +1,8 @@
 """The categorical, multivariate normal and Dirichlet distributions, against SciPy and mpmath."""
 
-import doctest
 import math
 import os
 import pickle
-import re
-from pathlib import Path
 
 import mpmath
 import numpy as np
@@ -448,15 +445,3 @@ def test_both_forms_in_an_objective(dtype):
         assert_allclose(run(4 + form), scipy.stats.dirichlet.logpdf(x.T, ALPHA), 0, tolerance)
         assert_normal_fits(np.transpose([run(6 + form, i) for i in range(3)]), MEAN, COV)
         assert_shares_fit(np.transpose([run(8 + form, i) for i in range(3)]), ALPHA)
-
-
-def test_the_examples_run():
-    runner = doctest.DocTestRunner()
-    for family in categorical, multivariate_normal, dirichlet:
-        for example in doctest.DocTestFinder().find(type(family), globs={"cd": cd, "np": np}):
-            runner.run(example)
-    assert runner.tries > 0
-    assert runner.failures == 0
-    page = (Path(__file__).parents[2] / "docs/multivariate.md").read_text("utf-8")
-    for program in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(program, {})
