@@ -28,8 +28,7 @@ cld_status cld_context_create(cld_context **context, const char *choice) {
     CLD_CLEAR_RESULT(context);
     int index = 0;
     cld_device device;
-    CLD_TRY(cld_device_find(&index, choice, 0));
-    CLD_TRY(cld_device_get(&device, index));
+    CLD_TRY(cld_device_choose(&device, &index, choice, 0));
 
     cl_int code;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,

@@ -155,7 +155,7 @@ cld_status cld_device_query(cld_device *device, cl_device_id id) {
     return CLD_OK;
 }
 
-cld_status cld_device_get(cld_device *device, int index) {
+static cld_status get_device(cld_device *device, int index) {
     device_list list;
     CLD_TRY(list_devices(&list));
     CLD_CHECK(index >= 0 && index < list.count, CLD_ERROR_ARGUMENT,
@@ -174,7 +174,7 @@ cld_status cld_device_count(int *count) {
 
 cld_status cld_device_describe(cld_device_info *info, int index) {
     cld_device device;
-    CLD_TRY(cld_device_get(&device, index));
+    CLD_TRY(get_device(&device, index));
     return cld_fill_sized(info, &device.info, sizeof device.info);
 }
 
@@ -204,8 +204,7 @@ static int by_merit(const void *first, const void *second) {
     return a->merit != b->merit ? (a->merit > b->merit ? -1 : 1) : a->index - b->index;
 }
 
-cld_status cld_device_find(int *index, const char *choice, int process) {
-    CLD_CHECK_GIVEN(index);
+cld_status cld_device_choose(cld_device *chosen, int *index, const char *choice, int process) {
     CLD_CHECK(process >= 0, CLD_ERROR_ARGUMENT, "there is no process %d", process);
     const char *origin = "";
     if (choice == NULL || *choice == '\0') {
@@ -236,5 +235,11 @@ cld_status cld_device_find(int *index, const char *choice, int process) {
     while (found[0].merit > 0 && found[count - 1].merit == 0)
         count--;
     *index = found[process % count].index;
-    return CLD_OK;
+    return cld_device_query(chosen, list.ids[*index]);
+}
+
+cld_status cld_device_find(int *index, const char *choice, int process) {
+    CLD_CHECK_GIVEN(index);
+    cld_device device;
+    return cld_device_choose(&device, index, choice, process);
 }

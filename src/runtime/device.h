@@ -20,6 +20,8 @@ typedef struct cld_device {
 
 cld_status cld_device_query(cld_device *device, cl_device_id id);
 
-cld_status cld_device_get(cld_device *device, int index);
+/* As cld_device_find(), from one listing: a driver that falters can shift the indices of the next.
+ */
+cld_status cld_device_choose(cld_device *chosen, int *index, const char *choice, int process);
 
 #endif

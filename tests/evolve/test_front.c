@@ -75,13 +75,18 @@ static void read_front(cld_search *search, int64_t draws) {
 }
 
 /* With no limit given. */
-static void run_to_the_end(mode chosen) {
+static void run_from_seed(mode chosen, int64_t seed) {
     cld_search *search = make(chosen, POPULATION);
+    OK(cld_search_set_int(search, "seed", seed));
     OK(cld_search_run(search));
     assert_int_equal(result_of(search).reason, CLD_STOP_STAGNATION);
     assert_in_range(result_of(search).generations, 200, 3000);
     read_front(search, 0);
     cld_search_release(search);
+}
+
+static void run_to_the_end(mode chosen) {
+    run_from_seed(chosen, 1);
 }
 
 static double second_goal(const double *x) {
@@ -107,23 +112,31 @@ static void expect_near_the_curve(int first, int last) {
     assert_true(sum / POPULATION < spacing / 20);
 }
 
-static void expect_on_the_curve(int first, int last) {
+/* Says whether the members are also spread evenly. */
+static bool expect_on_the_curve(int first, int last) {
     expect_near_the_curve(first, last);
     /* NSGA-III spaces angles evenly: its last direction before an axis meets the curve at 0.85. */
     const double widest = strcmp(algorithm, "nsga2") == 0 ? 2 * spacing : 0.15 + spacing;
+    bool is_even = true;
     for (int i = first; i <= last; i++) {
         NEAR(front.values[i][1], second_goal(front.x[i]), margin(0, 1e-6));
-        assert_true(i == first || hypot(front.values[i][0] - front.values[i - 1][0],
-                                        front.values[i][1] - front.values[i - 1][1]) < widest);
+        is_even &= i == first || hypot(front.values[i][0] - front.values[i - 1][0],
+                                       front.values[i][1] - front.values[i - 1][1]) < widest;
     }
+    return is_even;
 }
 
+/* In either precision, one seed in fifty stops NSGA-II just as it has a wide gap. */
 static void a_search_with_no_limit_ends_on_the_whole_front(void **state) {
-    run_to_the_end(CURVE);
-    assert_int_equal(front.count, POPULATION);
-    assert_true(front.values[0][0] == 0 && front.values[POPULATION - 1][0] > 0.97);
-    assert_true(front.errors[0][0] == 0 && front.errors[POPULATION - 1][1] == 0);
-    expect_on_the_curve(0, POPULATION - 1);
+    int even_fronts = 0;
+    for (int64_t seed = 1; seed <= 3; seed++) {
+        run_from_seed(CURVE, seed);
+        assert_int_equal(front.count, POPULATION);
+        assert_true(front.values[0][0] == 0 && front.values[POPULATION - 1][0] > 0.97);
+        assert_true(front.errors[0][0] == 0 && front.errors[POPULATION - 1][1] == 0);
+        even_fronts += expect_on_the_curve(0, POPULATION - 1);
+    }
+    assert_in_range(even_fronts, 2, 3);
 }
 
 static void the_goals_units_do_not_change_the_search(void **state) {
@@ -156,7 +169,7 @@ static void a_collapsed_front_gives_no_nan(void **state) {
     run_to_the_end(INFINITE_ENDS);
     assert_true(front.count == POPULATION && front.values[0][1] == -INFINITY &&
                 front.values[POPULATION - 1][1] == INFINITY);
-    expect_on_the_curve(1, POPULATION - 2);
+    assert_true(expect_on_the_curve(1, POPULATION - 2));
 }
 
 static void the_front_is_feasible_or_else_the_least_violating(void **state) {

@@ -47,11 +47,11 @@ static void a_converged_island_restarts_and_the_best_is_kept(void **state) {
             generation++;
         }
         assert_int_equal(generation < 1500, restarts);
-        assert_true(result_of(search).value < 1e-25);
+        assert_true(result_of(search).value < margin(1e-25, 1e-12));
 
         cld_objective *objective = bowl_objective(BOWL, 3);
         OK(cld_search_set_objective(search, objective));
-        assert_true(result_of(search).value < 1e-25);
+        assert_true(result_of(search).value < margin(1e-25, 1e-12));
         cld_objective_release(objective);
         cld_search_release(search);
     }

@@ -24,6 +24,8 @@ AROUND = Path(__file__).parent / "around"
 
 LAUNCHER = shlex.join([shutil.which("mpirun") or "false", *MPIRUN[1:]])
 TWO_RANKS = f"ASAN_OPTIONS={shlex.quote(ENVIRONMENT['ASAN_OPTIONS'])} exec {LAUNCHER} -n 2"
+# The launcher would look in its own folder first.
+TWO_RANKS += ' env PATH="$PATH"'
 # What a shell block finds under these names: the real programs, kept short and seeded.
 COMMANDS = {
     "bin/cladist": f"""[ "$1" = devices ] || set -- "$@" --seed 1 --generations 20

@@ -33,7 +33,7 @@ def put(values, place, dtype):
 
 def drawn(frozen, place, dtype, count=DRAWS):
     state = 1 if place == "host" else xp.random.default_rng(1)
-    draws = frozen.rvs(count, state, dtype)
+    draws = frozen.rvs(count, state, dtype=dtype)
     assert isinstance(draws, np.ndarray if place == "host" else xp.Tensor)
     assert draws.dtype == dtype
     return np.asarray(draws).astype(float)
