@@ -72,9 +72,11 @@ bool has_failed(cld_status status, const char *file, int line) {
     is_armed = false;
     if (status == CLD_OK)
         return false;
-    const bool is_fitting = status == CLD_ERROR_MEMORY || status == CLD_ERROR_DEVICE ||
-                            status == CLD_ERROR_NO_DEVICE || status == CLD_ERROR_FILE ||
-                            status == CLD_ERROR_WRITE;
+    /* A driver that fails to list its devices must not hide the others', so it is passed over. */
+    const bool is_unlisted = strstr(cld_last_error(), "no device matches") != NULL;
+    const bool is_fitting = is_unlisted || status == CLD_ERROR_MEMORY ||
+                            status == CLD_ERROR_DEVICE || status == CLD_ERROR_NO_DEVICE ||
+                            status == CLD_ERROR_FILE || status == CLD_ERROR_WRITE;
     if (!has_injected || !is_fitting || *cld_last_error() == '\0') {
         print_error("status %d '%s'\n", status, cld_last_error());
         give_up("that is the wrong error", file, line);
