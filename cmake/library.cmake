@@ -14,6 +14,8 @@ function(cladist_library name export_name)
             ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
             LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     endforeach()
+    # clang-tidy would check each file twice in one run, and carry state from one into the other.
+    set_target_properties(${name}_static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     if(SKBUILD)
         # A wheel cannot hold the links of a versioned library.
         set_target_properties(${name}_static PROPERTIES EXCLUDE_FROM_ALL ON)
