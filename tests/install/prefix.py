@@ -45,6 +45,13 @@ def pkg_config(prefix, *arguments):
     return shlex.split(run("pkg-config", "--cflags", "--libs", *arguments, PKG_CONFIG_PATH=path))
 
 
+def build_project(sources, folder, prefix):
+    options = [f"-DCMAKE_{language}_FLAGS={' '.join(SANITIZERS)}" for language in ("C", "CXX")]
+    run("cmake", "-S", sources, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}", *options)
+    run("cmake", "--build", folder)
+    return folder
+
+
 def compile_program(program, *arguments, compiler="cc"):
     run(compiler, "-Wall", "-Wextra", "-Werror", *SANITIZERS, "-o", program, *arguments)
     return program

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from command import BUILD, ROOT
 from launcher import needs_mpi
-from prefix import SANITIZERS, compile_program, install, library_folder, pkg_config, run
+from prefix import build_project, compile_program, install, library_folder, pkg_config, run
 from scipy import special
 
 PRINT_OPTION = """\
@@ -60,9 +60,7 @@ def prices(tmp_path_factory):
     (folder / "CMakeLists.txt").write_text(PROJECT)
     for source in ROOT.glob("examples/asian_option.*"):
         shutil.copy(source, folder)
-    options = f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_C_FLAGS={' '.join(SANITIZERS)}"
-    run("cmake", "-B", "build", *options, cwd=folder)
-    run("cmake", "--build", "build", cwd=folder)
+    build_project(folder, folder / "build", prefix)
     return run("build/asian_option", cwd=folder)
 
 
@@ -79,9 +77,7 @@ add_executable(islands "{ROOT}/examples/islands.c")
 target_link_libraries(islands cladist::mpi)
 """
     (tmp_path / "CMakeLists.txt").write_text(project)
-    options = f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_C_FLAGS={' '.join(SANITIZERS)}"
-    run("cmake", "-B", "build", *options, cwd=tmp_path)
-    run("cmake", "--build", "build", cwd=tmp_path)
+    build_project(tmp_path, tmp_path / "build", prefix)
     assert f"{library_folder(prefix)}/libcladist_mpi" in run("ldd", tmp_path / "build/islands")
     assert "libmpi" not in run("ldd", library_folder(prefix) / "libcladist.so")
 

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 from command import BUILD, ROOT
-from prefix import SANITIZERS, compile_program, install, library_folder, pkg_config, run
+from prefix import build_project, compile_program, install, library_folder, pkg_config, run
 
 VERSION = re.search(r'CLD_VERSION "(.*)"', (ROOT / "include/cladist/version.h").read_text())[1]
 WARNINGS = "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"
@@ -42,13 +42,6 @@ int main(void) {
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
     return install(tmp_path_factory.mktemp("whole") / "prefix")
-
-
-def build_project(sources, folder, prefix):
-    options = [f"-DCMAKE_{language}_FLAGS={' '.join(SANITIZERS)}" for language in ("C", "CXX")]
-    run("cmake", "-S", sources, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}", *options)
-    run("cmake", "--build", folder)
-    return folder
 
 
 def finds_the_best_vessel(program):
